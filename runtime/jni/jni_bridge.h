@@ -1,0 +1,58 @@
+/* What a JNI or JVM_* function needs to cross from native code into the VM and back.
+ *
+ *     JVM_ENTRY jobject JVM_Example(JNIEnv *env, jobject handle)
+ *     {
+ *         ENTER_VM(env);
+ *         return jni_local(t, something(t, jni_object(handle)));
+ *     }
+ */
+#ifndef KILN_JNI_BRIDGE_H
+#define KILN_JNI_BRIDGE_H
+#include <jni.h>
+
+#include "vm/link/mirror.h"
+#include "vm/thread/safepoint.h"
+
+/* Exported for the JDK's libraries; no header declares these. */
+#define JVM_ENTRY EXPORTED
+
+/* A JNIEnv pointer points at the start of one of these. */
+typedef struct {
+    const struct JNINativeInterface_ *functions;
+    Thread *thread;
+} JniEnvironment;
+
+typedef struct {
+    Thread *thread;
+    VmEntry entry;
+} VmScope;
+
+static inline void vm_scope_leave(const VmScope *scope)
+{
+    safepoint_leave_vm(scope->thread, scope->entry);
+}
+
+/* Declares `Thread *t`, which is running until the scope ends. The second form is for functions with no JNIEnv. */
+#define ENTER_VM(env) ENTER_VM_AS(((JniEnvironment *)(env))->thread)
+#define ENTER_VM_AS(current) \
+    Thread *t = (current);   \
+    VmScope vm_scope __attribute__((cleanup(vm_scope_leave), unused)) = {t, safepoint_enter_vm(t)}
+
+/* Every kind of handle is the address of a root. */
+static inline Object *jni_object(jobject handle)
+{
+    return handle ? *(Object **)handle : NULL;
+}
+
+static inline Class *jni_class(jclass handle)
+{
+    return mirror_class(jni_object(handle));
+}
+
+jobject jni_local(Thread *t, const void *object); /* an Object or Array; NULL for null */
+
+/* For a thread that will run Java code: after thread_attach, and before thread_detach. Both in the running state. */
+void jni_thread_init(Thread *t);
+void jni_thread_free(Thread *t);
+JNIEnv *jni_env(Thread *t);
+#endif

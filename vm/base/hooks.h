@@ -1,0 +1,42 @@
+/* How vm/ reaches the layers above it. Each table is filled once, before any Java code runs. */
+#ifndef KILN_HOOKS_H
+#define KILN_HOOKS_H
+#include "vm/base/base.h"
+
+/* Receives one root, which may be null. It may move the object and update the root; a weak root it may clear. */
+typedef void RootVisitor(Object **root, void *context);
+
+/* A bytecode position in a method. */
+typedef struct {
+    Method *method;
+    int32_t bci;
+} CodePosition;
+
+/* All NULL under -Xint. */
+typedef struct {
+    /* A countdown of the method has run out. Both may reach a safepoint, and throw nothing. */
+    void (*method_is_hot)(Thread *t, Method *method);
+    uintptr_t (*loop_is_hot)(Thread *t, Method *method, const Insn *header); /* returns an OSR entry to take, or 0 */
+
+    /* Called with hierarchy_lock held, after the class has joined the hierarchy and before any thread can use it. */
+    void (*class_added)(Thread *t, Class *added);
+    /* Called with hierarchy_lock held, before the new target is stored. */
+    void (*call_site_changing)(Thread *t, Object *call_site);
+
+    /* The methods active at a return address in the code cache, innermost first. */
+    const CodePosition *(*positions_at)(uintptr_t return_address, uint32_t *count);
+    /* The pinned objects that compiled code and compilations under way refer to. The world is stopped. */
+    void (*visit_roots)(RootVisitor *visit, void *context);
+} JitHooks;
+extern JitHooks jit_hooks;
+
+typedef struct {
+    /* Runs a native method that has no VmNative: binds it if need be, and calls it through JNI. `args` are the slots
+     * of its frame, which are roots. */
+    Value (*call_jni)(Thread *t, Method *method, Value *args);
+    /* JNI handles. The world is stopped. */
+    void (*visit_roots)(RootVisitor *visit, void *context);
+    void (*visit_weak_roots)(RootVisitor *visit, void *context);
+} RuntimeHooks;
+extern RuntimeHooks runtime_hooks;
+#endif

@@ -1,0 +1,1 @@
+jvm_sources += files('arena.c', 'base.c', 'hooks.c', 'metadata.c')

@@ -1,0 +1,32 @@
+#include "vm/base/metadata.h"
+
+#include <string.h>
+
+#include "vm/base/layout.h"
+
+static _Atomic size_t used_bytes;
+
+void metadata_init(void)
+{
+    reserve_fixed(METADATA_BASE, METADATA_END - METADATA_BASE, "class metadata");
+}
+
+void *metadata_alloc(size_t size_bytes)
+{
+    size_bytes = ALIGN_UP(size_bytes, 8);
+    size_t offset = atomic_fetch_add_explicit(&used_bytes, size_bytes, memory_order_relaxed);
+    if (offset + size_bytes > METADATA_END - METADATA_BASE)
+        exit_with_error("class metadata has passed its limit of %lu MB", (METADATA_END - METADATA_BASE) >> 20);
+    return (void *)(METADATA_BASE + offset);
+}
+
+void *metadata_copy(const void *from, size_t size_bytes)
+{
+    void *copy = metadata_alloc(size_bytes);
+    return size_bytes ? memcpy(copy, from, size_bytes) : copy;
+}
+
+size_t metadata_used_bytes(void)
+{
+    return used_bytes;
+}

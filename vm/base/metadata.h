@@ -1,0 +1,15 @@
+/* Metadata space: low memory for whatever describes classes and code.
+ *
+ * It must hold no malloc or libjvm.so address (string literals, function pointers, mutexes), so that a booted VM can
+ * be written to a file and mapped back. Allocation never reaches a safepoint, so the collector may allocate too. */
+#ifndef KILN_METADATA_H
+#define KILN_METADATA_H
+#include "vm/base/base.h"
+
+void metadata_init(void);
+void *metadata_alloc(size_t size_bytes) __attribute__((returns_nonnull)); /* zeroed, 8-aligned */
+void *metadata_copy(const void *from, size_t size_bytes) __attribute__((returns_nonnull));
+size_t metadata_used_bytes(void); /* from METADATA_BASE */
+
+#define METADATA_NEW(Type, count) ((Type *)metadata_alloc(sizeof(Type) * (size_t)(count)))
+#endif

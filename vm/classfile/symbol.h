@@ -1,0 +1,23 @@
+/* Interned modified UTF-8 in metadata: equal text, equal pointer. */
+#ifndef KILN_SYMBOL_H
+#define KILN_SYMBOL_H
+#include "vm/base/base.h"
+
+struct Symbol {
+    uint32_t hash;
+    uint32_t length;
+    char text[]; /* NUL-terminated */
+};
+
+Symbol *symbol_intern(const char *text, size_t length);
+Symbol *symbol_of(const char *text);
+bool symbol_is(const Symbol *symbol, const char *text);
+
+/* The symbol of a literal, interned on first use. */
+#define SYM(literal)                                                                   \
+    ({                                                                                 \
+        static Symbol *_Atomic cached_symbol;                                          \
+        Symbol *interned = atomic_load_explicit(&cached_symbol, memory_order_acquire); \
+        interned ? interned : (cached_symbol = symbol_of(literal));                    \
+    })
+#endif

@@ -1,0 +1,54 @@
+/* Every -XX flag. A flag has HotSpot's name where it has HotSpot's meaning. */
+#ifndef KILN_FLAG_TABLE_H
+#define KILN_FLAG_TABLE_H
+
+/* Types: BOOL; INT; SIZE, in bytes with an optional k, m or g; DOUBLE; STRING. The range is for numbers. */
+/* clang-format off */
+/*    type    name, default, least, most, description */
+#define FOR_EACH_FLAG(X) \
+    X(SIZE,   InitialHeapSize, 0, 0, 30L << 30, "Heap size at the start (-Xms); 0 lets kiln choose") \
+    X(SIZE,   MaxHeapSize, 0, 0, 30L << 30, "Largest heap (-Xmx); 0 is a quarter of the machine's memory") \
+    X(SIZE,   NewSize, 0, 0, 30L << 30, "Nursery size (-Xmn); 0 lets kiln choose") \
+    X(INT,    ThreadStackSize, 1024, 128, 1 << 20, "Stack size of a thread in KB (-Xss)") \
+    X(BOOL,   PrintGC, false, 0, 1, "Print a line for each collection (-verbose:gc)") \
+    X(BOOL,   PrintClassLoading, false, 0, 1, "Print a line for each class loaded (-verbose:class)") \
+    X(BOOL,   BytecodeVerificationRemote, true, 0, 1, "Verify the classes of loaders other than the boot loader") \
+    X(BOOL,   BytecodeVerificationLocal, false, 0, 1, "Verify the boot loader's classes") \
+    X(BOOL,   ShowCodeDetailsInExceptionMessages, true, 0, 1, "Say in a NullPointerException what was null") \
+    X(INT,    MaxJavaStackTraceDepth, 1024, 0, 1 << 30, "Most frames in an exception's stack trace; 0 is all") \
+    X(BOOL,   UseCompiler, true, 0, 1, "Compile hot methods (-Xint turns it off)") \
+    X(BOOL,   UseInterpreter, true, 0, 1, "Off (-Xcomp): compile each method before its first call") \
+    X(BOOL,   BackgroundCompilation, true, 0, 1, "Off (-Xbatch): a thread waits for the compile that it asked for") \
+    X(BOOL,   TieredCompilation, true, 0, 1, "Off: methods go from the interpreter straight to tier 4") \
+    X(INT,    TieredStopAtLevel, 4, 0, 4, "Highest tier; 1 and 2 are tier 3 without profiling") \
+    X(INT,    CICompilerCount, 0, 0, 64, "Number of compiler workers; 0 lets kiln choose") \
+    X(DOUBLE, CompileThresholdScaling, 1.0, 0, 1e6, "Multiplies every threshold; 0 is -Xint") \
+    X(INT,    Tier0ProfilingThreshold, 200, 0, 1 << 30, "Calls before the interpreter profiles a method") \
+    X(INT,    Tier3InvocationThreshold, 2000, 0, 1 << 30, "Calls before tier 3") \
+    X(INT,    Tier3BackEdgeThreshold, 60000, 0, 1 << 30, "Loop iterations before tier 3, with on-stack replacement") \
+    X(INT,    Tier4InvocationThreshold, 15000, 0, 1 << 30, "Profiled calls before tier 4") \
+    X(INT,    Tier4BackEdgeThreshold, 200000, 0, 1 << 30, "Profiled loop iterations before tier 4, with on-stack replacement") \
+    X(BOOL,   UseOnStackReplacement, true, 0, 1, "Move running loops into compiled code") \
+    X(SIZE,   ReservedCodeCacheSize, 240L << 20, 64L << 10, 496L << 20, "Most memory for compiled code") \
+    X(STRING, CompilerWorker, NULL, 0, 0, "The worker's program; by default kiln-worker beside libjvm.so") \
+    X(INT,    CompilerTimeout, 60000, 1, 1 << 30, "Milliseconds after which a worker counts as hung") \
+    X(BOOL,   Inline, true, 0, 1, "Inline calls") \
+    X(INT,    MaxInlineSize, 35, 0, 1 << 16, "Most bytecode bytes of an inlined method") \
+    X(INT,    FreqInlineSize, 150, 0, 1 << 16, "The same at a frequent call") \
+    X(INT,    MaxInlineLevel, 12, 0, 100, "Most nested inlined calls") \
+    X(INT,    InlineNodeBudget, 1200, 0, 1 << 20, "IR nodes after which only trivial and forced methods are inlined") \
+    X(BOOL,   DoEscapeAnalysis, true, 0, 1, "Replace objects that do not escape by their fields") \
+    X(STRING, DisablePasses, NULL, 0, 0, "Names of IR passes to skip, with commas between") \
+    X(STRING, PrintIR, NULL, 0, 0, "Names of passes after which to print the IR, or all") \
+    X(BOOL,   PrintCompilation, false, 0, 1, "Print a line when code is installed or made not entrant") \
+    X(BOOL,   PrintInlining, false, 0, 1, "Print each inlining decision") \
+    X(BOOL,   PrintDeoptimization, false, 0, 1, "Print a line for each frame that is deoptimized") \
+    X(BOOL,   PerfMap, false, 0, 1, "Name compiled methods for perf, in /tmp/perf-PID.map") \
+    X(BOOL,   PrintFlagsFinal, false, 0, 1, "Print every flag with its value") \
+    X(INT,    CollectEvery, 0, 0, 1 << 30, "Stress: collect at every Nth allocation") \
+    X(INT,    DeoptimizeEvery, 0, 0, 1 << 30, "Stress: deoptimize at every Nth guard") \
+    X(BOOL,   VerifyHeap, false, 0, 1, "Stress: check the heap before and after each collection") \
+    X(BOOL,   VerifyIR, false, 0, 1, "Stress: check the IR after each pass") \
+    X(BOOL,   VerifyMetadata, false, 0, 1, "Stress: at exit, check that metadata holds no malloc or libjvm.so address")
+/* clang-format on */
+#endif

@@ -1,0 +1,45 @@
+/* The garbage-collected heap. Whatever takes a Thread may collect, and fails with an exception pending. */
+#ifndef KILN_HEAP_H
+#define KILN_HEAP_H
+#include "vm/base/hooks.h"
+#include "vm/heap/object.h"
+
+/* Zeroed memory that only its thread allocates from. The interpreter and compiled code bump `top` themselves, and
+ * come to object_new or array_new when the object does not fit. */
+typedef struct {
+    char *top, *end;
+} AllocationBuffer;
+
+/* Reserves the heap and the card table, sized by the flags; exits with a message if they make no sense. */
+void heap_init(void);
+void heap_thread_exit(Thread *t); /* gives its buffer back */
+
+/* Of an initialised class, unless the VM is booting. Registers an object that has a finalizer. */
+[[nodiscard]] Object *object_new(Thread *t, Class *c);
+[[nodiscard]] Array *array_new(Thread *t, Class *array_class, int32_t length); /* checks the length */
+[[nodiscard]] Array *array_new_multi(Thread *t, Class *array_class, uint32_t dimensions, const int32_t *lengths);
+[[nodiscard]] Object *object_clone(Thread *t, Object *object); /* checks for Cloneable */
+/* An old, pinned java.lang.Class with room for the statics of `reflected`, and with vmClass set. */
+[[nodiscard]] Object *heap_new_mirror(Thread *t, Class *reflected);
+
+size_t object_size_bytes(const Object *object);
+int32_t object_identity_hash(Thread *t, Object *object); /* never reaches a safepoint */
+void object_pin(Object *object);                         /* for good; it does not keep the object alive */
+
+/* System.arraycopy, with HotSpot's exceptions. */
+void array_copy(Thread *t, Object *from, int32_t from_index, Object *to, int32_t to_index, int32_t count);
+/* The same, but where array_copy would throw it returns false and copies nothing. Never reaches a safepoint. */
+bool array_copy_quietly(Object *from, int32_t from_index, Object *to, int32_t to_index, int32_t count);
+
+/* Makes a C variable with static storage a root. */
+void heap_add_root(Object **root);
+
+void heap_collect(Thread *t); /* System.gc() */
+
+typedef struct {
+    size_t used_bytes, committed_bytes, max_bytes;
+    uint64_t young_collections, full_collections;
+    int64_t young_nanos, full_nanos;
+} HeapUsage;
+HeapUsage heap_usage(void);
+#endif

@@ -1,0 +1,25 @@
+/* Calling Java from C. Arguments are one Value each, the receiver first. The caller checks exception_pending. */
+#ifndef KILN_CALL_H
+#define KILN_CALL_H
+#include "vm/thread/thread.h"
+
+/* Connects libkiln-low.so to the runtime; before any class is loaded. */
+void interpreter_init(void);
+/* Sets the entries, countdowns and frame_slots of a new method whose other fields are filled. */
+void method_init_entries(Method *method);
+
+/* Calls exactly this method, and initialises no class. No exception may be pending. */
+Value java_call(Thread *t, Method *method, const Value *args);
+/* Initialises the method's class first. */
+Value java_call_static(Thread *t, Method *method, const Value *args);
+/* Checks the receiver for null, and selects the method by its class. */
+Value java_call_virtual(Thread *t, Method *method, const Value *args);
+/* Initialises the class, allocates, and runs the constructor. `args` has no receiver. NULL if it throws. */
+Object *java_construct(Thread *t, Method *constructor, const Value *args);
+
+#define ARGS(...) ((const Value[]){__VA_ARGS__})
+#define REF_VALUE(object) ((Value){.ref = (Object *)(object)})
+#define INT_VALUE(number) ((Value){.bits = (uint32_t)(number)})
+#define LONG_VALUE(number) ((Value){.j = (number)})
+#define NO_VALUE ((Value){0})
+#endif

@@ -1,0 +1,62 @@
+/* Class loaders and the life of a class: loading, linking, initialisation (JVMS 5.3 to 5.5).
+ *
+ * A function that takes a Thread may run Java code and collect garbage, and fails with an exception pending. */
+#ifndef KILN_LOADER_H
+#define KILN_LOADER_H
+#include "vm/base/hooks.h"
+#include "vm/link/class.h"
+#include "vm/thread/mutex.h"
+
+struct Loader {
+    Object *object; /* the pinned ClassLoader; NULL for the boot loader */
+    struct ClassTable *classes;
+    Module *unnamed_module; /* vm/link/module.h fills these two */
+    struct PackageTable *packages;
+    Loader *next;
+};
+
+extern Loader *boot_loader;
+/* Held while the class hierarchy or a call site's target changes, and while compiled code is installed. */
+extern VmMutex hierarchy_lock;
+
+/* Opens the JDK image, loads the classes of vm/link/known.h that must exist first, and makes their mirrors. Runs no
+ * Java code. `append_path` is -Xbootclasspath/a, or NULL. */
+void loader_bootstrap(Thread *t, const char *java_home, const char *append_path);
+
+Loader *loader_of(Thread *t, Object *class_loader); /* null means the boot loader */
+/* Pins the object and keeps it alive as long as the loader, so that metadata may point at it. */
+bool loader_keep(Thread *t, Loader *loader, Object *object);
+
+/* Names have slashes, and may be array descriptors. */
+Class *class_load(Thread *t, Loader *loader, Symbol *name); /* NoClassDefFoundError if there is none */
+/* If there is none: NULL, with the loader's own exception pending, or with none for the boot loader. */
+Class *class_find(Thread *t, Loader *loader, Symbol *name);
+Class *class_find_loaded(Loader *loader, const Symbol *name);        /* never loads or blocks */
+Class *class_load_type(Thread *t, Loader *loader, const char *type); /* the descriptor that starts there; V too */
+Class *class_array_of(Thread *t, Class *component);
+Class *class_primitive(Kind kind);
+Class *class_primitive_array(Kind kind);
+
+typedef struct {
+    Loader *loader;
+    Symbol *expected_name; /* NULL accepts any */
+    const uint8_t *bytes;
+    size_t length;
+    Object *protection_domain;
+    const char *source; /* for the class-load event; may be NULL */
+    bool hidden;
+    bool trusted;     /* the JDK's VM annotations count; implied for the boot and platform loaders */
+    Class *nest_host; /* of a hidden class that joins a nest */
+    Object *class_data;
+} ClassDefinition;
+Class *class_define(Thread *t, const ClassDefinition *definition);
+
+bool class_link(Thread *t, Class *c);
+/* Also returns true while this thread is itself running the initialiser. */
+bool class_initialize(Thread *t, Class *c);
+
+uint64_t class_loaded_count(void);
+
+/* The world is stopped. */
+void loader_visit_roots(RootVisitor *visit, void *context);
+#endif

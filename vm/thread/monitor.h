@@ -1,0 +1,47 @@
+/* Java monitors: the locked bit in the object, an entry on the owner's lock stack, and queues found by hash. */
+#ifndef KILN_MONITOR_H
+#define KILN_MONITOR_H
+#include "vm/thread/thread.h"
+
+/* The uncontended cases, which never reach a safepoint. False means that the full function must do it. */
+static inline bool monitor_try_enter(Thread *t, Object *object)
+{
+    JavaStack *stack = &t->stack;
+    if (UNLIKELY(stack->locks_top == stack->locks_end))
+        return false;
+    uint32_t status = atomic_load_explicit(&object->status, memory_order_relaxed);
+    uintptr_t entry = (uintptr_t)object;
+    if (status & STATUS_LOCKED) {
+        entry |= LOCK_ENTRY_NESTED;
+        if ((stack->locks_top[-1] | LOCK_ENTRY_NESTED) != entry)
+            return false;
+    } else if (!atomic_compare_exchange_strong_explicit(&object->status, &status, status | STATUS_LOCKED,
+                                                        memory_order_acquire, memory_order_relaxed)) {
+        return false;
+    }
+    *stack->locks_top++ = entry;
+    return true;
+}
+
+static inline bool monitor_try_exit(Thread *t, Object *object)
+{
+    JavaStack *stack = &t->stack;
+    if (stack->locks_top[-1] == (uintptr_t)object) {
+        uint32_t status = atomic_load_explicit(&object->status, memory_order_relaxed) & ~STATUS_PARKED;
+        if (!atomic_compare_exchange_strong_explicit(&object->status, &status, status & ~STATUS_LOCKED,
+                                                     memory_order_release, memory_order_relaxed))
+            return false;
+    } else if (stack->locks_top[-1] != ((uintptr_t)object | LOCK_ENTRY_NESTED)) {
+        return false;
+    }
+    stack->locks_top--;
+    return true;
+}
+
+void monitor_enter(Thread *t, Object *object); /* may block; never throws */
+/* In any order of unlocking. These throw IllegalMonitorStateException unless the thread holds the lock. */
+void monitor_exit(Thread *t, Object *object);
+void monitor_wait(Thread *t, Object *object, int64_t millis); /* 0 is for ever; InterruptedException too */
+void monitor_notify(Thread *t, Object *object, bool all);
+bool monitor_is_held(const Thread *t, const Object *object);
+#endif

@@ -1,0 +1,23 @@
+/* Stopping the world. A running thread may touch the heap and must poll; a safe thread does neither. */
+#ifndef KILN_SAFEPOINT_H
+#define KILN_SAFEPOINT_H
+#include "vm/thread/thread.h"
+
+/* Runs `body` in the safe state. Objects that the callers hold stay alive and in place, but `body` must not touch
+ * them. Waits for any safepoint to end before it returns. */
+void safepoint_run_safe(Thread *t, void (*body)(void *argument), void *argument);
+
+/* For native code that calls back into the VM (JNI functions), inside safepoint_run_safe or on an attached thread.
+ * Leaving restores what the collector scans to what it was on entry. */
+typedef struct {
+    struct SafeContext *outer;
+} VmEntry;
+VmEntry safepoint_enter_vm(Thread *t);
+void safepoint_leave_vm(Thread *t, VmEntry entry); /* a zeroed entry for a thread that has just attached */
+
+/* Blocks while a safepoint is wanted. */
+void safepoint_poll(Thread *t);
+
+/* Runs `operation` on this thread while all others are safe. Does not nest. */
+void safepoint_stop_world(Thread *t, void (*operation)(Thread *t, void *argument), void *argument);
+#endif

@@ -1,0 +1,74 @@
+/* A platform thread as the VM knows it. Java code finds its own in a reserved register; C passes it along. */
+#ifndef KILN_THREAD_H
+#define KILN_THREAD_H
+#include "vm/classfile/descriptor.h"
+#include "vm/heap/heap.h"
+
+/* Bits of the poll word. Several threads write it, so changes are atomic read-modify-writes. */
+enum {
+    POLL_EXCEPTION = 1 << 0, /* exactly while `exception` is set */
+    POLL_SAFEPOINT = 1 << 1,
+    POLL_INVALIDATED = 1 << 2, /* some compiled frame of this thread must leave */
+    POLL_RESUME = 1 << 3,      /* a deoptimized frame waits in `resume` */
+};
+
+/* A frame-pointer record, the same on both CPUs. */
+typedef struct NativeFrame {
+    const struct NativeFrame *caller;
+    uintptr_t return_address;
+} NativeFrame;
+
+/* Where Java code last left for the runtime (vm/interp/frame.h). All zero if the thread has no Java frames. */
+typedef struct {
+    Value *fp;
+    const Insn *ip;
+    const NativeFrame *native_frame; /* a frame that compiled code called; NULL if the top frame is interpreted */
+} Anchor;
+
+enum { LOCK_ENTRY_NESTED = 1 }; /* an entry's low bit: the thread held this lock already */
+
+/* What belongs to one flow of Java execution, and so to a virtual thread rather than to its carrier. */
+typedef struct {
+    Anchor anchor;
+    Value *slot_limit;  /* a frame that ends above it overflows; 1 MB more is mapped, for throwing and deoptimizing */
+    char *native_limit; /* a stack pointer below it overflows; the runtime's own C runs in the reserve below */
+    uintptr_t *locks_top, *locks_end, *locks_base; /* the objects locked, oldest first; base[-1] is readable and 0 */
+    Value *slot_base;
+    char *native_base; /* the high end */
+} JavaStack;
+
+enum { REGISTER_ARGUMENTS = 5 };
+
+struct Thread {
+    _Atomic uint32_t poll;
+    _Atomic uint32_t state; /* vm/thread/safepoint.h */
+    AllocationBuffer buffer;
+    JavaStack stack;
+    Object *exception;
+    Object *current_thread, *carrier_thread, *scoped_value_cache; /* NULL in the JIT's own threads */
+    Anchor resume;
+    int32_t guard_countdown; /* -XX:DeoptimizeEvery */
+    uint32_t id;             /* never 0, never reused */
+    uint32_t hash_state;     /* for identity hashes */
+    uint64_t allocated_bytes;
+    struct JniThread *jni; /* the runtime's */
+    Thread *next;
+    Value overflow_args[MAX_ARGUMENTS - REGISTER_ARGUMENTS];
+};
+
+Thread *thread_current(void); /* NULL if this pthread is not attached */
+
+/* Gives the calling pthread a Thread, in the running state and with no java.lang.Thread yet. */
+Thread *thread_attach(void);
+void thread_detach(Thread *t); /* frees it */
+/* Starts a daemon that Java never sees and that runs no Java code. `body` begins in the running state. */
+bool thread_start_internal(const char *name, void (*body)(Thread *t, void *argument), void *argument);
+
+/* The list may be walked while the world is stopped. */
+Thread *thread_list(void);
+
+/* What the collector scans of a stopped thread, the collecting one included. The precise roots are the Thread's own
+ * fields, its locks and its interpreter frames; the ranges hold its saved registers and its native stack. */
+void thread_visit_roots(Thread *t, RootVisitor *visit, void *context);
+void thread_visit_ambiguous(Thread *t, void (*visit)(const void *from, const void *to, void *context), void *context);
+#endif
