@@ -2,7 +2,8 @@
  * Failure returns NULL or false with an exception pending. */
 #ifndef KILN_DYNAMIC_H
 #define KILN_DYNAMIC_H
-#include "vm/link/class.h"
+#include "vm/heap/object.h"
+#include "vm/link/known.h"
 
 /* A linked site is a direct call of `method`, with `appendix` as an extra last argument unless it is null. */
 typedef struct {
@@ -19,4 +20,16 @@ bool dynamic_resolve_constant(Thread *t, Class *caller, uint32_t index, Value *r
 
 /* The primitive (Method.linker) named by `declared` for a descriptor, which is erased to L, I, J, F, D and V. */
 Method *dynamic_linker_method(Method *declared, const Symbol *descriptor);
+/* Which primitive a signature-polymorphic declaration names; LINKER_NONE for those that Java code links. */
+Linker dynamic_linker_of(const Method *declared);
+
+/* The method behind a ResolvedMethodName. */
+static inline Method *dynamic_resolved_method(const Object *resolved_method_name)
+{
+    return FROM_LOW(Method, OBJECT_FIELD(Low, resolved_method_name, offsets.ResolvedMethodName_vmtarget));
+}
+
+/* A Class[] of a method descriptor's parameters, as `loader` sees them. */
+Array *dynamic_parameter_mirrors(Thread *t, Loader *loader, const Symbol *descriptor);
+Array *dynamic_mirror_array(Thread *t, int32_t length); /* a Class[] of nulls */
 #endif
