@@ -4,10 +4,13 @@ project('kiln', 'c', version: '0.1.0', meson_version: '>= 0.61',
 cc = meson.get_compiler('c')
 cpu = host_machine.cpu_family()
 jdk_home = get_option('jdk_home')
+if jdk_home == ''
+  jdk_home = run_command('tools/find-jdk', check: true).stdout().strip()
+endif
 
 # Java memory is read through many types, and stack walks follow frame pointers.
 add_project_arguments('-D_GNU_SOURCE', '-fno-strict-aliasing', '-fno-omit-frame-pointer', '-ffp-contract=off',
-  language: 'c')
+  '-DKILN_VERSION="@0@"'.format(meson.project_version()), language: 'c')
 root_include = include_directories('.')
 jdk_headers = declare_dependency(compile_args: ['-isystem', jdk_home / 'include', '-isystem', jdk_home / 'include/linux'])
 
@@ -15,13 +18,81 @@ jdk_headers = declare_dependency(compile_args: ['-isystem', jdk_home / 'include'
 jvm_sources = []
 jvm_dependencies = [jdk_headers, dependency('threads'), cc.find_library('m'), cc.find_library('dl')]
 low_sources = []
+low_arguments = []
+worker_sources = []
+worker_dependencies = []
 
 foreach subsystem : [
   'vm/base', 'vm/flags', 'vm/events', 'vm/classfile', 'vm/link', 'vm/verify', 'vm/code', 'vm/heap', 'vm/thread',
   'vm/exception', 'vm/interp',
   'jit/ir', 'jit/build', 'jit/passes', 'jit/lower', 'jit/backend', 'jit/cache', 'jit/deopt', 'jit/policy',
   'runtime/jni', 'runtime/boot', 'runtime/lang', 'runtime/threads', 'runtime/unsafe', 'runtime/references',
-  'runtime/reflect', 'runtime/invoke', 'runtime/modules',
+  'runtime/reflect', 'runtime/invoke', 'runtime/modules', 'runtime/verify_support',
 ]
   subdir(subsystem)
 endforeach
+
+# libkiln-low.so: the interpreter's handlers and the stubs, at a fixed low address (docs/execution-contract.md).
+# Each handler must stay a whole function that ends in a tail call, so the build type has no say in how it is compiled.
+handler_arguments = [
+  '-O2', '-fno-stack-protector', '-fcf-protection=none', '-fno-tree-slp-vectorize', '-fno-crossjumping',
+  '-fno-tree-tail-merge', '-fno-ipa-icf', '-fno-semantic-interposition', '-fno-math-errno',
+  '-fno-tree-loop-distribute-patterns',
+]
+# Java code keeps the thread in one register and preserves no other.
+if cpu == 'x86_64'
+  handler_arguments += '-ffixed-r15'
+  unpreserved_registers = ['rbx', 'r12', 'r13', 'r14']
+elif cpu == 'aarch64'
+  handler_arguments += '-ffixed-x28'
+  unpreserved_registers = ['x19', 'x20', 'x21', 'x22', 'x23', 'x24', 'x25', 'x26', 'x27',
+                           'v8', 'v9', 'v10', 'v11', 'v12', 'v13', 'v14', 'v15']
+else
+  error('kiln runs on x86-64 and AArch64, not on ' + cpu)
+endif
+foreach register : unpreserved_registers
+  handler_arguments += '-fcall-used-' + register
+endforeach
+
+low_library = []
+build_checks = []
+if low_sources.length() > 0
+  low_library = shared_library('kiln-low', low_sources,
+    include_directories: root_include,
+    dependencies: jdk_headers,
+    c_args: handler_arguments + low_arguments,
+    link_args: ['-Wl,-Ttext-segment=0x10000000', '-Wl,-Bsymbolic', '-Wl,-z,noexecstack', '-nostdlib'],
+    override_options: ['optimization=2', 'b_sanitize=none', 'b_coverage=false', 'b_lto=false', 'b_lundef=true'])
+  build_checks += custom_target('tail-calls.checked', input: low_library, output: 'tail-calls.checked', capture: true,
+    command: [find_program('tools/check-tail-calls'), find_program('objdump'), '@INPUT@'])
+endif
+
+# An archive first, so that the unit tests link the very objects that libjvm.so is made of.
+vm_archive = static_library('kiln-vm', jvm_sources,
+  include_directories: root_include,
+  dependencies: jvm_dependencies,
+  c_args: '-fno-semantic-interposition',
+  gnu_symbol_visibility: 'hidden',
+  pic: true)
+
+version_script = meson.current_source_dir() / 'runtime/launcher/libjvm.map'
+libjvm = shared_library('jvm',
+  link_whole: vm_archive,
+  link_with: low_library,
+  dependencies: jvm_dependencies,
+  link_args: ['-Wl,--version-script=' + version_script, '-Wl,-Bsymbolic-functions', '-Wl,-z,noexecstack'],
+  link_depends: version_script)
+
+worker = []
+if worker_sources.length() > 0
+  worker = executable('kiln-worker', worker_sources, include_directories: root_include, dependencies: worker_dependencies)
+endif
+
+# Both homes get copies of these files, which find one another by $ORIGIN.
+vm_files = [libjvm, low_library, worker]
+make_home = find_program('runtime/launcher/make-home')
+custom_target('jdk', input: vm_files, output: 'jdk.made', capture: true, depends: build_checks, build_by_default: true,
+  command: [make_home, jdk_home, meson.current_build_dir(), 'jdk', 'kiln', '@INPUT@'])
+meson.add_install_script(make_home, jdk_home, '--install', 'lib/kiln', get_option('bindir') / 'kiln', vm_files)
+
+subdir('tests/unit')

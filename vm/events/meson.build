@@ -1,0 +1,1 @@
+jvm_sources += files('events.c', 'stdout_log.c')

@@ -45,6 +45,7 @@
     X(BOOL,   PrintDeoptimization, false, 0, 1, "Print a line for each frame that is deoptimized") \
     X(BOOL,   PerfMap, false, 0, 1, "Name compiled methods for perf, in /tmp/perf-PID.map") \
     X(BOOL,   PrintFlagsFinal, false, 0, 1, "Print every flag with its value") \
+    X(BOOL,   UnlockDiagnosticVMOptions, false, 0, 1, "No effect, as no flag is locked; HotSpot needs it for PrintInlining") \
     X(INT,    CollectEvery, 0, 0, 1 << 30, "Stress: collect at every Nth allocation") \
     X(INT,    DeoptimizeEvery, 0, 0, 1 << 30, "Stress: deoptimize at every Nth guard") \
     X(BOOL,   VerifyHeap, false, 0, 1, "Stress: check the heap before and after each collection") \

@@ -1,0 +1,1 @@
+jvm_sources += files('flags.c', 'nearest.c', 'options.c')

@@ -1,0 +1,122 @@
+#include "vm/events/stdout_log.h"
+
+#include "vm/events/events.h"
+#include "vm/flags/flags.h"
+#include "vm/link/class.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+enum { NANOS_PER_MILLI = 1000000, MB_SHIFT = 20 };
+
+/* Java writes to the same descriptor without passing through stdio, so each line goes out whole and at once. */
+static void print_line(const char *line)
+{
+    puts(line);
+    fflush(stdout);
+}
+
+static double seconds_of(const Event *event)
+{
+    return (double)event->nanos / 1e9;
+}
+
+static void print_class_load(const Event *event)
+{
+    SCOPED_ARENA(arena);
+    const char *source = event->class_load.source;
+    print_line(arena_printf(&arena, "[%.3fs][info][class,load] %s source: %s", seconds_of(event),
+                            class_external_name(&arena, event->class_load.loaded), source ? source : "unknown"));
+}
+
+static void print_collection(const Event *event)
+{
+    SCOPED_ARENA(arena);
+    __auto_type gc = event->collection;
+    print_line(arena_printf(&arena, "[%.3fs][info][gc] GC(%" PRIu32 ") Pause %s (%s) %zuM->%zuM(%zuM) %.3fms",
+                            seconds_of(event), gc.id, gc.full ? "Full" : "Young", gc.cause, gc.before_bytes >> MB_SHIFT,
+                            gc.after_bytes >> MB_SHIFT, gc.committed_bytes >> MB_SHIFT,
+                            (double)gc.pause_nanos / NANOS_PER_MILLI));
+}
+
+static const char *method_label(Arena *arena, const Method *method)
+{
+    return arena_printf(arena, "%s::%s", class_external_name(arena, method->owner), method->name->text);
+}
+
+static const char *size_label(Arena *arena, const Method *method)
+{
+    return method->access & ACC_NATIVE ? "(native)" : arena_printf(arena, "(%d bytes)", method->bytecode_length);
+}
+
+static char mark(bool present, char letter)
+{
+    return present ? letter : ' ';
+}
+
+/* Milliseconds, id, attributes, tier, method and size; then the remark, if there is one. */
+static void print_compilation(const Event *event, CompileId compile, const char *remark, const char *reason)
+{
+    SCOPED_ARENA(arena);
+    const Method *method = compile.method;
+    bool is_osr = compile.osr_bci != NOT_OSR;
+    print_line(arena_printf(
+        &arena, "%" PRId64 " %4" PRIu32 " %c%c%c%c%c %" PRId32 "       %s%s %s%s", event->nanos / NANOS_PER_MILLI,
+        compile.id, mark(is_osr, '%'), mark(method->access & ACC_SYNCHRONIZED, 's'), mark(method->exception_count, '!'),
+        mark(!flags.BackgroundCompilation, 'b'), mark(method->access & ACC_NATIVE, 'n'), compile.tier,
+        method_label(&arena, method), is_osr ? arena_printf(&arena, " @ %" PRId32, compile.osr_bci) : "",
+        size_label(&arena, method), remark ? arena_printf(&arena, "   %s: %s", remark, reason) : ""));
+}
+
+static void print_install(const Event *event)
+{
+    print_compilation(event, event->install.compile, NULL, NULL);
+}
+
+static void print_not_entrant(const Event *event)
+{
+    print_compilation(event, event->not_entrant.compile, "made not entrant", event->not_entrant.reason);
+}
+
+static void print_compile_fail(const Event *event)
+{
+    print_compilation(event, event->compile_fail.compile, "COMPILE SKIPPED", event->compile_fail.reason);
+}
+
+static void print_inlining(const Event *event)
+{
+    SCOPED_ARENA(arena);
+    __auto_type call = event->inlining;
+    print_line(arena_printf(&arena, "%15c%c%*s@ %" PRId32 "   %s %s   %s%s",
+                            mark(call.callee->access & ACC_SYNCHRONIZED, 's'), mark(call.callee->exception_count, '!'),
+                            12 + 2 * (int)call.depth, "", call.bci, method_label(&arena, call.callee),
+                            size_label(&arena, call.callee),
+                            call.inlined ? "" : "failed to inline: ", call.reason ? call.reason : "inline"));
+}
+
+static void print_deoptimization(const Event *event)
+{
+    SCOPED_ARENA(arena);
+    __auto_type frame = event->deoptimization;
+    print_compilation(
+        event, frame.compile,
+        arena_printf(&arena, "deoptimized at %s @ %" PRId32, method_label(&arena, frame.method), frame.bci),
+        frame.reason);
+}
+
+void stdout_log_subscribe(void)
+{
+    if (flags.PrintClassLoading)
+        events_subscribe(EVENT_class_load, print_class_load);
+    if (flags.PrintGC)
+        events_subscribe(EVENT_collection, print_collection);
+    if (flags.PrintCompilation) {
+        events_subscribe(EVENT_install, print_install);
+        events_subscribe(EVENT_not_entrant, print_not_entrant);
+        events_subscribe(EVENT_compile_fail, print_compile_fail);
+    }
+    if (flags.PrintInlining)
+        events_subscribe(EVENT_inlining, print_inlining);
+    if (flags.PrintDeoptimization)
+        events_subscribe(EVENT_deoptimization, print_deoptimization);
+}

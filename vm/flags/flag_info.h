@@ -1,0 +1,23 @@
+/* The flag table as data, for code that treats all flags alike. */
+#ifndef KILN_FLAG_INFO_H
+#define KILN_FLAG_INFO_H
+#include "vm/flags/flags.h"
+
+typedef enum { FLAG_TYPE_BOOL, FLAG_TYPE_INT, FLAG_TYPE_SIZE, FLAG_TYPE_DOUBLE, FLAG_TYPE_STRING } FlagType;
+typedef enum { FLAG_FROM_DEFAULT, FLAG_FROM_COMMAND_LINE, FLAG_FROM_ERGONOMICS } FlagOrigin;
+
+#define AS_FLAG_INDEX(type, name, ...) FLAG_##name,
+typedef enum { FOR_EACH_FLAG(AS_FLAG_INDEX) FLAG_COUNT } FlagIndex;
+
+typedef struct {
+    const char *name;
+    void *value; /* its field of `flags` */
+    double least, most;
+    FlagType type;
+    FlagOrigin origin;
+} FlagInfo;
+extern FlagInfo flag_info[FLAG_COUNT];
+
+FlagInfo *flag_find(const char *name, size_t length); /* NULL if there is none */
+void flags_print(void);                               /* on stdout, in the columns of HotSpot's PrintFlagsFinal */
+#endif

@@ -1,0 +1,60 @@
+#include "vm/flags/flag_info.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define AS_DEFAULT(type, name, initial, ...) .name = (initial),
+Flags flags = {FOR_EACH_FLAG(AS_DEFAULT)};
+
+#define AS_INFO(type, name, initial, least, most, description) \
+    [FLAG_##name] = {#name, &flags.name, (least), (most), FLAG_TYPE_##type, FLAG_FROM_DEFAULT},
+FlagInfo flag_info[FLAG_COUNT] = {FOR_EACH_FLAG(AS_INFO)};
+
+FlagInfo *flag_find(const char *name, size_t length)
+{
+    for (FlagInfo *flag = flag_info; flag < flag_info + FLAG_COUNT; flag++)
+        if (strncmp(flag->name, name, length) == 0 && flag->name[length] == '\0')
+            return flag;
+    return NULL;
+}
+
+static void print_flag(const FlagInfo *flag)
+{
+    static const char *const type_names[] = {[FLAG_TYPE_BOOL] = "bool",
+                                             [FLAG_TYPE_INT] = "intx",
+                                             [FLAG_TYPE_SIZE] = "size_t",
+                                             [FLAG_TYPE_DOUBLE] = "double",
+                                             [FLAG_TYPE_STRING] = "ccstr"};
+    static const char *const origin_names[] = {[FLAG_FROM_DEFAULT] = "default",
+                                               [FLAG_FROM_COMMAND_LINE] = "command line",
+                                               [FLAG_FROM_ERGONOMICS] = "ergonomic"};
+    char number[32];
+    const char *text = number;
+    switch (flag->type) {
+    case FLAG_TYPE_BOOL: text = *(FlagBOOL *)flag->value ? "true" : "false"; break;
+    case FLAG_TYPE_INT:
+    case FLAG_TYPE_SIZE: snprintf(number, sizeof number, "%" PRId64, *(FlagINT *)flag->value); break;
+    case FLAG_TYPE_DOUBLE: snprintf(number, sizeof number, "%f", *(FlagDOUBLE *)flag->value); break;
+    case FLAG_TYPE_STRING: text = *(FlagSTRING *)flag->value; break;
+    }
+    printf("%9s %-40s = %-30s %20s {%s}\n", type_names[flag->type], flag->name, text ? text : "", "{product}",
+           origin_names[flag->origin]);
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(((const FlagInfo *)a)->name, ((const FlagInfo *)b)->name);
+}
+
+void flags_print(void)
+{
+    FlagInfo sorted[FLAG_COUNT];
+    memcpy(sorted, flag_info, sizeof sorted);
+    qsort(sorted, FLAG_COUNT, sizeof sorted[0], compare_names);
+    puts("[Global flags]");
+    for (size_t i = 0; i < FLAG_COUNT; i++)
+        print_flag(&sorted[i]);
+    fflush(stdout);
+}

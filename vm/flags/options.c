@@ -1,0 +1,248 @@
+#include "vm/flags/options.h"
+
+#include "vm/flags/flag_info.h"
+#include "vm/flags/nearest.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { KB = 1024, LEAST_MAX_HEAP_BYTES = 2 * KB * KB };
+
+/* Options that stand for -XX options. */
+static const struct {
+    const char *option;
+    const char *meaning[3];
+} shorthands[] = {
+    {"-Xint", {"-UseCompiler", "+UseInterpreter"}},
+    {"-Xmixed", {"+UseCompiler", "+UseInterpreter"}},
+    {"-Xcomp", {"+UseCompiler", "-UseInterpreter", "-BackgroundCompilation"}},
+    {"-Xbatch", {"-BackgroundCompilation"}},
+    {"-verbose", {"+PrintClassLoading"}},
+    {"-verbose:class", {"+PrintClassLoading"}},
+    {"-verbose:gc", {"+PrintGC"}},
+    {"-Xlog:gc", {"+PrintGC"}},
+    {"-Xverify", {"+BytecodeVerificationLocal", "+BytecodeVerificationRemote"}},
+    {"-Xverify:all", {"+BytecodeVerificationLocal", "+BytecodeVerificationRemote"}},
+    {"-Xverify:remote", {"-BytecodeVerificationLocal", "+BytecodeVerificationRemote"}},
+    {"-Xverify:none", {"-BytecodeVerificationLocal", "-BytecodeVerificationRemote"}},
+    /* There is no shared archive, and both allow that. */
+    {"-Xshare:off", {NULL}},
+    {"-Xshare:auto", {NULL}},
+};
+
+/* Options that end in a number of bytes. */
+typedef struct {
+    const char *prefix;
+    FlagIndex flag;
+    int unit_bytes; /* of the flag */
+    const char *what;
+} SizeOption;
+static const SizeOption size_options[] = {
+    {"-Xms", FLAG_InitialHeapSize, 1, "initial heap size"},
+    {"-Xmx", FLAG_MaxHeapSize, 1, "maximum heap size"},
+    {"-Xmn", FLAG_NewSize, 1, "initial young generation size"},
+    {"-Xss", FLAG_ThreadStackSize, KB, "thread stack size"},
+};
+
+/* What runtime/boot takes; listed only to be suggested. */
+static const char *const other_options[] = {
+    "-enableassertions",
+    "-disableassertions",
+    "-enablesystemassertions",
+    "-disablesystemassertions",
+    "-Xbootclasspath/a:",
+    "--add-exports",
+    "--add-modules",
+    "--add-opens",
+    "--add-reads",
+    "--class-path",
+    "--enable-native-access",
+    "--enable-preview",
+    "--limit-modules",
+    "--module-path",
+    "--patch-module",
+    "--upgrade-module-path",
+    "-classpath",
+    "-jar",
+    "-version",
+};
+
+static const char SIZE_SUFFIXES[] = "kmgt";
+
+PRINTF_LIKE(1) static OptionResult refuse(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
+    return OPTION_INVALID;
+}
+
+/* A double holds every valid value exactly, and an oversized one without wrapping. */
+static bool parse_number(const char *text, FlagType type, double *number)
+{
+    if (!isdigit((unsigned char)text[text[0] == '-']) && text[0] != '.')
+        return false;
+    char *end;
+    if (type == FLAG_TYPE_DOUBLE) {
+        *number = strtod(text, &end);
+        return *end == '\0';
+    }
+    *number = (double)strtoll(text, &end, strncasecmp(text, "0x", 2) == 0 ? 16 : 10);
+    if (end == text || *end == '\0')
+        return end != text;
+    const char *suffix = strchr(SIZE_SUFFIXES, tolower((unsigned char)*end));
+    if (!suffix)
+        return false;
+    *number = ldexp(*number, 10 * (int)(suffix - SIZE_SUFFIXES + 1));
+    return end[1] == '\0';
+}
+
+typedef struct {
+    char text[32];
+} NumberText;
+
+static NumberText format_number(double number, FlagType type)
+{
+    int power = 0;
+    for (; type == FLAG_TYPE_SIZE && number >= KB && fmod(number, KB) == 0 && SIZE_SUFFIXES[power]; power++)
+        number /= KB;
+    NumberText result;
+    snprintf(result.text, sizeof result.text, "%.15g%.1s", number, power ? &SIZE_SUFFIXES[power - 1] : "");
+    return result;
+}
+
+/* The user wrote `text` in the notation of `type`, in units of which `unit` make one of the flag's. */
+static OptionResult set_number(FlagInfo *flag, const char *text, FlagType type, int unit, const char *complaint)
+{
+    double least = flag->least * unit, most = flag->most * unit, number;
+    if (!parse_number(text, type, &number))
+        return refuse("%s\nThe value must be %s from %s to %s.", complaint,
+                      type == FLAG_TYPE_SIZE  ? "a size"
+                      : type == FLAG_TYPE_INT ? "a whole number"
+                                              : "a number",
+                      format_number(least, type).text, format_number(most, type).text);
+    if (number < least || number > most)
+        return refuse("%s\nThe value is outside the allowed range [ %s ... %s ]; the nearest valid one is %s.",
+                      complaint, format_number(least, type).text, format_number(most, type).text,
+                      format_number(number < least ? least : most, type).text);
+    if (flag->type == FLAG_TYPE_DOUBLE)
+        *(FlagDOUBLE *)flag->value = number;
+    else
+        *(FlagINT *)flag->value = (FlagINT)ceil(number / unit);
+    flag->origin = FLAG_FROM_COMMAND_LINE;
+    return OPTION_TAKEN;
+}
+
+static OptionResult refuse_unknown_flag(const char *name, size_t name_length)
+{
+    Nearest nearest = {.typed = name, .typed_length = name_length};
+    for (size_t i = 0; i < FLAG_COUNT; i++)
+        nearest_offer(&nearest, flag_info[i].name);
+    bool is_bool = flag_find(nearest.best, strlen(nearest.best))->type == FLAG_TYPE_BOOL;
+    return refuse("Unrecognized VM option '%s'\nDid you mean '%s%s%s'? -XX:+PrintFlagsFinal lists every flag.", name,
+                  is_bool ? "(+/-)" : "", nearest.best, is_bool ? "" : "=<value>");
+}
+
+/* `setting` is what follows "-XX:". */
+static OptionResult set_flag(const char *setting)
+{
+    bool has_sign = setting[0] == '+' || setting[0] == '-';
+    const char *name = setting + has_sign;
+    const char *equals = strchrnul(name, '=');
+    FlagInfo *flag = flag_find(name, (size_t)(equals - name));
+    if (!flag)
+        return refuse_unknown_flag(name, (size_t)(equals - name));
+
+    char complaint[256];
+    snprintf(complaint, sizeof complaint, "Improperly specified VM option '%s'", name);
+    if (flag->type == FLAG_TYPE_BOOL) {
+        if (!has_sign || *equals)
+            return refuse("%s\nWrite -XX:+%s or -XX:-%s.", complaint, flag->name, flag->name);
+        *(FlagBOOL *)flag->value = setting[0] == '+';
+    } else if (has_sign || !*equals) {
+        return refuse("%s\nWrite -XX:%s=<value>.", complaint, flag->name);
+    } else if (flag->type == FLAG_TYPE_STRING) {
+        size_t size_bytes = strlen(equals + 1) + 1;
+        *(FlagSTRING *)flag->value = equals[1] ? memcpy(checked_calloc(size_bytes, 1), equals + 1, size_bytes) : NULL;
+    } else {
+        return set_number(flag, equals + 1, flag->type, 1, complaint);
+    }
+    flag->origin = FLAG_FROM_COMMAND_LINE;
+    return OPTION_TAKEN;
+}
+
+static OptionResult set_size(const SizeOption *size, const char *option)
+{
+    char complaint[256];
+    snprintf(complaint, sizeof complaint, "Invalid %s: %s", size->what, option);
+    return set_number(&flag_info[size->flag], option + strlen(size->prefix), FLAG_TYPE_SIZE, size->unit_bytes,
+                      complaint);
+}
+
+static bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+OptionResult flags_parse_option(const char *option)
+{
+    if (starts_with(option, "-XX:"))
+        return set_flag(option + strlen("-XX:"));
+    for (size_t i = 0; i < COUNT_OF(size_options); i++)
+        if (starts_with(option, size_options[i].prefix))
+            return set_size(&size_options[i], option);
+    for (size_t i = 0; i < COUNT_OF(shorthands); i++) {
+        if (strcmp(option, shorthands[i].option) != 0)
+            continue;
+        for (size_t m = 0; m < COUNT_OF(shorthands[i].meaning) && shorthands[i].meaning[m]; m++)
+            CHECK(set_flag(shorthands[i].meaning[m]) == OPTION_TAKEN);
+        return OPTION_TAKEN;
+    }
+    return OPTION_UNKNOWN;
+}
+
+void flags_report_unknown(const char *option)
+{
+    Nearest nearest = {.typed = option, .typed_length = strcspn(option, "=")};
+    for (size_t i = 0; i < COUNT_OF(shorthands); i++)
+        nearest_offer(&nearest, shorthands[i].option);
+    for (size_t i = 0; i < COUNT_OF(size_options); i++)
+        nearest_offer(&nearest, size_options[i].prefix);
+    for (size_t i = 0; i < COUNT_OF(other_options); i++)
+        nearest_offer(&nearest, other_options[i]);
+    refuse("Unrecognized option: %s\nDid you mean '%s'?", option, nearest.best);
+}
+
+static void check_heap_sizes(void)
+{
+    if (flags.MaxHeapSize == 0)
+        return;
+    if (flags.MaxHeapSize < LEAST_MAX_HEAP_BYTES)
+        exit_with_error("Too small maximum heap; the nearest valid one is -Xmx%s",
+                        format_number(LEAST_MAX_HEAP_BYTES, FLAG_TYPE_SIZE).text);
+    if (flags.InitialHeapSize > flags.MaxHeapSize)
+        exit_with_error(
+            "Initial heap size set to a larger value than the maximum heap size; the nearest valid one is -Xms%s",
+            format_number((double)flags.MaxHeapSize, FLAG_TYPE_SIZE).text);
+}
+
+void flags_finish(void)
+{
+    check_heap_sizes();
+    if (flags.UseCompiler && (flags.CompileThresholdScaling == 0 || flags.TieredStopAtLevel == 0)) {
+        flags.UseCompiler = false;
+        flag_info[FLAG_UseCompiler].origin = FLAG_FROM_ERGONOMICS;
+    }
+    if (!flags.UseCompiler && !flags.UseInterpreter) {
+        flags.UseInterpreter = true;
+        flag_info[FLAG_UseInterpreter].origin = FLAG_FROM_ERGONOMICS;
+    }
+    if (flags.PrintFlagsFinal)
+        flags_print();
+}
