@@ -1,0 +1,25 @@
+/* The process that runs libgccjit, as the VM sees it. One thread uses a Worker at a time. These functions block, and
+ * touch neither the heap nor metadata. The process ends when the VM does, however that happens. */
+#ifndef KILN_WORKER_H
+#define KILN_WORKER_H
+#include "jit/backend/lir.h"
+
+typedef struct Worker Worker;
+
+/* An ELF object in malloc memory. */
+typedef struct {
+    char *bytes;
+    size_t size_bytes;
+} ObjectFile;
+
+typedef enum {
+    WORKER_DONE,
+    WORKER_REJECTED, /* GCC refused this batch or crashed on it; the worker lives on */
+    WORKER_LOST,     /* it could not start, has no assembler, died, or passed -XX:CompilerTimeout; it is gone */
+} WorkerResult;
+
+Worker *worker_new(void); /* starts no process until the first compile */
+WorkerResult worker_compile(Worker *worker, const LirFunction *functions, uint32_t count, Effort effort,
+                            ObjectFile *object);
+const char *worker_problem(const Worker *worker); /* why the last compile was not done, in words for the user */
+#endif

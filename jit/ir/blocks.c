@@ -1,0 +1,126 @@
+/* The control-flow graph: edges, order and dominators. */
+#include "jit/ir/ir.h"
+
+#include <string.h>
+
+Block *block_new(Graph *graph)
+{
+    Block *block = ARENA_NEW(graph->arena, Block, 1);
+    block->id = graph->blocks.count;
+    VEC_PUSH(graph->arena, graph->blocks, block);
+    return block;
+}
+
+void block_connect(Graph *graph, Block *from, Block *to)
+{
+    VEC_PUSH(graph->arena, from->successors, to);
+    VEC_PUSH(graph->arena, to->predecessors, from);
+}
+
+static uint32_t remove_block(Block **blocks, uint32_t *count, const Block *block)
+{
+    uint32_t index = 0;
+    while (blocks[index] != block)
+        index++;
+    memmove(&blocks[index], &blocks[index + 1], (--*count - index) * sizeof(Block *));
+    return index;
+}
+
+void block_disconnect(Block *from, Block *to)
+{
+    remove_block(from->successors.items, &from->successors.count, to);
+    uint32_t index = remove_block(to->predecessors.items, &to->predecessors.count, from);
+    for (Node *phi = to->first; phi && phi->op == IR_PHI; phi = phi->next)
+        memmove(&phi->inputs[index], &phi->inputs[index + 1], (--phi->input_count - index) * sizeof(Node *));
+}
+
+void block_set_dominator(Block *block, Block *dominator)
+{
+    block->dominator = dominator;
+    block->dominator_depth = dominator->dominator_depth + 1;
+}
+
+bool block_dominates(const Block *a, const Block *b)
+{
+    while (b->dominator_depth > a->dominator_depth)
+        b = b->dominator;
+    return a == b;
+}
+
+Block *block_common_dominator(Block *a, Block *b)
+{
+    while (a != b) {
+        if (a->dominator_depth > b->dominator_depth)
+            a = a->dominator;
+        else
+            b = b->dominator;
+    }
+    return a;
+}
+
+/* Returns how many blocks were reached. Later successors are visited first, so that earlier ones come first. */
+static uint32_t find_postorder(const Graph *graph, Block **postorder, bool *reached)
+{
+    uint32_t *visited_successors = ARENA_NEW(graph->arena, uint32_t, graph->blocks.count);
+    Block **stack = ARENA_NEW(graph->arena, Block *, graph->blocks.count);
+    uint32_t depth = 0, count = 0;
+    stack[depth++] = graph->blocks.items[0];
+    reached[0] = true;
+    while (depth) {
+        Block *block = stack[depth - 1];
+        if (visited_successors[block->id] == block->successors.count) {
+            postorder[count++] = stack[--depth];
+            continue;
+        }
+        Block *successor = block->successors.items[block->successors.count - ++visited_successors[block->id]];
+        if (!reached[successor->id]) {
+            reached[successor->id] = true;
+            stack[depth++] = successor;
+        }
+    }
+    return count;
+}
+
+/* Cooper, Harvey and Kennedy, "A Simple, Fast Dominance Algorithm". */
+static void find_dominators(Graph *graph)
+{
+    FOR_BLOCKS(block, graph)
+        block->dominator = NULL;
+    for (bool changed = true; changed;) {
+        changed = false;
+        FOR_BLOCKS(block, graph) {
+            Block *dominator = NULL;
+            VEC_EACH(predecessor, block->predecessors) {
+                Block *other = *predecessor;
+                if (other->id != 0 && !other->dominator)
+                    continue;
+                while (dominator && dominator != other) {
+                    if (dominator->id > other->id)
+                        dominator = dominator->dominator;
+                    else
+                        other = other->dominator;
+                }
+                dominator = other;
+            }
+            changed |= dominator != block->dominator;
+            if (dominator)
+                block_set_dominator(block, dominator);
+        }
+    }
+}
+
+void graph_order_blocks(Graph *graph)
+{
+    Block **postorder = ARENA_NEW(graph->arena, Block *, graph->blocks.count);
+    bool *reached = ARENA_NEW(graph->arena, bool, graph->blocks.count);
+    uint32_t count = find_postorder(graph, postorder, reached);
+    FOR_BLOCKS(block, graph)
+        while (!reached[block->id] && block->successors.count)
+            block_disconnect(block, VEC_LAST(block->successors));
+    graph->blocks.count = count;
+    for (uint32_t i = 0; i < count; i++) {
+        graph->blocks.items[i] = postorder[count - 1 - i];
+        graph->blocks.items[i]->id = i;
+    }
+    find_dominators(graph);
+}

@@ -1,0 +1,160 @@
+#include "jit/ir/ir.h"
+
+#include <string.h>
+
+#define AS_OP_INFO(name, text, inputs, properties, attributes) [IR_##name] = {text, inputs, properties, attributes},
+const OpInfo op_info[IR_OP_COUNT] = {FOR_EACH_OP(AS_OP_INFO)};
+#define AS_REASON_NAME(name, text) [REASON_##name] = (text),
+const char *const reason_names[REASON_COUNT] = {FOR_EACH_REASON(AS_REASON_NAME)};
+
+IrType ir_type_of(Kind kind)
+{
+    switch (kind_widened(kind)) {
+    case KIND_INT: return TYPE_I32;
+    case KIND_LONG: return TYPE_I64;
+    case KIND_FLOAT: return TYPE_F32;
+    case KIND_DOUBLE: return TYPE_F64;
+    case KIND_REF: return TYPE_REF;
+    default: return TYPE_VOID;
+    }
+}
+
+Graph *graph_new(Arena *arena)
+{
+    Graph *graph = ARENA_NEW(arena, Graph, 1);
+    graph->arena = arena;
+    block_new(graph)->frequency = 1;
+    return graph;
+}
+
+Node *node_new(Graph *graph, IrOp op, IrType type, uint32_t input_count, Node *const *inputs)
+{
+    Node *node = ARENA_NEW(graph->arena, Node, 1);
+    *node = (Node){.op = op, .type = type, .id = graph->node_count++, .input_count = input_count};
+    node->inputs = inputs ? arena_copy(graph->arena, inputs, input_count * sizeof(Node *))
+                          : ARENA_NEW(graph->arena, Node *, input_count);
+    return node;
+}
+
+Node *node_clone(Graph *graph, const Node *node)
+{
+    Node *clone = node_new(graph, node->op, node->type, node->input_count, node->inputs);
+    Node copy = *node;
+    copy.id = clone->id;
+    copy.inputs = clone->inputs;
+    copy.block = NULL;
+    copy.previous = copy.next = copy.replacement = NULL;
+    copy.facts = NULL;
+    *clone = copy;
+    return clone;
+}
+
+void node_add_input(Graph *graph, Node *node, Node *input)
+{
+    Node **inputs = ARENA_NEW(graph->arena, Node *, node->input_count + 1);
+    memcpy(inputs, node->inputs, node->input_count * sizeof(Node *));
+    inputs[node->input_count++] = input;
+    node->inputs = inputs;
+}
+
+static void link_between(Block *block, Node *previous, Node *node, Node *next)
+{
+    node->block = block;
+    node->previous = previous;
+    node->next = next;
+    *(previous ? &previous->next : &block->first) = node;
+    *(next ? &next->previous : &block->last) = node;
+}
+
+void node_append(Block *block, Node *node)
+{
+    link_between(block, block->last, node, NULL);
+}
+
+void node_prepend(Block *block, Node *node)
+{
+    link_between(block, NULL, node, block->first);
+}
+
+void node_insert_before(Node *position, Node *node)
+{
+    link_between(position->block, position->previous, node, position);
+}
+
+void node_remove(Node *node)
+{
+    *(node->previous ? &node->previous->next : &node->block->first) = node->next;
+    *(node->next ? &node->next->previous : &node->block->last) = node->previous;
+    node->block = NULL;
+}
+
+void node_replace(Node *node, Node *replacement)
+{
+    node->replacement = replacement;
+    if (node->block)
+        node_remove(node);
+}
+
+/* graph->constants is an open-addressed table: `count` of its `capacity` places are taken. */
+static Node **constant_place(const Graph *graph, const Node *key)
+{
+    uint64_t hash = ((uint64_t)key->number + (uintptr_t)key->klass + key->type) * UINT64_C(0x9e3779b97f4a7c15);
+    for (uint32_t i = hash >> 32;; i++) {
+        Node **place = &graph->constants.items[i & (graph->constants.capacity - 1)];
+        if (!*place ||
+            ((*place)->number == key->number && (*place)->klass == key->klass && (*place)->type == key->type))
+            return place;
+    }
+}
+
+static Node *intern_constant(Graph *graph, IrOp op, IrType type, int64_t number, Class *klass)
+{
+    if (graph->constants.count * 2 >= graph->constants.capacity) {
+        Node **old = graph->constants.items;
+        uint32_t old_capacity = graph->constants.capacity;
+        graph->constants.capacity = old_capacity ? old_capacity * 2 : 64;
+        graph->constants.items = ARENA_NEW(graph->arena, Node *, graph->constants.capacity);
+        for (uint32_t i = 0; i < old_capacity; i++)
+            if (old[i])
+                *constant_place(graph, old[i]) = old[i];
+    }
+    Node **place = constant_place(graph, &(Node){.type = type, .number = number, .klass = klass});
+    if (!*place) {
+        *place = node_new(graph, op, type, 0, NULL);
+        (*place)->number = number;
+        (*place)->klass = klass;
+        graph->constants.count++;
+    }
+    return *place;
+}
+
+Node *graph_constant(Graph *graph, IrType type, int64_t number)
+{
+    return intern_constant(graph, IR_CONSTANT, type, type == TYPE_I32 || type == TYPE_F32 ? (int32_t)number : number,
+                           NULL);
+}
+
+Node *graph_class(Graph *graph, Class *klass)
+{
+    return intern_constant(graph, IR_CLASS, TYPE_I32, 0, klass);
+}
+
+static void apply_replacements(Node *node, bool *done)
+{
+    for (uint32_t i = 0; i <= node->input_count; i++) {
+        Node **place = i < node->input_count ? &node->inputs[i] : &node->state;
+        Node *input = *place = node_resolved(*place);
+        if (input && node_has(input, OP_FLOATS) && !done[input->id]) {
+            done[input->id] = true;
+            apply_replacements(input, done);
+        }
+    }
+}
+
+void graph_apply_replacements(Graph *graph)
+{
+    bool *done = ARENA_NEW(graph->arena, bool, graph->node_count);
+    FOR_BLOCKS(block, graph)
+        FOR_NODES(node, block)
+            apply_replacements(node, done);
+}

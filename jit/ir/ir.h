@@ -1,0 +1,137 @@
+/* The SSA IR: blocks of nodes in execution order, phis first and a terminator last.
+ *
+ * Nodes have no use lists. To replace one, forward it; graph_apply_replacements then rewrites the inputs of all. All
+ * memory comes from the graph's arena. */
+#ifndef KILN_IR_H
+#define KILN_IR_H
+#include "jit/backend/lir.h"
+#include "jit/ir/ops.h"
+#include "vm/link/class.h"
+
+#define AS_IR_OP(name, ...) IR_##name,
+typedef enum __attribute__((packed)) { FOR_EACH_OP(AS_IR_OP) IR_OP_COUNT } IrOp;
+#define AS_REASON(name, text) REASON_##name,
+typedef enum __attribute__((packed)) { FOR_EACH_REASON(AS_REASON) REASON_COUNT } Reason;
+typedef enum __attribute__((packed)) { TYPE_VOID, TYPE_I32, TYPE_I64, TYPE_F32, TYPE_F64, TYPE_REF } IrType;
+
+typedef struct {
+    const char *text;
+    int8_t input_count;
+    uint16_t properties, attributes;
+} OpInfo;
+extern const OpInfo op_info[IR_OP_COUNT];
+extern const char *const reason_names[REASON_COUNT];
+
+/* What is known of a reference. */
+typedef struct {
+    Class *klass; /* it is null or an instance of this; NULL if unknown */
+    bool is_exact, is_non_null;
+} RefType;
+
+typedef struct Block Block;
+typedef struct Node Node;
+
+struct Node {
+    IrOp op;
+    IrType type;
+    /* Attributes; those that the operation does not use are zero. */
+    Kind kind;
+    Condition condition;
+    MemoryOrder order;
+    Reason reason;
+    bool flag;
+    int64_t number;
+    union {
+        Class *klass;
+        Method *method;
+        Field *field;
+    };
+
+    uint32_t id; /* below graph->node_count */
+    uint32_t input_count;
+    Node **inputs; /* a phi's are in the order of its block's predecessors */
+    Node *state;
+    RefType ref_type; /* holds wherever the value does */
+
+    Block *block;
+    Node *previous, *next;
+    Node *replacement;
+    struct Fact *facts; /* the simplifier's */
+};
+
+struct Block {
+    uint32_t id; /* its index in graph->blocks */
+    Node *first, *last;
+    VEC(Block *) predecessors;
+    VEC(Block *) successors;
+    float frequency;  /* estimated runs for each call of the method */
+    Block *dominator; /* the immediate one; NULL for the entry */
+    uint32_t dominator_depth;
+};
+
+typedef struct {
+    Arena *arena;
+    VEC(Block *) blocks; /* the entry first; after graph_order_blocks, in reverse postorder */
+    uint32_t node_count;
+    VEC(Node *) constants; /* see graph_constant */
+} Graph;
+
+#define FOR_BLOCKS(block, graph)                         \
+    for (Block *block = (graph)->blocks.items[0]; block; \
+         block = block->id + 1 < (graph)->blocks.count ? (graph)->blocks.items[block->id + 1] : NULL)
+/* The loop may remove `node`, or insert before it. */
+#define FOR_NODES(node, block) \
+    for (Node *node = (block)->first, *following; node && (following = node->next, true); node = following)
+
+static inline bool node_has(const Node *node, uint32_t property)
+{
+    return op_info[node->op].properties & property;
+}
+
+/* Whether it may change, or let us see others' changes to, any memory. */
+static inline bool node_clobbers(const Node *node)
+{
+    return node_has(node, OP_CLOBBERS) || node->order != ORDER_PLAIN;
+}
+
+static inline Node *node_resolved(Node *node)
+{
+    while (node && node->replacement)
+        node = node->replacement;
+    return node;
+}
+
+static inline bool node_is_constant(const Node *node, int64_t number)
+{
+    return node->op == IR_CONSTANT && node->number == number;
+}
+
+IrType ir_type_of(Kind kind);
+
+Graph *graph_new(Arena *arena); /* with an empty entry block */
+Block *block_new(Graph *graph);
+void block_connect(Graph *graph, Block *from, Block *to); /* the caller adds the inputs of phis */
+void block_disconnect(Block *from, Block *to);            /* drops the inputs of phis too */
+bool block_dominates(const Block *a, const Block *b);     /* a block dominates itself */
+Block *block_common_dominator(Block *a, Block *b);
+void block_set_dominator(Block *block, Block *dominator);
+
+/* A node in no block yet. `inputs` is copied; NULL leaves them NULL. */
+Node *node_new(Graph *graph, IrOp op, IrType type, uint32_t input_count, Node *const *inputs);
+Node *node_clone(Graph *graph, const Node *node); /* in no block, with inputs of its own */
+void node_add_input(Graph *graph, Node *node, Node *input);
+void node_append(Block *block, Node *node);
+void node_insert_before(Node *position, Node *node);
+void node_prepend(Block *block, Node *node);
+void node_remove(Node *node);                     /* from its block */
+void node_replace(Node *node, Node *replacement); /* forwards it, and removes it from its block if it has one */
+
+/* Equal constants are one node. */
+Node *graph_constant(Graph *graph, IrType type, int64_t number);
+Node *graph_class(Graph *graph, Class *klass);
+
+/* Rewrites the inputs and states of all nodes, floating ones too. */
+void graph_apply_replacements(Graph *graph);
+/* Drops unreachable blocks, sorts the rest in reverse postorder, and finds their dominators. */
+void graph_order_blocks(Graph *graph);
+#endif
