@@ -1,0 +1,2 @@
+jvm_sources += files('assertions.c', 'boot.c', 'crash.c', 'metadata_check.c', 'options.c', 'properties.c', 'shutdown.c',
+  'switches.c')

@@ -27,8 +27,13 @@ typedef struct {
     VmEntry entry;
 } VmScope;
 
+/* While native code runs, its pending exception is set aside, so that every entry into the VM starts with none. */
+void jni_set_exception_aside(Thread *t);
+
 static inline void vm_scope_leave(const VmScope *scope)
 {
+    if (UNLIKELY(scope->thread->exception != NULL))
+        jni_set_exception_aside(scope->thread);
     safepoint_leave_vm(scope->thread, scope->entry);
 }
 
@@ -55,4 +60,11 @@ jobject jni_local(Thread *t, const void *object); /* an Object or Array; NULL fo
 void jni_thread_init(Thread *t);
 void jni_thread_free(Thread *t);
 JNIEnv *jni_env(Thread *t);
+
+/* Fills runtime_hooks and opens libjava; before any Java code runs. */
+void jni_init(const char *java_home);
+void *libjava_symbol(const char *name); /* NULL if there is none */
+bool jni_version_is_supported(jint version);
+/* A java.nio.ByteBuffer over native memory; NULL with an exception pending. */
+Object *jni_direct_buffer_new(Thread *t, void *address, int64_t capacity);
 #endif

@@ -1,0 +1,3 @@
+jvm_sources += files('arrays.c', 'binding.c', 'calls.c', 'classes.c', 'environment.c', 'fields.c', 'handles.c',
+  'invocation.c', 'jio.c', 'libraries.c', 'native_call.c', 'strings.c')
+jvm_dependencies += dependency('libffi')

@@ -1,0 +1,107 @@
+/* The boot sequence. The class library calls none of these steps by itself, and depends on their order. */
+#include "runtime/boot/boot.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#include "jit/policy/jit.h"
+#include "runtime/boot/options.h"
+#include "runtime/jni/jni_bridge.h"
+#include "runtime/services.h"
+#include "vm/base/metadata.h"
+#include "vm/events/events.h"
+#include "vm/exception/exception.h"
+#include "vm/flags/flags.h"
+#include "vm/interp/call.h"
+#include "vm/link/loader.h"
+
+static Thread *start_subsystems(void)
+{
+    const char *java_home = options_java_home();
+    crash_handler_install();
+    events_init();
+    metadata_init();
+    interpreter_init();
+    object_natives_register();
+    thread_natives_register();
+    unsafe_natives_register();
+    reference_natives_register();
+    reflect_natives_register();
+    invoke_natives_register();
+    heap_init();
+    jni_init(java_home);
+    Thread *t = thread_attach();
+    jni_thread_init(t);
+    loader_bootstrap(t, java_home, options.boot_path_append);
+    return t;
+}
+
+static bool initialize(Thread *t, const char *class_name)
+{
+    return class_initialize(t, known_class(t, class_name));
+}
+
+static void set_unsafe_constant(Thread *t, const char *name, int32_t value)
+{
+    const Field *field = known_field(t, "jdk/internal/misc/UnsafeConstants", name);
+    value_store((char *)field->owner->mirror + field->offset, field->kind, INT_VALUE(value));
+}
+
+/* The class's own initialiser stores zeros, so it must run first. */
+static bool initialize_unsafe_constants(Thread *t)
+{
+    if (!initialize(t, "jdk/internal/misc/UnsafeConstants"))
+        return false;
+    set_unsafe_constant(t, "ADDRESS_SIZE0", sizeof(void *));
+    set_unsafe_constant(t, "PAGE_SIZE", getpagesize());
+    set_unsafe_constant(t, "UNALIGNED_ACCESS", true);
+    return true;
+}
+
+static bool run_phase(Thread *t, const char *name)
+{
+    java_call_static(t, known_method(t, "java/lang/System", name, "()V"), NULL);
+    return !exception_pending(t);
+}
+
+/* On failure the library has printed why. */
+static bool start_module_system(Thread *t)
+{
+    Value status = java_call_static(t, known_method(t, "java/lang/System", "initPhase2", "(ZZ)I"),
+                                    ARGS(INT_VALUE(false), INT_VALUE(false)));
+    if (!exception_pending(t) && status.i != 0)
+        _exit(1);
+    return !exception_pending(t);
+}
+
+static bool start_library(Thread *t)
+{
+    if (!initialize(t, "java/lang/String") || !initialize(t, "java/lang/System") || !initialize(t, "java/lang/Class") ||
+        !initialize_unsafe_constants(t) || !java_thread_create_main(t) || !initialize(t, "java/lang/Module"))
+        return false;
+    /* Their superclasses fill slots of SharedSecrets that the first phase reads. */
+    if (!initialize(t, "java/lang/reflect/Method") || !initialize(t, "java/lang/ref/Finalizer"))
+        return false;
+    signals_init(t);
+    if (!run_phase(t, "initPhase1") || !exception_init(t))
+        return false;
+    /* Reflection refuses to work until MethodHandleNatives has been initialised. */
+    if (!initialize(t, "java/lang/invoke/MethodHandle") || !initialize(t, "java/lang/invoke/ResolvedMethodName") ||
+        !initialize(t, "java/lang/invoke/MemberName") || !initialize(t, "java/lang/invoke/MethodHandleNatives"))
+        return false;
+    return start_module_system(t) && run_phase(t, "initPhase3");
+}
+
+Thread *boot_vm(void)
+{
+    Thread *t = start_subsystems();
+    if (!start_library(t)) {
+        fputs("Error occurred during initialization of VM\n", stderr);
+        exception_print_raw(exception_take(t));
+        fflush(NULL);
+        _exit(1);
+    }
+    if (flags.UseCompiler)
+        jit_init(t);
+    return t;
+}

@@ -1,0 +1,18 @@
+/* The life of the VM as a whole. */
+#ifndef KILN_BOOT_H
+#define KILN_BOOT_H
+#include "vm/base/base.h"
+
+/* After options_parse: starts every subsystem and the class library, or exits with a message. The calling thread
+ * becomes the main thread, and is running on return. */
+Thread *boot_vm(void);
+
+/* Waits until only daemons are left, and runs the shutdown hooks. The thread never runs Java code again. */
+void shutdown_when_idle(Thread *t);
+
+/* From then on, a fault in the VM or in native code prints both stacks before the process ends. */
+void crash_handler_install(void);
+
+/* -XX:+VerifyMetadata: prints what it found, and returns whether metadata is free of addresses that vary by run. */
+bool metadata_check(void);
+#endif

@@ -1,0 +1,229 @@
+#include "runtime/boot/options.h"
+
+#include <ctype.h>
+#include <dlfcn.h>
+#include <libgen.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "vm/flags/options.h"
+
+Options options;
+
+/* Options that the class library reads as system properties. Those that may repeat are numbered from 0. */
+static struct {
+    const char *prefix, *key;
+    bool is_numbered;
+    uint32_t count;
+} property_options[] = {
+    {.prefix = "--add-exports=", .key = "jdk.module.addexports", .is_numbered = true},
+    {.prefix = "--add-modules=", .key = "jdk.module.addmods", .is_numbered = true},
+    {.prefix = "--add-opens=", .key = "jdk.module.addopens", .is_numbered = true},
+    {.prefix = "--add-reads=", .key = "jdk.module.addreads", .is_numbered = true},
+    {.prefix = "--enable-native-access=", .key = "jdk.module.enable.native.access", .is_numbered = true},
+    {.prefix = "--patch-module=", .key = "jdk.module.patch", .is_numbered = true},
+    {.prefix = "--illegal-native-access=", .key = "jdk.module.illegal.native.access"},
+    {.prefix = "--limit-modules=", .key = "jdk.module.limitmods"},
+    {.prefix = "--module-path=", .key = "jdk.module.path"},
+    {.prefix = "--sun-misc-unsafe-memory-access=", .key = "sun.misc.unsafe.memory.access"},
+    {.prefix = "--upgrade-module-path=", .key = "jdk.module.upgrade.path"},
+};
+
+/* What follows the prefix, or NULL if the text does not start with it. */
+static const char *after(const char *text, const char *prefix)
+{
+    size_t length = strlen(prefix);
+    return strncmp(text, prefix, length) == 0 ? text + length : NULL;
+}
+
+static const char *keep(const char *text, size_t length)
+{
+    return memcpy(arena_alloc(&options.arena, length + 1), text, length);
+}
+
+static void add_property(const char *key, const char *value)
+{
+    VEC_PUSH(&options.arena, options.properties, (Property){key, value});
+}
+
+static bool take_property(const char *option)
+{
+    const char *rest = after(option, "-D");
+    if (rest) {
+        const char *equals = strchrnul(rest, '=');
+        add_property(keep(rest, (size_t)(equals - rest)), *equals ? equals + 1 : "");
+        return true;
+    }
+    for (size_t i = 0; i < COUNT_OF(property_options); i++) {
+        const char *key = property_options[i].key;
+        rest = after(option, property_options[i].prefix);
+        if (!rest)
+            continue;
+        if (property_options[i].is_numbered)
+            key = arena_printf(&options.arena, "%s.%u", key, property_options[i].count++);
+        add_property(key, rest);
+        return true;
+    }
+    return false;
+}
+
+static bool take_assertion_switch(const char *option, const char *name, bool enabled)
+{
+    const char *rest = after(option, name);
+    if (!rest || (*rest && *rest != ':'))
+        return false;
+    if (!*rest || !*++rest) {
+        options.user_assertions = enabled;
+        return true;
+    }
+    size_t length = strlen(rest), dots = strlen("...");
+    bool is_package = length >= dots && strcmp(rest + length - dots, "...") == 0;
+    VEC_PUSH(&options.arena, options.assertion_rules,
+             (AssertionRule){keep(rest, is_package ? length - dots : length), is_package, enabled});
+    return true;
+}
+
+static bool take_assertions(const char *option)
+{
+    bool enables_system = strcmp(option, "-esa") == 0 || strcmp(option, "-enablesystemassertions") == 0;
+    if (enables_system || strcmp(option, "-dsa") == 0 || strcmp(option, "-disablesystemassertions") == 0) {
+        options.system_assertions = enables_system;
+        return true;
+    }
+    return take_assertion_switch(option, "-ea", true) || take_assertion_switch(option, "-enableassertions", true) ||
+           take_assertion_switch(option, "-da", false) || take_assertion_switch(option, "-disableassertions", false);
+}
+
+static bool take_boot_path(const char *option)
+{
+    const char *path = after(option, "-Xbootclasspath/a:");
+    if (!path)
+        return false;
+    if (options.boot_path_append)
+        path = arena_printf(&options.arena, "%s:%s", options.boot_path_append, path);
+    options.boot_path_append = path;
+    add_property("jdk.boot.class.path.append", path);
+    return true;
+}
+
+static bool is_agent(const char *option)
+{
+    return after(option, "-agentlib:") || after(option, "-agentpath:") || after(option, "-javaagent:") ||
+           after(option, "-Xrun");
+}
+
+static bool parse_option(const char *text, bool ignore_unknown)
+{
+    const char *option = keep(text, strlen(text));
+    bool is_launchers = after(option, "-Djava.class.path") || after(option, "-Dsun.java.command") ||
+                        after(option, "-Dsun.java.launcher");
+    if (!is_launchers)
+        VEC_PUSH(&options.arena, options.arguments, option);
+
+    if (take_property(option) || take_assertions(option) || take_boot_path(option))
+        return true;
+    if (strcmp(option, "--enable-preview") == 0) {
+        options.enable_preview = true;
+        return true;
+    }
+    if (is_agent(option)) {
+        fprintf(stderr, "kiln has no JVMTI, so it cannot run the agent %s\n", option);
+        return false;
+    }
+    OptionResult result = flags_parse_option(option);
+    if (result != OPTION_UNKNOWN)
+        return result == OPTION_TAKEN;
+    if (ignore_unknown && (after(option, "-X") || after(option, "_")))
+        return true;
+    flags_report_unknown(option);
+    return false;
+}
+
+/* Words are separated by white space, except inside single or double quotes. */
+static bool parse_variable(const char *name)
+{
+    const char *text = secure_getenv(name);
+    if (!text || !*text)
+        return true;
+    fprintf(stderr, "Picked up %s: %s\n", name, text);
+    char *word = arena_alloc(&options.arena, strlen(text) + 1);
+    while (*text) {
+        if (isspace((unsigned char)*text)) {
+            text++;
+            continue;
+        }
+        char *end = word, quote = 0;
+        for (; *text && (quote || !isspace((unsigned char)*text)); text++) {
+            if (quote ? *text == quote : *text == '"' || *text == '\'')
+                quote ^= *text;
+            else
+                *end++ = *text;
+        }
+        *end = '\0';
+        if (quote) {
+            fprintf(stderr, "Unmatched quote in %s\n", name);
+            return false;
+        }
+        if (!parse_option(word, false))
+            return false;
+    }
+    return true;
+}
+
+static bool take_hook(const JavaVMOption *option)
+{
+    if (strcmp(option->optionString, "exit") == 0)
+        options.exit_hook = (void (*)(jint))option->extraInfo;
+    else if (strcmp(option->optionString, "abort") == 0)
+        options.abort_hook = (void (*)(void))option->extraInfo;
+    else if (strcmp(option->optionString, "vfprintf") == 0)
+        warn_user("the vfprintf hook is not supported; messages go to stdout and stderr");
+    else
+        return false;
+    return true;
+}
+
+bool options_parse(const JavaVMInitArgs *arguments)
+{
+    if (!parse_variable("JAVA_TOOL_OPTIONS"))
+        return false;
+    for (const JavaVMOption *option = arguments->options; option < arguments->options + arguments->nOptions; option++)
+        if (!take_hook(option) && !parse_option(option->optionString, arguments->ignoreUnrecognized))
+            return false;
+    if (!parse_variable("_JAVA_OPTIONS"))
+        return false;
+    flags_finish();
+    return true;
+}
+
+/* The folder that lies `levels` above the file, if it holds a class library. */
+static const char *home_above(const char *file, int levels)
+{
+    char *path = file ? realpath(file, NULL) : NULL;
+    if (!path)
+        return NULL;
+    char *folder = path;
+    while (levels-- > 0)
+        folder = dirname(folder);
+    const char *home = keep(folder, strlen(folder));
+    free(path);
+    return access(arena_printf(&options.arena, "%s/lib/modules", home), R_OK) == 0 ? home : NULL;
+}
+
+const char *options_java_home(void)
+{
+    static const char *home;
+    Dl_info library;
+    if (!home && dladdr(&options, &library))
+        home = home_above(library.dli_fname, 3); /* HOME/lib/kiln/libjvm.so */
+    if (!home)
+        home = home_above("/proc/self/exe", 2); /* HOME/bin/java -XXaltjvm=... */
+    if (!home)
+        home = home_above(secure_getenv("JAVA_HOME"), 0);
+    if (!home)
+        exit_with_error(
+            "cannot find a class library: libjvm.so is not in a JDK's lib folder; set JAVA_HOME to a JDK 25");
+    return home;
+}

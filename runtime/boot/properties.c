@@ -1,0 +1,75 @@
+/* What the class library learns of the VM and its command line. */
+#include <stdlib.h>
+
+#include "runtime/boot/options.h"
+#include "runtime/jni/jni_bridge.h"
+#include "vm/flags/flags.h"
+
+typedef VEC(const char *) Texts;
+
+static void add(Arena *arena, Texts *texts, const char *key, const char *value)
+{
+    VEC_PUSH(arena, *texts, key);
+    VEC_PUSH(arena, *texts, value);
+}
+
+/* The command line is in the locale's encoding, which libjava knows. */
+static jobjectArray platform_strings(JNIEnv *env, const char *const *texts, uint32_t count)
+{
+    jstring (*new_platform_string)(JNIEnv *, const char *) = libjava_symbol("JNU_NewStringPlatform");
+    jclass string_class = (*env)->FindClass(env, "java/lang/String");
+    jobjectArray array = string_class ? (*env)->NewObjectArray(env, (jsize)count, string_class, NULL) : NULL;
+    for (uint32_t i = 0; array && i < count; i++) {
+        jstring string = new_platform_string(env, texts[i]);
+        if (!string)
+            return NULL;
+        (*env)->SetObjectArrayElement(env, array, (jsize)i, string);
+    }
+    return array;
+}
+
+/* Keys and values alternate. Of equal keys the library takes the last, so the order says what -D may override. */
+JVM_ENTRY jobjectArray JVM_GetProperties(JNIEnv *env)
+{
+    SCOPED_ARENA(arena);
+    Texts texts = {0};
+    const char *home = options_java_home(), *search_path = getenv("LD_LIBRARY_PATH");
+    add(&arena, &texts, "java.home", home);
+    add(&arena, &texts, "java.class.path", "");
+    add(&arena, &texts, "sun.boot.library.path", arena_printf(&arena, "%s/lib", home));
+    add(&arena, &texts, "java.library.path",
+        arena_printf(&arena, "%s%s/usr/java/packages/lib:/usr/lib64:/lib64:/lib:/usr/lib",
+                     search_path ? search_path : "", search_path ? ":" : ""));
+    if (flags.UseCompiler)
+        add(&arena, &texts, "sun.management.compiler", "kiln libgccjit tiers");
+    VEC_EACH(property, options.properties)
+        add(&arena, &texts, property->key, property->value);
+    add(&arena, &texts, "java.vm.specification.name", "Java Virtual Machine Specification");
+    add(&arena, &texts, "java.vm.specification.vendor", "Oracle Corporation");
+    add(&arena, &texts, "java.vm.specification.version", "25");
+    add(&arena, &texts, "java.vm.name", "kiln");
+    add(&arena, &texts, "java.vm.vendor", "The kiln project");
+    add(&arena, &texts, "java.vm.version", KILN_VERSION);
+    add(&arena, &texts, "java.vm.info",
+        !flags.UseCompiler     ? "interpreted mode"
+        : flags.UseInterpreter ? "mixed mode"
+                               : "compiled mode");
+    add(&arena, &texts, "jdk.debug", "release");
+    return platform_strings(env, texts.items, texts.count);
+}
+
+JVM_ENTRY jobjectArray JVM_GetVmArguments(JNIEnv *env)
+{
+    return platform_strings(env, options.arguments.items, options.arguments.count);
+}
+
+/* No agent can attach, so there is nothing to add. */
+JVM_ENTRY jobject JVM_InitAgentProperties(JNIEnv *env UNUSED, jobject properties)
+{
+    return properties;
+}
+
+JVM_ENTRY jstring JVM_GetTemporaryDirectory(JNIEnv *env)
+{
+    return (*env)->NewStringUTF(env, "/tmp");
+}

@@ -1,0 +1,43 @@
+/* The two ways in which the VM ends: System.exit or Runtime.halt, and the end of the last thread that is no daemon. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "jit/policy/jit.h"
+#include "runtime/boot/boot.h"
+#include "runtime/boot/options.h"
+#include "runtime/jni/jni_bridge.h"
+#include "runtime/services.h"
+#include "vm/exception/exception.h"
+#include "vm/flags/flags.h"
+#include "vm/interp/call.h"
+
+static void stop_vm(Thread *t)
+{
+    if (flags.UseCompiler)
+        jit_shutdown();
+    safepoint_stop_world_for_good(t);
+    bool is_sound = !flags.VerifyMetadata || metadata_check();
+    fflush(NULL);
+    if (!is_sound)
+        _exit(1);
+}
+
+void shutdown_when_idle(Thread *t)
+{
+    java_thread_wait_for_others(t);
+    java_call_static(t, known_method(t, "java/lang/Shutdown", "shutdown", "()V"), NULL);
+    exception_take(t);
+    stop_vm(t);
+}
+
+JVM_ENTRY void JVM_BeforeHalt(void) {}
+
+JVM_ENTRY void JVM_Halt(jint status)
+{
+    ENTER_VM_AS(thread_current());
+    stop_vm(t);
+    if (options.exit_hook)
+        options.exit_hook(status);
+    exit(status);
+}

@@ -1,0 +1,160 @@
+#include "runtime/jni/binding.h"
+
+#include <ctype.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "runtime/jni/functions.h"
+#include "vm/exception/exception.h"
+#include "vm/interp/call.h"
+#include "vm/link/java_string.h"
+#include "vm/link/loader.h"
+
+enum { BINDINGS_PER_BLOCK = 256, MAX_BLOCKS = 1 << 14 };
+
+/* Blocks never move, so readers take no lock. */
+static NativeBinding *blocks[MAX_BLOCKS];
+static uint32_t last_index;
+static pthread_mutex_t bindings_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static NativeBinding *binding_at(uint32_t index)
+{
+    return &blocks[index / BINDINGS_PER_BLOCK][index % BINDINGS_PER_BLOCK];
+}
+
+static const NativeBinding *bind(Method *method, void *function)
+{
+    pthread_mutex_lock(&bindings_lock);
+    uint32_t index = method->jni_index;
+    if (!index) {
+        index = ++last_index;
+        if (index / BINDINGS_PER_BLOCK == MAX_BLOCKS)
+            exit_with_error("more than %u native methods are bound", index);
+        if (!blocks[index / BINDINGS_PER_BLOCK])
+            blocks[index / BINDINGS_PER_BLOCK] = checked_calloc(BINDINGS_PER_BLOCK, sizeof(NativeBinding));
+        binding_at(index)->cif = native_call_prepare(method);
+    }
+    binding_at(index)->function = function;
+    method->jni_index = index;
+    pthread_mutex_unlock(&bindings_lock);
+    return binding_at(index);
+}
+
+/* JNI specification, "Resolving Native Method Names". NULL for a name that would read as an escape of another. */
+static char *mangle(Arena *arena, const char *text, size_t length)
+{
+    char *mangled = arena_alloc(arena, length * 6 + 1), *out = mangled;
+    for (const uint8_t *in = (const uint8_t *)text, *end = in + length; in < end;) {
+        bool starts_part = out == mangled || in[-1] == '/';
+        unsigned unit = *in++;
+        if (unit >= 0xe0) {
+            unit = (unit & 0x0f) << 12 | (in[0] & 0x3fU) << 6 | (in[1] & 0x3fU);
+            in += 2;
+        } else if (unit >= 0xc0) {
+            unit = (unit & 0x1f) << 6 | (*in++ & 0x3fU);
+        }
+        if (starts_part && unit >= '0' && unit <= '3')
+            return NULL;
+        if (unit < 0x80 && isalnum((int)unit))
+            *out++ = (char)unit;
+        else if (unit == '/')
+            *out++ = '_';
+        else if (unit == '_' || unit == ';' || unit == '[')
+            out = stpcpy(out, unit == '_' ? "_1" : unit == ';' ? "_2" : "_3");
+        else
+            out += snprintf(out, sizeof "_0ffff", "_0%04x", unit & 0xffff);
+    }
+    return mangled;
+}
+
+static void *find_in_loader(Thread *t, const Method *method, const char *symbol_name)
+{
+    Object *entry_name = string_new(t, symbol_name);
+    Object *java_name = entry_name ? string_new(t, method->name->text) : NULL;
+    if (!java_name)
+        return NULL;
+    Method *find = KNOWN_METHOD(t, "java/lang/ClassLoader", "findNative",
+                                "(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;)J");
+    Value address = java_call_static(t, find,
+                                     ARGS(REF_VALUE(method->owner->loader->object), REF_VALUE(method->owner->mirror),
+                                          REF_VALUE(entry_name), REF_VALUE(java_name)));
+    return exception_pending(t) ? NULL : (void *)(uintptr_t)address.j;
+}
+
+static void *find_function(Thread *t, const Method *method)
+{
+    SCOPED_ARENA(arena);
+    const char *parameters = method->descriptor->text + 1;
+    const char *owner = mangle(&arena, method->owner->name->text, method->owner->name->length);
+    const char *name = mangle(&arena, method->name->text, method->name->length);
+    const char *signature = mangle(&arena, parameters, descriptor_result(method->descriptor->text) - 1 - parameters);
+    if (!owner || !name)
+        return NULL;
+    const char *names[] = {arena_printf(&arena, "Java_%s_%s", owner, name),
+                           signature ? arena_printf(&arena, "Java_%s_%s__%s", owner, name, signature) : NULL};
+    size_t count = signature ? 2 : 1;
+
+    /* Both names are tried in libjava first: early in the boot, the class loaders cannot be asked. */
+    void *function = NULL;
+    for (size_t i = 0; i < count && !function && method->owner->loader == boot_loader; i++)
+        function = libjava_symbol(names[i]);
+    for (size_t i = 0; i < count && !function && !exception_pending(t); i++)
+        function = find_in_loader(t, method, names[i]);
+    return function;
+}
+
+const NativeBinding *binding_of(Thread *t, Method *method, void **function)
+{
+    uint32_t index = atomic_load_explicit(&method->jni_index, memory_order_acquire);
+    if (LIKELY(index)) {
+        *function = binding_at(index)->function;
+        if (LIKELY(*function))
+            return binding_at(index);
+    }
+    *function = find_function(t, method);
+    if (*function)
+        return bind(method, *function);
+    if (!exception_pending(t)) {
+        SCOPED_ARENA(arena);
+        throw_new(t, JAVA_LANG("UnsatisfiedLinkError"), "'%s'", method_external_name(&arena, method));
+    }
+    return NULL;
+}
+
+static jint jni_RegisterNatives(JNIEnv *env, jclass owner, const JNINativeMethod *natives, jint count)
+{
+    ENTER_VM(env);
+    Class *c = jni_class(owner);
+    for (const JNINativeMethod *native = natives; native < natives + count; native++) {
+        Method *method = class_lookup_method(c, symbol_of(native->name), symbol_of(native->signature));
+        if (!method || !(method->access & ACC_NATIVE)) {
+            SCOPED_ARENA(arena);
+            if (method)
+                throw_new(t, JAVA_LANG("NoSuchMethodError"), "Method '%s' is not declared as native",
+                          method_external_name(&arena, method));
+            else
+                throw_new(t, JAVA_LANG("NoSuchMethodError"), "Method %s.%s%s not found", class_external_name(&arena, c),
+                          native->name, native->signature);
+            return JNI_ERR;
+        }
+        bind(method, native->fnPtr);
+    }
+    return JNI_OK;
+}
+
+static jint jni_UnregisterNatives(JNIEnv *env, jclass owner)
+{
+    ENTER_VM(env);
+    const Class *c = jni_class(owner);
+    for (uint32_t i = 0; i < c->method_count; i++)
+        if (c->methods[i].jni_index)
+            bind(&c->methods[i], NULL);
+    return JNI_OK;
+}
+
+void jni_add_binding_functions(JniTable *table)
+{
+    JNI_ADD(RegisterNatives)
+    JNI_ADD(UnregisterNatives)
+}

@@ -1,0 +1,73 @@
+/* JNI's field accessors. */
+#include "runtime/jni/functions.h"
+
+/* A null `object` means that the field is static. */
+static void *field_address(jobject object, const Field *field)
+{
+    return (char *)(object ? jni_object(object) : field->owner->mirror) + field->offset;
+}
+
+static inline Value field_get(jobject object, jfieldID id, Kind kind)
+{
+    const Field *field = (const Field *)id;
+    Value value = value_load(field_address(object, field), kind);
+    if (field->access & ACC_VOLATILE)
+        atomic_thread_fence(memory_order_acquire);
+    return value;
+}
+
+static inline void field_set(jobject object, jfieldID id, Kind kind, Value value)
+{
+    const Field *field = (const Field *)id;
+    if (field->access & ACC_VOLATILE)
+        atomic_thread_fence(memory_order_release);
+    value_store(field_address(object, field), kind, value);
+    if (field->access & ACC_VOLATILE)
+        atomic_thread_fence(memory_order_seq_cst);
+}
+
+#define DEFINE_PRIMITIVE_ACCESSORS(Name, type, kind, member, ...)                          \
+    static type jni_Get##Name##Field(JNIEnv *env, jobject object, jfieldID id)             \
+    {                                                                                      \
+        ENTER_VM(env);                                                                     \
+        return (type)field_get(object, id, KIND_##kind).member;                            \
+    }                                                                                      \
+    static void jni_Set##Name##Field(JNIEnv *env, jobject object, jfieldID id, type value) \
+    {                                                                                      \
+        ENTER_VM(env);                                                                     \
+        field_set(object, id, KIND_##kind, (Value){.member = value});                      \
+    }
+FOR_EACH_JNI_PRIMITIVE(DEFINE_PRIMITIVE_ACCESSORS)
+
+static jobject jni_GetObjectField(JNIEnv *env, jobject object, jfieldID id)
+{
+    ENTER_VM(env);
+    return jni_local(t, field_get(object, id, KIND_REF).ref);
+}
+
+static void jni_SetObjectField(JNIEnv *env, jobject object, jfieldID id, jobject value)
+{
+    ENTER_VM(env);
+    field_set(object, id, KIND_REF, (Value){.ref = jni_object(value)});
+}
+
+#define DEFINE_STATIC_ACCESSORS(Name, type, ...)                                                  \
+    static type jni_GetStatic##Name##Field(JNIEnv *env, jclass c UNUSED, jfieldID id)             \
+    {                                                                                             \
+        return jni_Get##Name##Field(env, NULL, id);                                               \
+    }                                                                                             \
+    static void jni_SetStatic##Name##Field(JNIEnv *env, jclass c UNUSED, jfieldID id, type value) \
+    {                                                                                             \
+        jni_Set##Name##Field(env, NULL, id, value);                                               \
+    }
+FOR_EACH_JNI_PRIMITIVE(DEFINE_STATIC_ACCESSORS)
+DEFINE_STATIC_ACCESSORS(Object, jobject)
+
+#define ADD_ACCESSORS(Name, ...) \
+    JNI_ADD(Get##Name##Field) JNI_ADD(Set##Name##Field) JNI_ADD(GetStatic##Name##Field) JNI_ADD(SetStatic##Name##Field)
+
+void jni_add_field_functions(JniTable *table)
+{
+    FOR_EACH_JNI_PRIMITIVE(ADD_ACCESSORS)
+    ADD_ACCESSORS(Object)
+}

@@ -1,0 +1,228 @@
+#include "runtime/jni/handles.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "runtime/jni/functions.h"
+#include "vm/exception/exception.h"
+
+enum { CHUNK_SLOTS = 127, DELETED_TAG = 1, MAX_LOCAL_CAPACITY = 1 << 16 };
+
+typedef struct HandleChunk {
+    struct HandleChunk *next;
+    Object *slots[CHUNK_SLOTS];
+} HandleChunk;
+
+static HandlePool globals, weak_globals;
+static pthread_mutex_t globals_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void pool_advance(HandlePool *pool)
+{
+    HandleChunk **next = pool->at.chunk ? &pool->at.chunk->next : &pool->first;
+    if (!*next)
+        *next = checked_calloc(1, sizeof(HandleChunk));
+    pool->at = (PoolPosition){.chunk = *next, .top = (*next)->slots, .end = (*next)->slots + CHUNK_SLOTS};
+}
+
+static inline jobject pool_add(HandlePool *pool, const void *object)
+{
+    if (!object)
+        return NULL;
+    Object **slot = pool->at.deleted;
+    if (slot) {
+        pool->at.deleted = (Object **)((uintptr_t)*slot - DELETED_TAG);
+    } else {
+        if (UNLIKELY(pool->at.top == pool->at.end))
+            pool_advance(pool);
+        slot = pool->at.top++;
+    }
+    *slot = (Object *)object;
+    return (jobject)slot;
+}
+
+static bool slot_is_deleted(Object *const *slot)
+{
+    return (uintptr_t)*slot & DELETED_TAG;
+}
+
+static void pool_delete(HandlePool *pool, jobject handle)
+{
+    Object **slot = (Object **)handle;
+    if (!slot || slot_is_deleted(slot))
+        return;
+    *slot = (Object *)((uintptr_t)pool->at.deleted + DELETED_TAG);
+    pool->at.deleted = slot;
+}
+
+static void pool_visit(const HandlePool *pool, RootVisitor *visit, void *context)
+{
+    if (!pool->at.chunk)
+        return;
+    for (HandleChunk *chunk = pool->first; chunk != pool->at.chunk->next; chunk = chunk->next) {
+        Object **end = chunk == pool->at.chunk ? pool->at.top : chunk->slots + CHUNK_SLOTS;
+        for (Object **slot = chunk->slots; slot < end; slot++)
+            if (!slot_is_deleted(slot))
+                visit(slot, context);
+    }
+}
+
+static bool pool_holds(const HandlePool *pool, jobject handle)
+{
+    for (const HandleChunk *chunk = pool->first; chunk; chunk = chunk->next)
+        if ((uintptr_t)handle - (uintptr_t)chunk->slots < sizeof chunk->slots)
+            return !slot_is_deleted((Object **)handle);
+    return false;
+}
+
+jobject jni_local(Thread *t, const void *object)
+{
+    return pool_add(&t->jni->locals, object);
+}
+
+void jni_thread_init(Thread *t)
+{
+    JniThread *jni = checked_calloc(1, sizeof *jni);
+    jni->environment = (JniEnvironment){&jni_table, t};
+    pool_advance(&jni->locals);
+    t->jni = jni;
+}
+
+void jni_thread_free(Thread *t)
+{
+    JniThread *jni = t->jni;
+    t->jni = NULL;
+    for (HandleChunk *chunk = jni->locals.first, *next; chunk; chunk = next) {
+        next = chunk->next;
+        free(chunk);
+    }
+    free(jni->frames.items);
+    free(jni);
+}
+
+JNIEnv *jni_env(Thread *t)
+{
+    return &t->jni->environment.functions;
+}
+
+void jni_visit_roots(RootVisitor *visit, void *context)
+{
+    pool_visit(&globals, visit, context);
+    for (Thread *t = thread_list(); t; t = t->next) {
+        if (t->jni) {
+            pool_visit(&t->jni->locals, visit, context);
+            visit(&t->jni->exception, context);
+        }
+    }
+}
+
+void jni_visit_weak_roots(RootVisitor *visit, void *context)
+{
+    pool_visit(&weak_globals, visit, context);
+}
+
+static jobject shared_add(JNIEnv *env, HandlePool *pool, jobject handle)
+{
+    ENTER_VM(env);
+    pthread_mutex_lock(&globals_lock);
+    jobject added = pool_add(pool, jni_object(handle));
+    pthread_mutex_unlock(&globals_lock);
+    return added;
+}
+
+static void shared_delete(JNIEnv *env, HandlePool *pool, jobject handle)
+{
+    ENTER_VM(env);
+    pthread_mutex_lock(&globals_lock);
+    pool_delete(pool, handle);
+    pthread_mutex_unlock(&globals_lock);
+}
+
+static jobject jni_NewGlobalRef(JNIEnv *env, jobject handle)
+{
+    return shared_add(env, &globals, handle);
+}
+
+static void jni_DeleteGlobalRef(JNIEnv *env, jobject handle)
+{
+    shared_delete(env, &globals, handle);
+}
+
+static jweak jni_NewWeakGlobalRef(JNIEnv *env, jobject handle)
+{
+    return shared_add(env, &weak_globals, handle);
+}
+
+static void jni_DeleteWeakGlobalRef(JNIEnv *env, jweak handle)
+{
+    shared_delete(env, &weak_globals, handle);
+}
+
+static jobject jni_NewLocalRef(JNIEnv *env, jobject handle)
+{
+    ENTER_VM(env);
+    return jni_local(t, jni_object(handle));
+}
+
+static void jni_DeleteLocalRef(JNIEnv *env, jobject handle)
+{
+    ENTER_VM(env);
+    pool_delete(&t->jni->locals, handle);
+}
+
+static jint jni_EnsureLocalCapacity(JNIEnv *env UNUSED, jint capacity)
+{
+    return capacity >= 0 && capacity <= MAX_LOCAL_CAPACITY ? JNI_OK : JNI_ERR;
+}
+
+static jint jni_PushLocalFrame(JNIEnv *env, jint capacity)
+{
+    if (jni_EnsureLocalCapacity(env, capacity) != JNI_OK)
+        return JNI_ERR;
+    ENTER_VM(env);
+    VEC_PUSH(NULL, t->jni->frames, t->jni->locals.at);
+    t->jni->locals.at.deleted = NULL;
+    return JNI_OK;
+}
+
+static jobject jni_PopLocalFrame(JNIEnv *env, jobject result)
+{
+    ENTER_VM(env);
+    Object *kept = jni_object(result);
+    if (t->jni->frames.count)
+        t->jni->locals.at = VEC_POP(t->jni->frames);
+    return jni_local(t, kept);
+}
+
+static jboolean jni_IsSameObject(JNIEnv *env, jobject a, jobject b)
+{
+    ENTER_VM(env);
+    return jni_object(a) == jni_object(b);
+}
+
+static jobjectRefType jni_GetObjectRefType(JNIEnv *env, jobject handle)
+{
+    ENTER_VM(env);
+    if (pool_holds(&t->jni->locals, handle))
+        return JNILocalRefType;
+    pthread_mutex_lock(&globals_lock);
+    jobjectRefType type = pool_holds(&globals, handle)        ? JNIGlobalRefType
+                          : pool_holds(&weak_globals, handle) ? JNIWeakGlobalRefType
+                                                              : JNIInvalidRefType;
+    pthread_mutex_unlock(&globals_lock);
+    return type;
+}
+
+void jni_add_handle_functions(JniTable *table)
+{
+    JNI_ADD(NewGlobalRef)
+    JNI_ADD(DeleteGlobalRef)
+    JNI_ADD(NewWeakGlobalRef)
+    JNI_ADD(DeleteWeakGlobalRef)
+    JNI_ADD(NewLocalRef)
+    JNI_ADD(DeleteLocalRef)
+    JNI_ADD(EnsureLocalCapacity)
+    JNI_ADD(PushLocalFrame)
+    JNI_ADD(PopLocalFrame)
+    JNI_ADD(IsSameObject)
+    JNI_ADD(GetObjectRefType)
+}

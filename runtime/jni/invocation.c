@@ -1,0 +1,139 @@
+/* The invocation API: how a launcher or an embedding program creates the VM and attaches threads to it. */
+#include "runtime/boot/boot.h"
+#include "runtime/boot/options.h"
+#include "runtime/jni/functions.h"
+#include "runtime/jni/handles.h"
+#include "runtime/services.h"
+#include "vm/exception/exception.h"
+
+static _Atomic enum { VM_NONE, VM_CREATING, VM_CREATED, VM_DESTROYED } vm_state;
+
+EXPORTED jint JNI_GetDefaultJavaVMInitArgs(void *arguments)
+{
+    jint version = ((JavaVMInitArgs *)arguments)->version;
+    return version != JNI_VERSION_1_1 && jni_version_is_supported(version) ? JNI_OK : JNI_EVERSION;
+}
+
+EXPORTED jint JNI_CreateJavaVM(JavaVM **vm, void **env, void *arguments)
+{
+    *vm = NULL;
+    *env = NULL;
+    if (JNI_GetDefaultJavaVMInitArgs(arguments) != JNI_OK)
+        return JNI_EVERSION;
+    __typeof__(+vm_state) expected = VM_NONE;
+    if (!atomic_compare_exchange_strong(&vm_state, &expected, VM_CREATING))
+        return expected == VM_DESTROYED ? JNI_ERR : JNI_EEXIST;
+    if (!options_parse(arguments)) {
+        vm_state = VM_DESTROYED; /* the flags keep what was parsed, so there is no second try */
+        return JNI_EINVAL;
+    }
+    Thread *t = boot_vm();
+    *vm = &jni_java_vm;
+    *env = jni_env(t);
+    vm_state = VM_CREATED;
+    safepoint_leave_vm(t, (VmEntry){0});
+    return JNI_OK;
+}
+
+EXPORTED jint JNI_GetCreatedJavaVMs(JavaVM **vms, jsize capacity, jsize *count)
+{
+    bool exists = vm_state == VM_CREATED;
+    if (exists && capacity > 0)
+        vms[0] = &jni_java_vm;
+    if (count)
+        *count = exists;
+    return JNI_OK;
+}
+
+static jint attach(void **env, const JavaVMAttachArgs *arguments, bool is_daemon)
+{
+    if (vm_state == VM_DESTROYED)
+        return JNI_ERR;
+    Thread *t = thread_current();
+    if (!t) {
+        if (arguments && !jni_version_is_supported(arguments->version))
+            return JNI_EVERSION;
+        t = thread_attach();
+        jni_thread_init(t);
+        if (!java_thread_attach(t, arguments ? arguments->name : NULL, arguments ? jni_object(arguments->group) : NULL,
+                                is_daemon)) {
+            exception_take(t);
+            jni_thread_free(t);
+            thread_detach(t);
+            return JNI_ERR;
+        }
+        safepoint_leave_vm(t, (VmEntry){0});
+    }
+    *env = jni_env(t);
+    return JNI_OK;
+}
+
+static jint jni_AttachCurrentThread(JavaVM *vm UNUSED, void **env, void *arguments)
+{
+    return attach(env, arguments, false);
+}
+
+static jint jni_AttachCurrentThreadAsDaemon(JavaVM *vm UNUSED, void **env, void *arguments)
+{
+    return attach(env, arguments, true);
+}
+
+/* Makes the thread run, for good, unless it is inside a native method. */
+static bool enter_from_base(Thread *t)
+{
+    if (t->jni->activation)
+        return false;
+    safepoint_enter_vm(t);
+    return true;
+}
+
+static jint jni_DetachCurrentThread(JavaVM *vm UNUSED)
+{
+    Thread *t = thread_current();
+    if (!t || vm_state == VM_DESTROYED)
+        return JNI_OK;
+    if (!enter_from_base(t))
+        return JNI_ERR;
+    if (t->jni->exception)
+        throw_object(t, t->jni->exception);
+    t->jni->exception = NULL;
+    java_thread_finish(t);
+    jni_thread_free(t);
+    thread_detach(t);
+    return JNI_OK;
+}
+
+static jint jni_DestroyJavaVM(JavaVM *vm UNUSED)
+{
+    void *env;
+    if (attach(&env, &(JavaVMAttachArgs){.version = JNI_VERSION_1_2, .name = "DestroyJavaVM"}, false) != JNI_OK)
+        return JNI_ERR;
+    Thread *t = thread_current();
+    if (!enter_from_base(t))
+        return JNI_ERR;
+    shutdown_when_idle(t);
+    vm_state = VM_DESTROYED;
+    return JNI_OK;
+}
+
+/* JVMTI asks with version numbers of its own, and is refused like any other unknown one. */
+static jint jni_GetEnv(JavaVM *vm UNUSED, void **env, jint version)
+{
+    Thread *t = thread_current();
+    *env = NULL;
+    if (!jni_version_is_supported(version))
+        return JNI_EVERSION;
+    if (!t || !t->jni || vm_state == VM_DESTROYED)
+        return JNI_EDETACHED;
+    *env = jni_env(t);
+    return JNI_OK;
+}
+
+static const struct JNIInvokeInterface_ invoke_interface = {
+    .DestroyJavaVM = jni_DestroyJavaVM,
+    .AttachCurrentThread = jni_AttachCurrentThread,
+    .AttachCurrentThreadAsDaemon = jni_AttachCurrentThreadAsDaemon,
+    .DetachCurrentThread = jni_DetachCurrentThread,
+    .GetEnv = jni_GetEnv,
+};
+JavaVM jni_java_vm = &invoke_interface;
