@@ -3,6 +3,9 @@
 #define KILN_SAFEPOINT_H
 #include "vm/thread/thread.h"
 
+/* Thread.state. A stopped thread is a safe one that wants to run. */
+enum { THREAD_RUNNING, THREAD_SAFE, THREAD_STOPPED };
+
 /* Runs `body` in the safe state. Objects that the callers hold stay alive and in place, but `body` must not touch
  * them. Waits for any safepoint to end before it returns. */
 void safepoint_run_safe(Thread *t, void (*body)(void *argument), void *argument);
@@ -20,4 +23,7 @@ void safepoint_poll(Thread *t);
 
 /* Runs `operation` on this thread while all others are safe. Does not nest. */
 void safepoint_stop_world(Thread *t, void (*operation)(Thread *t, void *argument), void *argument);
+/* For the VM's exit: returns once all others are safe, and they never run again. A second caller blocks. The caller
+ * keeps the thread list's lock, so it must not allocate, attach or detach afterwards. */
+void safepoint_stop_world_for_good(Thread *t);
 #endif

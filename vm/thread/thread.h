@@ -39,6 +39,9 @@ typedef struct {
 
 enum { REGISTER_ARGUMENTS = 5 };
 
+typedef _Atomic uint32_t Wakeup;
+
+/* The memory of a Thread is only ever reused for another Thread, so waking one that has just ended is harmless. */
 struct Thread {
     _Atomic uint32_t poll;
     _Atomic uint32_t state; /* vm/thread/safepoint.h */
@@ -54,6 +57,18 @@ struct Thread {
     struct JniThread *jni; /* the runtime's */
     Thread *next;
     Value overflow_args[MAX_ARGUMENTS - REGISTER_ARGUMENTS];
+
+    struct SafeContext *safe_context; /* the low end of the native stack that the collector scans; NULL for none */
+    Thread *previous;
+    Object *blocked_on; /* the monitor that it is entering or waiting on */
+    size_t stack_bytes; /* its -Xss */
+    uint32_t throw_depth;
+    bool is_making_error; /* inside throw_out_of_memory */
+    bool is_foreign;      /* kiln did not create the pthread */
+    bool keeps_vm_alive;  /* a Java thread that is not a daemon */
+
+    /* vm/thread/blocking.h. Last, because late signals may still arrive while the rest is cleared for reuse. */
+    Wakeup wakeup, park_permit;
 };
 
 Thread *thread_current(void); /* NULL if this pthread is not attached */
@@ -64,8 +79,17 @@ void thread_detach(Thread *t); /* frees it */
 /* Starts a daemon that Java never sees and that runs no Java code. `body` begins in the running state. */
 bool thread_start_internal(const char *name, void (*body)(Thread *t, void *argument), void *argument);
 
-/* The list may be walked while the world is stopped. */
+/* Starting a thread in two steps, between which the creator may fill in its roots. A `stack_bytes` of 0 is -Xss.
+ * Both fail when the system is out of resources; a failed launch frees the thread. It detaches when `body` returns. */
+Thread *thread_create(Thread *creator, size_t stack_bytes);
+bool thread_launch(Thread *creator, Thread *created, const char *name, void (*body)(Thread *t, void *argument));
+void thread_set_native_name(const char *name); /* of the calling pthread */
+
+/* The list may be walked while the world is stopped, or under its lock. Whoever stops the world holds that lock, so
+ * other holders must not reach a safepoint. `t` is running, or NULL in a pthread that is safe or not attached. */
 Thread *thread_list(void);
+void thread_list_lock(Thread *t);
+void thread_list_unlock(void);
 
 /* What the collector scans of a stopped thread, the collecting one included. The precise roots are the Thread's own
  * fields, its locks and its interpreter frames; the ranges hold its saved registers and its native stack. */

@@ -1,0 +1,105 @@
+/* Signals that Java code handles. The C handler only counts them, and a thread hands them to Signal.dispatch. */
+#include "runtime/services.h"
+#include "runtime/threads/threads.h"
+
+#include <semaphore.h>
+#include <signal.h>
+#include <string.h>
+
+#include "vm/exception/exception.h"
+#include "vm/interp/call.h"
+
+/* How jdk.internal.misc.Signal names handlers; anything else is a C function. The first two are SIG_DFL and SIG_IGN. */
+enum { HANDLER_REFUSED = -1, HANDLER_IGNORE = 1, HANDLER_JAVA = 2 };
+
+static _Atomic uint32_t pending_counts[NSIG];
+static sem_t arrivals;
+
+static void note_signal(int number)
+{
+    pending_counts[number]++;
+    sem_post(&arrivals);
+}
+
+static void await_arrival(UNUSED void *argument)
+{
+    while (sem_wait(&arrivals) != 0)
+        continue;
+}
+
+static void dispatch_pending(Thread *t)
+{
+    Method *dispatch = KNOWN_METHOD(t, "jdk/internal/misc/Signal", "dispatch", "(I)V");
+    for (int number = 1; number < NSIG; number++) {
+        for (uint32_t count = atomic_exchange(&pending_counts[number], 0); count > 0; count--) {
+            java_call_static(t, dispatch, ARGS(INT_VALUE(number)));
+            if (exception_pending(t))
+                exception_print_raw(exception_take(t));
+        }
+    }
+}
+
+/* It becomes a Java thread at the first signal, so that most programs never pay for that. */
+static void run_dispatcher(Thread *t, UNUSED void *argument)
+{
+    for (;;) {
+        safepoint_run_safe(t, await_arrival, NULL);
+        if (!t->jni)
+            jni_thread_init(t);
+        if (t->current_thread || java_thread_attach(t, "Signal Dispatcher", java_thread_system_group(), true))
+            dispatch_pending(t);
+        else
+            exception_print_raw(exception_take(t));
+    }
+}
+
+/* Unlike SIG_IGN, a handler is not inherited by child processes. */
+static void discard_signal(UNUSED int number) {}
+
+void signals_init(UNUSED Thread *t)
+{
+    signal(SIGPIPE, discard_signal);
+    signal(SIGXFSZ, discard_signal);
+    sem_init(&arrivals, 0, 0);
+    if (!thread_start_internal("Signal Dispatcher", run_dispatcher, NULL))
+        exit_with_error("cannot start the signal dispatcher thread");
+}
+
+JVM_ENTRY jint JVM_FindSignal(const char *name)
+{
+    static const struct {
+        const char *name;
+        int number;
+    } aliases[] = {{"CLD", SIGCHLD}, {"IO", SIGIO}, {"IOT", SIGABRT}};
+    for (size_t i = 0; i < COUNT_OF(aliases); i++)
+        if (strcmp(name, aliases[i].name) == 0)
+            return aliases[i].number;
+    for (int number = 1; number < NSIG; number++)
+        if (sigabbrev_np(number) && strcmp(name, sigabbrev_np(number)) == 0)
+            return number;
+    return -1;
+}
+
+/* A program started under nohup or in the background must go on ignoring what it was told to. */
+static bool is_ignored_shutdown_signal(int number)
+{
+    struct sigaction action;
+    return (number == SIGHUP || number == SIGINT || number == SIGTERM) && sigaction(number, NULL, &action) == 0 &&
+           action.sa_handler == SIG_IGN;
+}
+
+/* Returns the previous handler. */
+JVM_ENTRY intptr_t JVM_RegisterSignal(jint number, intptr_t handler)
+{
+    if (number == SIGFPE || number == SIGILL || number == SIGSEGV || number == SIGQUIT)
+        return HANDLER_REFUSED; /* as HotSpot does */
+    if (is_ignored_shutdown_signal(number))
+        return HANDLER_IGNORE;
+    sighandler_t previous = signal(number, handler == HANDLER_JAVA ? note_signal : (sighandler_t)handler);
+    return previous == SIG_ERR ? HANDLER_REFUSED : previous == note_signal ? HANDLER_JAVA : (intptr_t)previous;
+}
+
+JVM_ENTRY jboolean JVM_RaiseSignal(jint number)
+{
+    return !is_ignored_shutdown_signal(number) && raise(number) == 0;
+}

@@ -1,0 +1,23 @@
+/* What the files of runtime/threads share. The rest of the runtime uses runtime/services.h. */
+#ifndef KILN_THREADS_H
+#define KILN_THREADS_H
+#include "runtime/jni/jni_bridge.h"
+#include "vm/exception/backtrace.h"
+
+#define THREAD_CLASS "java/lang/Thread"
+
+/* The VM's thread for a java.lang.Thread; NULL unless it is alive. It may end at once, unless the world is stopped. */
+static inline Thread *java_thread_peer(const Object *thread)
+{
+    return atomic_load(&OBJECT_FIELD(Thread * _Atomic, thread, offsets.Thread_eetop));
+}
+
+Object *java_thread_system_group(void);
+
+/* The mirror of the class that called the caller of Reflection.getCallerClass, or NULL. */
+Object *caller_class(Thread *t);
+
+/* These fail with an exception pending. */
+bool stack_trace_fill_element(Thread *t, Object *element, const Method *method, int32_t bci);
+Array *stack_trace_new(Thread *t, const BacktraceFrame *frames, uint32_t count); /* a StackTraceElement[] */
+#endif

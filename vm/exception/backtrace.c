@@ -1,0 +1,100 @@
+#include "vm/exception/backtrace.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "vm/exception/exception.h"
+#include "vm/flags/flags.h"
+#include "vm/interp/stack_walk.h"
+#include "vm/link/dispatch.h"
+#include "vm/link/java_string.h"
+#include "vm/link/known.h"
+#include "vm/link/loader.h"
+
+_Static_assert(sizeof(BacktraceFrame) == sizeof(int64_t), "a frame is one element of a long[]");
+
+enum { USUAL_DEPTH = 256, MOST_CAUSES_PRINTED = 16 };
+
+/* Returns the depth of the trace, and stores as many frames as there is room for. The frames that are building an
+ * exception of class `thrown`, if that is not NULL, are left out. */
+static uint32_t walk_frames(const Thread *t, Class *thrown, BacktraceFrame *frames, uint32_t room)
+{
+    StackWalk walk = stack_walk_begin(t);
+    bool has_frame = stack_walk_next(&walk);
+    const Symbol *builders[] = {SYM("fillInStackTrace"), SYM("<init>")};
+    for (size_t i = 0; thrown && i < COUNT_OF(builders); i++)
+        while (has_frame && walk.method->name == builders[i] && class_is_subtype(thrown, walk.method->owner))
+            has_frame = stack_walk_next(&walk);
+
+    uint32_t limit = flags.MaxJavaStackTraceDepth ? (uint32_t)flags.MaxJavaStackTraceDepth : INT32_MAX;
+    uint32_t depth = 0;
+    for (bool called_hidden = false; has_frame && depth < limit; has_frame = stack_walk_next(&walk)) {
+        bool is_hidden = method_is_hidden(walk.method);
+        if (!is_hidden && depth < room)
+            frames[depth] = (BacktraceFrame){LOW(walk.method), walk.bci, called_hidden};
+        depth += !is_hidden;
+        called_hidden = is_hidden;
+    }
+    return depth;
+}
+
+void backtrace_fill(Thread *t, Object *throwable)
+{
+    BacktraceFrame usual[USUAL_DEPTH];
+    uint32_t depth = walk_frames(t, object_class(throwable), usual, USUAL_DEPTH);
+    Array *backtrace = array_new(t, class_primitive_array(KIND_LONG), (int32_t)depth);
+    if (!backtrace) {
+        exception_take(t);
+        depth = 0;
+    } else if (depth <= USUAL_DEPTH) {
+        memcpy(ARRAY_DATA(BacktraceFrame, backtrace), usual, depth * sizeof *usual);
+    } else {
+        walk_frames(t, object_class(throwable), ARRAY_DATA(BacktraceFrame, backtrace), depth);
+    }
+    object_set_ref(throwable, offsets.Throwable_backtrace, (Object *)backtrace);
+    OBJECT_FIELD(uint32_t, throwable, offsets.Throwable_depth) = depth;
+}
+
+const BacktraceFrame *backtrace_of(const Object *throwable, uint32_t *count)
+{
+    const Array *backtrace = (Array *)object_get_ref(throwable, offsets.Throwable_backtrace);
+    *count = backtrace ? (uint32_t)backtrace->length : 0;
+    return backtrace ? ARRAY_DATA(BacktraceFrame, backtrace) : NULL;
+}
+
+const BacktraceFrame *backtrace_capture(Arena *arena, const Thread *stopped, uint32_t *count)
+{
+    *count = walk_frames(stopped, NULL, NULL, 0);
+    BacktraceFrame *frames = ARENA_NEW(arena, BacktraceFrame, *count);
+    walk_frames(stopped, NULL, frames, *count);
+    return frames;
+}
+
+static void print_frame(Arena *arena, BacktraceFrame frame)
+{
+    const Method *method = FROM_LOW(Method, frame.method);
+    const Symbol *file = class_source_file(method->owner);
+    int32_t line = method_line_number(method, frame.bci);
+    const char *place = method->access & ACC_NATIVE ? "Native Method"
+                        : !file                     ? "Unknown Source"
+                        : line < 0                  ? file->text
+                                                    : arena_printf(arena, "%s:%d", file->text, line);
+    fprintf(stderr, "\tat %s.%s(%s)\n", class_external_name(arena, method->owner), method->name->text, place);
+}
+
+void exception_print_raw(Object *exception)
+{
+    SCOPED_ARENA(arena);
+    for (uint32_t printed = 0; exception && printed < MOST_CAUSES_PRINTED; printed++) {
+        const Object *message = object_get_ref(exception, offsets.Throwable_detailMessage);
+        fprintf(stderr, "%s%s%s%s\n", printed ? "Caused by: " : "",
+                class_external_name(&arena, object_class(exception)), message ? ": " : "",
+                message ? string_text(&arena, message) : "");
+        uint32_t depth;
+        const BacktraceFrame *frames = backtrace_of(exception, &depth);
+        for (uint32_t i = 0; i < depth; i++)
+            print_frame(&arena, frames[i]);
+        Object *cause = object_get_ref(exception, offsets.Throwable_cause);
+        exception = cause == exception ? NULL : cause;
+    }
+}

@@ -1,0 +1,24 @@
+/* A backtrace is a long[] with one BacktraceFrame for each element. Names and lines are worked out only on demand. */
+#ifndef KILN_BACKTRACE_H
+#define KILN_BACKTRACE_H
+#include "vm/base/arena.h"
+#include "vm/thread/thread.h"
+
+typedef struct {
+    Low method;
+    int32_t bci : 31;
+    uint32_t called_hidden : 1; /* the frame above it was left out */
+} BacktraceFrame;
+
+static inline bool method_is_hidden(const Method *method)
+{
+    return method->flags & METHOD_HIDDEN || method->linker != LINKER_NONE;
+}
+
+/* Records the thread's stack in a Throwable. If memory is short it records none; it never throws. */
+void backtrace_fill(Thread *t, Object *throwable);
+/* A Throwable's frames, which point into the heap. */
+const BacktraceFrame *backtrace_of(const Object *throwable, uint32_t *count);
+/* The frames of a stopped thread. */
+const BacktraceFrame *backtrace_capture(Arena *arena, const Thread *stopped, uint32_t *count);
+#endif

@@ -1,0 +1,6 @@
+#include "vm/thread/futex.h"
+
+void spin_pause(void)
+{
+    __asm__ volatile("pause");
+}

@@ -1,0 +1,111 @@
+#include "vm/thread/blocking.h"
+
+#include <sched.h>
+
+#include "vm/exception/exception.h"
+#include "vm/link/known.h"
+#include "vm/thread/safepoint.h"
+
+enum { WAKEUP_IDLE, WAKEUP_SIGNALLED, WAKEUP_SLEEPING };
+
+typedef struct {
+    Wakeup *wakeup;
+    int64_t deadline;
+} Sleep;
+
+static void sleep_until_signalled(void *argument)
+{
+    const Sleep *sleep = argument;
+    while (futex_wait(sleep->wakeup, WAKEUP_SLEEPING, sleep->deadline) && *sleep->wakeup == WAKEUP_SLEEPING)
+        continue;
+}
+
+static bool wakeup_consume(Wakeup *wakeup)
+{
+    return atomic_exchange(wakeup, WAKEUP_IDLE) == WAKEUP_SIGNALLED;
+}
+
+bool wakeup_await(Thread *t, Wakeup *wakeup, int64_t deadline)
+{
+    uint32_t expected = WAKEUP_IDLE;
+    if (atomic_compare_exchange_strong(wakeup, &expected, WAKEUP_SLEEPING))
+        safepoint_run_safe(t, sleep_until_signalled, &(Sleep){wakeup, deadline});
+    return wakeup_consume(wakeup);
+}
+
+void wakeup_signal(Wakeup *wakeup)
+{
+    if (atomic_exchange(wakeup, WAKEUP_SIGNALLED) == WAKEUP_SLEEPING)
+        futex_wake_all(wakeup);
+}
+
+static _Atomic int32_t *status_field(const Object *thread)
+{
+    Object *holder = thread ? object_get_ref(thread, offsets.Thread_holder) : NULL;
+    if (!holder)
+        return NULL;
+    /* Not KNOWN_OFFSET, which may reach a safepoint. */
+    const Field *field = KNOWN_ONCE(Field, class_declared_field(object_class(holder), SYM("threadStatus"), NULL));
+    return &OBJECT_FIELD(_Atomic int32_t, holder, field->offset);
+}
+
+JavaThreadStatus thread_status(const Object *thread)
+{
+    _Atomic int32_t *field = status_field(thread);
+    return field ? (JavaThreadStatus)atomic_load(field) : JAVA_THREAD_NEW;
+}
+
+void thread_set_status(Object *thread, JavaThreadStatus status)
+{
+    _Atomic int32_t *field = status_field(thread);
+    if (field)
+        atomic_store_explicit(field, status, memory_order_release);
+}
+
+void thread_interrupt(Thread *target)
+{
+    wakeup_signal(&target->wakeup);
+    wakeup_signal(&target->park_permit);
+}
+
+static _Atomic uint8_t *interrupt_flag(const Thread *t)
+{
+    return &OBJECT_FIELD(_Atomic uint8_t, t->carrier_thread, offsets.Thread_interrupted);
+}
+
+bool thread_is_interrupted(const Thread *t)
+{
+    return t->carrier_thread && atomic_load(interrupt_flag(t));
+}
+
+bool thread_throw_if_interrupted(Thread *t, const char *message)
+{
+    if (!thread_is_interrupted(t))
+        return false;
+    atomic_store(interrupt_flag(t), false);
+    throw_new(t, JAVA_LANG("InterruptedException"), message ? "%s" : NULL, message);
+    return true;
+}
+
+void thread_sleep(Thread *t, int64_t nanos)
+{
+    if (nanos == 0) {
+        sched_yield();
+    } else {
+        int64_t deadline = deadline_after(nanos, 1);
+        thread_set_status(t->carrier_thread, JAVA_THREAD_SLEEPING);
+        while (!thread_is_interrupted(t) && wakeup_await(t, &t->wakeup, deadline))
+            continue;
+        thread_set_status(t->carrier_thread, JAVA_THREAD_RUNNABLE);
+    }
+    thread_throw_if_interrupted(t, "sleep interrupted");
+}
+
+void thread_park(Thread *t, int64_t deadline)
+{
+    if (wakeup_consume(&t->park_permit) || thread_is_interrupted(t))
+        return;
+    thread_set_status(t->carrier_thread, deadline == NO_DEADLINE ? JAVA_THREAD_PARKED : JAVA_THREAD_TIMED_PARKED);
+    wakeup_await(t, &t->park_permit, deadline);
+    thread_set_status(t->carrier_thread, JAVA_THREAD_RUNNABLE);
+}

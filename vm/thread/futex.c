@@ -1,0 +1,32 @@
+#include "vm/thread/futex.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <linux/futex.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+int64_t deadline_after(int64_t count, int64_t unit_nanos)
+{
+    int64_t nanos;
+    if (__builtin_mul_overflow(count, unit_nanos, &nanos) || __builtin_add_overflow(nanos, monotonic_nanos(), &nanos))
+        return NO_DEADLINE - 1;
+    return nanos;
+}
+
+bool futex_wait(_Atomic uint32_t *word, uint32_t expected, int64_t deadline)
+{
+    struct timespec until = {deadline / NANOS_PER_SECOND, deadline % NANOS_PER_SECOND};
+    int callers_errno = errno; /* native code reads it after JNI calls, which may have stopped here */
+    bool timed_out = syscall(SYS_futex, word, FUTEX_WAIT_BITSET_PRIVATE, expected,
+                             deadline == NO_DEADLINE ? NULL : &until, NULL, FUTEX_BITSET_MATCH_ANY) != 0 &&
+                     errno == ETIMEDOUT;
+    errno = callers_errno;
+    return !timed_out;
+}
+
+void futex_wake_all(_Atomic uint32_t *word)
+{
+    syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, INT_MAX);
+}

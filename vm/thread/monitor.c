@@ -1,0 +1,241 @@
+/* The slow paths of monitors: a parking lot, after Pizlo's "Locking in WebKit".
+ *
+ * While threads queue to enter a monitor, either its parked bit is set, or one thread that has been woken will set it
+ * again. So one waiter at a time competes for the lock, and meanwhile its holder unlocks by the fast path.
+ *
+ * Queues and object headers are touched only in the running state, and no safepoint is reached under a bucket's lock.
+ */
+#include "vm/thread/monitor.h"
+
+#include <pthread.h>
+#include <string.h>
+#include <sys/queue.h>
+
+#include "vm/exception/exception.h"
+#include "vm/thread/blocking.h"
+
+enum { BUCKET_COUNT = 256, SPIN_LIMIT = 100, FIRST_LOCK_CAPACITY = 15 };
+
+typedef enum { AWAITING_NOTIFY, AWAITING_UNLOCK, WOKEN } WaiterState;
+
+/* Lives on its thread's native stack, which keeps the object in place. */
+typedef struct Waiter {
+    Object *object;
+    Thread *thread;
+    _Atomic WaiterState state;
+    bool others_are_queued; /* as of being woken */
+    TAILQ_ENTRY(Waiter) link;
+} Waiter;
+
+typedef TAILQ_HEAD(, Waiter) WaiterQueue;
+
+typedef struct {
+    pthread_mutex_t mutex;
+    WaiterQueue entering, waiting;
+} Bucket;
+
+static Bucket buckets[BUCKET_COUNT]; /* a zeroed mutex is a valid one on Linux */
+
+static Bucket *lock_bucket(Thread *t, Object *object)
+{
+    Bucket *bucket = &buckets[(uint32_t)object_identity_hash(t, object) % BUCKET_COUNT];
+    pthread_mutex_lock(&bucket->mutex);
+    return bucket;
+}
+
+static void unlock_bucket(Bucket *bucket)
+{
+    pthread_mutex_unlock(&bucket->mutex);
+}
+
+static void enqueue(WaiterQueue *queue, Waiter *waiter, WaiterState state)
+{
+    if (TAILQ_EMPTY(queue))
+        TAILQ_INIT(queue);
+    waiter->state = state;
+    TAILQ_INSERT_TAIL(queue, waiter, link);
+}
+
+static Waiter *first_for(Waiter *from, const Object *object)
+{
+    while (from && from->object != object)
+        from = TAILQ_NEXT(from, link);
+    return from;
+}
+
+static bool spin_to_acquire(Object *object, uint32_t extra_bits)
+{
+    for (uint32_t spin = 0; spin < SPIN_LIMIT; spin++) {
+        uint32_t status = atomic_load_explicit(&object->status, memory_order_relaxed);
+        if (!(status & STATUS_LOCKED) &&
+            atomic_compare_exchange_strong(&object->status, &status, status | STATUS_LOCKED | extra_bits))
+            return true;
+        spin_pause();
+    }
+    return false;
+}
+
+static void enqueue_if_locked(Waiter *self)
+{
+    Bucket *bucket = lock_bucket(self->thread, self->object);
+    uint32_t status = self->object->status;
+    while (status & STATUS_LOCKED) {
+        if (atomic_compare_exchange_weak(&self->object->status, &status, status | STATUS_PARKED)) {
+            enqueue(&bucket->entering, self, AWAITING_UNLOCK);
+            break;
+        }
+    }
+    unlock_bucket(bucket);
+}
+
+/* Sets the locked bit, and leaves the lock stack alone. The waiter may be queued to enter already. */
+static void acquire(Thread *t, Waiter *self)
+{
+    t->blocked_on = self->object;
+    thread_set_status(t->carrier_thread, JAVA_THREAD_BLOCKED);
+    for (;;) {
+        while (self->state != WOKEN)
+            wakeup_await(t, &t->wakeup, NO_DEADLINE);
+        if (spin_to_acquire(self->object, self->others_are_queued ? STATUS_PARKED : 0))
+            break;
+        enqueue_if_locked(self);
+    }
+    t->blocked_on = NULL;
+    thread_set_status(t->carrier_thread, JAVA_THREAD_RUNNABLE);
+}
+
+static void release(Thread *t, Object *object)
+{
+    if (!(atomic_fetch_and(&object->status, ~(STATUS_LOCKED | STATUS_PARKED)) & STATUS_PARKED))
+        return;
+    Bucket *bucket = lock_bucket(t, object);
+    Waiter *heir = first_for(TAILQ_FIRST(&bucket->entering), object);
+    Thread *heirs_thread = NULL;
+    if (heir) {
+        heirs_thread = heir->thread;
+        heir->others_are_queued = first_for(TAILQ_NEXT(heir, link), object) != NULL;
+        TAILQ_REMOVE(&bucket->entering, heir, link);
+        heir->state = WOKEN; /* its frame may be gone after this */
+    }
+    unlock_bucket(bucket);
+    if (heirs_thread)
+        wakeup_signal(&heirs_thread->wakeup);
+}
+
+/* The thread's newest entry for the object, or NULL. */
+static uintptr_t *find_entry(const Thread *t, const Object *object)
+{
+    if (!(atomic_load_explicit(&object->status, memory_order_relaxed) & STATUS_LOCKED))
+        return NULL;
+    for (uintptr_t *entry = t->stack.locks_top; entry-- > t->stack.locks_base;)
+        if ((*entry & ~(uintptr_t)LOCK_ENTRY_NESTED) == (uintptr_t)object)
+            return entry;
+    return NULL;
+}
+
+bool monitor_is_held(const Thread *t, const Object *object)
+{
+    return find_entry(t, object) != NULL;
+}
+
+static uintptr_t *require_entry(Thread *t, const Object *object)
+{
+    uintptr_t *entry = find_entry(t, object);
+    if (!entry)
+        throw_new(t, JAVA_LANG("IllegalMonitorStateException"), "current thread is not owner");
+    return entry;
+}
+
+static void grow_lock_stack(JavaStack *stack)
+{
+    size_t count = (size_t)(stack->locks_top - stack->locks_base);
+    size_t capacity = count ? 2 * count : FIRST_LOCK_CAPACITY;
+    uintptr_t *memory = checked_realloc(count ? stack->locks_base - 1 : NULL, (capacity + 1) * sizeof *memory);
+    memory[0] = 0;
+    stack->locks_base = memory + 1;
+    stack->locks_top = stack->locks_base + count;
+    stack->locks_end = stack->locks_base + capacity;
+}
+
+void monitor_enter(Thread *t, Object *object)
+{
+    if (t->stack.locks_top == t->stack.locks_end)
+        grow_lock_stack(&t->stack);
+    bool is_nested = monitor_is_held(t, object);
+    if (!is_nested && !spin_to_acquire(object, 0)) {
+        Waiter self = {.object = object, .thread = t, .state = WOKEN};
+        enqueue_if_locked(&self);
+        acquire(t, &self);
+    }
+    *t->stack.locks_top++ = (uintptr_t)object | (is_nested ? LOCK_ENTRY_NESTED : 0);
+}
+
+void monitor_exit(Thread *t, Object *object)
+{
+    uintptr_t *entry = require_entry(t, object);
+    if (!entry)
+        return;
+    bool is_nested = *entry & LOCK_ENTRY_NESTED;
+    t->stack.locks_top--;
+    memmove(entry, entry + 1, (size_t)(t->stack.locks_top - entry) * sizeof *entry);
+    if (!is_nested)
+        release(t, object);
+}
+
+/* Takes the waiter out of the wait set. False if a notification has done so first. */
+static bool abandon_wait(Waiter *self)
+{
+    if (self->state != AWAITING_NOTIFY)
+        return false;
+    Bucket *bucket = lock_bucket(self->thread, self->object);
+    bool is_waiting = self->state == AWAITING_NOTIFY;
+    if (is_waiting) {
+        TAILQ_REMOVE(&bucket->waiting, self, link);
+        self->state = WOKEN;
+    }
+    unlock_bucket(bucket);
+    return is_waiting;
+}
+
+/* The object's entries stay on the lock stack throughout, which is all it takes to restore nested ones. */
+void monitor_wait(Thread *t, Object *object, int64_t millis)
+{
+    if (!require_entry(t, object) || thread_throw_if_interrupted(t, NULL))
+        return;
+    int64_t deadline = millis ? deadline_after(millis, NANOS_PER_MILLI) : NO_DEADLINE;
+    Waiter self = {.object = object, .thread = t};
+    Bucket *bucket = lock_bucket(t, object);
+    enqueue(&bucket->waiting, &self, AWAITING_NOTIFY);
+    unlock_bucket(bucket);
+    t->blocked_on = object;
+    thread_set_status(t->carrier_thread, millis ? JAVA_THREAD_TIMED_WAITING : JAVA_THREAD_WAITING);
+    release(t, object);
+
+    while (self.state == AWAITING_NOTIFY && !thread_is_interrupted(t) && wakeup_await(t, &t->wakeup, deadline))
+        continue;
+    bool was_notified = !abandon_wait(&self);
+    acquire(t, &self);
+    /* JLS 17.2.4: a notification must not be lost to an interrupt. */
+    if (!was_notified)
+        thread_throw_if_interrupted(t, NULL);
+}
+
+/* A notified thread only changes queues: there is nothing for it to do until the lock is free. */
+void monitor_notify(Thread *t, Object *object, bool all)
+{
+    /* Nobody has ever waited on an object that has no hash. */
+    if (!require_entry(t, object) || !(object->status >> STATUS_HASH_SHIFT))
+        return;
+    Bucket *bucket = lock_bucket(t, object);
+    Waiter *waiter = first_for(TAILQ_FIRST(&bucket->waiting), object);
+    if (waiter)
+        atomic_fetch_or(&object->status, STATUS_PARKED);
+    while (waiter) {
+        Waiter *next = all ? first_for(TAILQ_NEXT(waiter, link), object) : NULL;
+        TAILQ_REMOVE(&bucket->waiting, waiter, link);
+        thread_set_status(waiter->thread->carrier_thread, JAVA_THREAD_BLOCKED);
+        enqueue(&bucket->entering, waiter, AWAITING_UNLOCK);
+        waiter = next;
+    }
+    unlock_bucket(bucket);
+}
