@@ -1,0 +1,1 @@
+jvm_sources += files('invoke_natives.c', 'member_name.c')

@@ -1,0 +1,104 @@
+#include "runtime/reflect/reflect.h"
+
+#include <string.h>
+
+#include "runtime/services.h"
+#include "vm/link/dynamic_boxes.h"
+
+void reflect_natives_register(void)
+{
+    array_natives_register();
+    class_natives_register();
+    nesting_natives_register();
+}
+
+Object *reflect_allocate(Thread *t, Class *c)
+{
+    return class_initialize(t, c) ? object_new(t, c) : NULL;
+}
+
+bool reflect_set(Thread *t, Object *object, uint32_t offset, const void *value)
+{
+    if (exception_pending(t))
+        return false;
+    object_set_ref(object, offset, value);
+    return true;
+}
+
+ArrayBuilder array_builder_new(Thread *t, Class *component, uint32_t capacity)
+{
+    Class *array_class = class_array_of(t, component);
+    return (ArrayBuilder){array_class ? array_new(t, array_class, (int32_t)capacity) : NULL, 0};
+}
+
+void array_builder_add(Thread *t, ArrayBuilder *builder, const Object *element)
+{
+    if (exception_pending(t))
+        builder->array = NULL;
+    else
+        array_set_ref(builder->array, builder->count++, element);
+}
+
+Array *array_builder_finish(Thread *t, const ArrayBuilder *builder)
+{
+    if (exception_pending(t))
+        return NULL;
+    if (builder->count == builder->array->length)
+        return builder->array;
+    Array *exact = array_new(t, object_class(&builder->array->object), builder->count);
+    if (exact)
+        array_copy(t, &builder->array->object, 0, &exact->object, 0, builder->count);
+    return exact;
+}
+
+Array *reflect_attribute_bytes(Thread *t, Bytes attribute)
+{
+    Array *bytes = attribute.data ? array_new(t, class_primitive_array(KIND_BYTE), (int32_t)attribute.length) : NULL;
+    if (bytes)
+        memcpy(ARRAY_DATA(uint8_t, bytes), attribute.data, attribute.length);
+    return bytes;
+}
+
+Object *reflect_signature(Thread *t, const Class *owner, Bytes signature)
+{
+    return signature.data ? string_new(t, pool_utf8(&owner->pool, read_u2(signature.data))->text) : NULL;
+}
+
+bool reflect_check_constant(Thread *t, const Class *c, int32_t index, uint32_t tag_set)
+{
+    if (index <= 0 || index >= c->pool.count)
+        throw_new(t, ILLEGAL_ARGUMENT, "Constant pool index out of bounds");
+    else if (!(tag_set & TAG_BIT(c->pool.tags[index])))
+        throw_new(t, ILLEGAL_ARGUMENT, "Wrong type at constant pool index");
+    return !exception_pending(t);
+}
+
+bool reflect_widen(Thread *t, Value *value, Kind from, Kind to)
+{
+    /* A number widens to any higher rank, except that nothing becomes a char. */
+    static const uint8_t rank[KIND_COUNT] = {[KIND_BYTE] = 1, [KIND_SHORT] = 2, [KIND_CHAR] = 2,  [KIND_INT] = 3,
+                                             [KIND_LONG] = 4, [KIND_FLOAT] = 5, [KIND_DOUBLE] = 6};
+    if (from == to)
+        return true;
+    if (rank[from] == 0 || rank[from] >= rank[to] || to == KIND_CHAR) {
+        throw_new(t, ILLEGAL_ARGUMENT, "argument type mismatch");
+        return false;
+    }
+    int64_t integer = from == KIND_LONG ? value->j : value->i;
+    if (to == KIND_DOUBLE)
+        value->d = from == KIND_FLOAT ? (double)value->f : (double)integer;
+    else if (to == KIND_FLOAT)
+        value->f = (float)integer;
+    else
+        value->j = integer;
+    return true;
+}
+
+bool reflect_unbox(Thread *t, const Object *box, Kind to, Value *value)
+{
+    if (!box) {
+        throw_new(t, ILLEGAL_ARGUMENT, NULL);
+        return false;
+    }
+    return reflect_widen(t, value, value_unbox(t, box, value), to);
+}
