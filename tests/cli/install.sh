@@ -1,0 +1,20 @@
+#!/bin/bash
+# `meson install` gives a kiln that refers to neither the checkout nor the build.
+# shellcheck source=tests/harness.sh
+source "$(dirname "$0")/../harness.sh"
+
+meson install -C "$KILN_BUILD_DIR" --no-rebuild --destdir "$scratch/staged"
+# Moving it shows that it does not depend on its prefix either.
+command=$(find "$scratch/staged" -path '*/bin/kiln')
+mv "${command%/bin/kiln}" "$scratch/prefix"
+home=$(realpath "$scratch/prefix/lib/kiln")
+
+references=$(find "$scratch/prefix" -type l -printf '%l\n'; readelf --dynamic "$home"/lib/kiln/*)
+! grep -F -e "$PWD/" -e "$KILN_BUILD_DIR" <<<"$references" || fail "the installed files refer to the checkout"
+
+compile_fixtures ShowProperties
+cd /
+run 0 "$scratch/prefix/bin/kiln" -cp "$scratch/classes" ShowProperties java.vm.name java.home
+expect stdout '^java\.vm\.name=.*kiln'
+expect stdout "^java\.home=$home$"
+diff <(ls "$KILN_BUILD_DIR/jdk/lib/kiln") <(ls "$home/lib/kiln")

@@ -1,0 +1,15 @@
+#!/bin/bash
+# A JNI library behaves on kiln as it does on HotSpot, also when the collector runs all the time.
+# shellcheck source=tests/harness.sh
+source "$(dirname "$0")/../harness.sh"
+
+compile_fixtures NativeCalls
+cc -shared -fPIC -pthread -I"$JDK/include" -I"$JDK/include/linux" tests/cli/fixtures/native_calls.c -o "$scratch/calls.so"
+program=(--enable-native-access=ALL-UNNAMED -cp "$scratch/classes" NativeCalls "$scratch/calls.so")
+
+"$JDK/bin/java" "${program[@]}" >"$scratch/expected"
+grep -q '^attached: from C$' "$scratch/expected" || fail "The program did not finish on HotSpot."
+for flag in -Xmixed -XX:CollectEvery=499; do
+    run 0 "$KILN" "$flag" "${program[@]}"
+    diff "$scratch/expected" "$scratch/stdout"
+done

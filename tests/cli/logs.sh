@@ -1,0 +1,16 @@
+#!/bin/bash
+# -verbose:gc and -verbose:class print the lines that HotSpot prints.
+# shellcheck source=tests/harness.sh
+source "$(dirname "$0")/../harness.sh"
+
+compile_fixtures Churn
+run 0 "$KILN" -verbose:gc -Xmx32m -Xmn4m -cp "$scratch/classes" Churn
+for kind in Young Full; do
+    expect stdout "^\[[0-9]+\.[0-9]{3}s\]\[info\]\[gc\] GC\([0-9]+\) Pause $kind \(.+\) [0-9]+M->[0-9]+M\([0-9]+M\) [0-9.]+ms$"
+done
+expect stdout '^kept 1024, max (2[89]|3[0-2])$'
+
+run 0 "$KILN" -verbose:class -cp "$scratch/classes" Churn
+expect stdout '^\[[0-9.]+s\]\[info\]\[class,load\] java\.lang\.String source: .'
+expect stdout "\[class,load\] Churn source: file:$scratch/classes/$"
+expect_no stdout '\[gc\]'

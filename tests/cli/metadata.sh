@@ -1,0 +1,8 @@
+#!/bin/bash
+# The metadata of a VM that has booted and run lambdas and threads holds no malloc or libjvm.so address.
+# shellcheck source=tests/harness.sh
+source "$(dirname "$0")/../harness.sh"
+
+compile_fixtures Ending
+run 0 "$KILN" -XX:+VerifyMetadata -cp "$scratch/classes" Ending return
+expect stdout '^hook ran$'

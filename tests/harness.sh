@@ -1,0 +1,65 @@
+# shellcheck shell=bash
+# What tools/test and the scripts in tests/cli share. Sourcing it moves to the project's root and sets:
+#   KILN_BUILD_DIR  the build, as an absolute path      KILN     the command under test
+#   JDK             HotSpot's home                      scratch  an empty folder, removed at exit
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+KILN_BUILD_DIR=$(realpath -m "${KILN_BUILD_DIR:-build}")
+KILN=$KILN_BUILD_DIR/kiln
+JDK=$(tools/find-jdk)
+export KILN_BUILD_DIR KILN JDK LC_ALL=C.UTF-8
+unset JAVA_TOOL_OPTIONS _JAVA_OPTIONS JDK_JAVA_OPTIONS JDK_ALTERNATE_VM CLASSPATH
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+export KILN_CACHE_DIR=$scratch/cache
+
+# header KEY FILE...: the text of the `// KEY: ...` comments, on one line.
+header() {
+    sed -n "s|^// $1: ||p" "${@:2}" | paste -sd ' '
+}
+
+# compile_folder JAVAC FOLDER DESTINATION: one javac run for all, with the options of their `// javac:` comments.
+compile_folder() {
+    local options
+    read -ra options <<<"$(header javac "$2"/*.java)"
+    "$1" -nowarn -proc:none "${options[@]}" -d "$3" "$2"/*.java
+}
+
+java_test_folders() {
+    find tests/java -name '*.java' -printf '%h\n' | sort -u
+}
+
+# compile_fixtures NAME...: programs of tests/cli/fixtures, into $scratch/classes.
+compile_fixtures() {
+    local sources=("${@/#/tests/cli/fixtures/}")
+    "$JDK/bin/javac" -sourcepath tests/cli/fixtures -d "$scratch/classes" "${sources[@]/%/.java}"
+}
+
+fail() {
+    echo "$*" >&2
+    exit 1
+}
+
+# run STATUS COMMAND...: requires that exit status, and keeps the output for the expect functions.
+run() {
+    local wanted=$1 status=0
+    shift
+    last_command=$*
+    "$@" >"$scratch/stdout" 2>"$scratch/stderr" </dev/null || status=$?
+    ((status == wanted)) || fail_last_run "exited with $status, not $wanted"
+}
+
+fail_last_run() {
+    fail "$last_command"$'\n'"$1"$'\n'"$(tail -n 20 "$scratch/stdout" "$scratch/stderr")"
+}
+
+# expect stdout|stderr PATTERN: some line matches the extended regular expression.
+expect() {
+    grep -Eq -- "$2" "$scratch/$1" || fail_last_run "printed no line like /$2/ on $1"
+}
+
+expect_no() {
+    ! grep -Eq -- "$2" "$scratch/$1" || fail_last_run "printed a line like /$2/ on $1"
+}
