@@ -25,6 +25,8 @@ void heap_thread_exit(Thread *t); /* gives its buffer back */
 size_t object_size_bytes(const Object *object);
 int32_t object_identity_hash(Thread *t, Object *object); /* never reaches a safepoint */
 void object_pin(Object *object);                         /* for good; it does not keep the object alive */
+/* Whether a young collection may still move or free it. An object can stay young through one collection. */
+bool object_is_young(const Object *object);
 
 /* System.arraycopy, with HotSpot's exceptions. */
 void array_copy(Thread *t, Object *from, int32_t from_index, Object *to, int32_t to_index, int32_t count);
@@ -42,4 +44,10 @@ typedef struct {
     int64_t young_nanos, full_nanos;
 } HeapUsage;
 HeapUsage heap_usage(void);
+int64_t heap_nanos_since_full_collection(void);
+
+/* The references that the collector has cleared or found finalizable, chained through `discovered`. */
+Object *heap_take_pending_references(void);
+bool heap_has_pending_references(void);
+void heap_await_pending_references(Thread *t);
 #endif

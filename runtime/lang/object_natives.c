@@ -1,0 +1,110 @@
+/* The natives of Object and String, and the arithmetic that is one instruction here but a long routine in Java. */
+#include <math.h>
+
+#include "runtime/jni/jni_bridge.h"
+#include "runtime/lang/lang.h"
+#include "runtime/services.h"
+#include "vm/exception/exception.h"
+#include "vm/interp/call.h"
+#include "vm/interp/vm_native.h"
+#include "vm/link/java_string.h"
+#include "vm/thread/monitor.h"
+
+static Value get_class(UNUSED Thread *t, Value *args)
+{
+    return REF_VALUE(object_class(args[0].ref)->mirror);
+}
+
+static Value identity_hash(Thread *t, Value *args)
+{
+    return INT_VALUE(args[0].ref ? object_identity_hash(t, args[0].ref) : 0);
+}
+
+static Value clone_object(Thread *t, Value *args)
+{
+    return REF_VALUE(object_clone(t, args[0].ref));
+}
+
+static Value notify_one(Thread *t, Value *args)
+{
+    monitor_notify(t, args[0].ref, false);
+    return NO_VALUE;
+}
+
+static Value notify_all(Thread *t, Value *args)
+{
+    monitor_notify(t, args[0].ref, true);
+    return NO_VALUE;
+}
+
+static Value wait_for_notify(Thread *t, Value *args)
+{
+    if (args[1].j < 0)
+        throw_new(t, JAVA_LANG("IllegalArgumentException"), "timeout value is negative");
+    else
+        monitor_wait(t, args[0].ref, args[1].j);
+    return NO_VALUE;
+}
+
+static Value intern(Thread *t, Value *args)
+{
+    return REF_VALUE(string_intern(t, args[0].ref));
+}
+
+static Value same_bits(UNUSED Thread *t, Value *args)
+{
+    return args[0];
+}
+
+static Value square_root(UNUSED Thread *t, Value *args)
+{
+    return (Value){.d = sqrt(args[0].d)};
+}
+
+static Value fma_double(UNUSED Thread *t, Value *args)
+{
+    return (Value){.d = fma(args[0].d, args[1].d, args[2].d)};
+}
+
+static Value fma_float(UNUSED Thread *t, Value *args)
+{
+    return (Value){.f = fmaf(args[0].f, args[1].f, args[2].f)};
+}
+
+static const VmNativeEntry natives[] = {
+    {"java/lang/Object", "getClass", NULL, get_class},
+    {"java/lang/Object", "hashCode", NULL, identity_hash},
+    {"java/lang/Object", "clone", NULL, clone_object},
+    {"java/lang/Object", "notify", NULL, notify_one},
+    {"java/lang/Object", "notifyAll", NULL, notify_all},
+    {"java/lang/Object", "wait0", NULL, wait_for_notify},
+    {"java/lang/System", "identityHashCode", NULL, identity_hash},
+    {"java/lang/String", "intern", NULL, intern},
+    {"java/lang/Float", "floatToRawIntBits", NULL, same_bits},
+    {"java/lang/Float", "intBitsToFloat", NULL, same_bits},
+    {"java/lang/Double", "doubleToRawLongBits", NULL, same_bits},
+    {"java/lang/Double", "longBitsToDouble", NULL, same_bits},
+    {"java/lang/Math", "sqrt", "(D)D", square_root},
+    {"java/lang/StrictMath", "sqrt", "(D)D", square_root},
+    {"java/lang/Math", "fma", "(DDD)D", fma_double},
+    {"java/lang/Math", "fma", "(FFF)F", fma_float},
+};
+
+void object_natives_register(void)
+{
+    vm_native_register(natives, COUNT_OF(natives));
+    system_natives_register();
+    bulk_natives_register();
+}
+
+JVM_ENTRY jint JVM_IHashCode(JNIEnv *env, jobject object)
+{
+    ENTER_VM(env);
+    return identity_hash(t, &REF_VALUE(jni_object(object))).i;
+}
+
+JVM_ENTRY jstring JVM_InternString(JNIEnv *env, jstring string)
+{
+    ENTER_VM(env);
+    return string ? jni_local(t, string_intern(t, jni_object(string))) : NULL;
+}

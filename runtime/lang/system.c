@@ -1,0 +1,108 @@
+/* The natives of System and Runtime: array copies, clocks, and the sizes of the heap and the machine. */
+#include <time.h>
+
+#include "runtime/jni/jni_bridge.h"
+#include "runtime/lang/lang.h"
+#include "vm/interp/call.h"
+#include "vm/interp/vm_native.h"
+
+enum { NANOS_PER_MILLI = 1000000, NANOS_PER_SECOND = 1000000000 };
+
+static struct timespec wall_clock(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return now;
+}
+
+static int64_t wall_clock_millis(void)
+{
+    struct timespec now = wall_clock();
+    return now.tv_sec * 1000 + now.tv_nsec / NANOS_PER_MILLI;
+}
+
+static Value arraycopy(Thread *t, Value *args)
+{
+    array_copy(t, args[0].ref, args[1].i, args[2].ref, args[3].i, args[4].i);
+    return NO_VALUE;
+}
+
+static Value nano_time(UNUSED Thread *t, UNUSED Value *args)
+{
+    return LONG_VALUE(monotonic_nanos());
+}
+
+static Value current_time_millis(UNUSED Thread *t, UNUSED Value *args)
+{
+    return LONG_VALUE(wall_clock_millis());
+}
+
+static const VmNativeEntry natives[] = {
+    {"java/lang/System", "arraycopy", NULL, arraycopy},
+    {"java/lang/System", "nanoTime", NULL, nano_time},
+    {"java/lang/System", "currentTimeMillis", NULL, current_time_millis},
+};
+
+void system_natives_register(void)
+{
+    vm_native_register(natives, COUNT_OF(natives));
+}
+
+JVM_ENTRY void JVM_ArrayCopy(JNIEnv *env, UNUSED jclass system, jobject from, jint from_index, jobject to,
+                             jint to_index, jint count)
+{
+    ENTER_VM(env);
+    array_copy(t, jni_object(from), from_index, jni_object(to), to_index, count);
+}
+
+JVM_ENTRY jlong JVM_NanoTime(UNUSED JNIEnv *env, UNUSED jclass system)
+{
+    return monotonic_nanos();
+}
+
+JVM_ENTRY jlong JVM_CurrentTimeMillis(UNUSED JNIEnv *env, UNUSED jclass system)
+{
+    return wall_clock_millis();
+}
+
+/* The nanoseconds from `epoch_second` until now, or -1 if that is 2^32 seconds or more away. */
+JVM_ENTRY jlong JVM_GetNanoTimeAdjustment(UNUSED JNIEnv *env, UNUSED jclass vm, jlong epoch_second)
+{
+    const int64_t too_far = INT64_C(1) << 32;
+    struct timespec now = wall_clock();
+    if (epoch_second <= now.tv_sec - too_far || epoch_second >= now.tv_sec + too_far)
+        return -1;
+    return (now.tv_sec - epoch_second) * NANOS_PER_SECOND + now.tv_nsec;
+}
+
+JVM_ENTRY jlong JVM_MaxMemory(void)
+{
+    return (jlong)heap_usage().max_bytes;
+}
+
+JVM_ENTRY jlong JVM_TotalMemory(void)
+{
+    return (jlong)heap_usage().committed_bytes;
+}
+
+JVM_ENTRY jlong JVM_FreeMemory(void)
+{
+    HeapUsage usage = heap_usage();
+    return (jlong)(usage.committed_bytes - usage.used_bytes);
+}
+
+JVM_ENTRY void JVM_GC(void)
+{
+    ENTER_VM_AS(thread_current());
+    heap_collect(t);
+}
+
+JVM_ENTRY jlong JVM_MaxObjectInspectionAge(void)
+{
+    return heap_nanos_since_full_collection() / NANOS_PER_MILLI;
+}
+
+JVM_ENTRY jint JVM_ActiveProcessorCount(void)
+{
+    return processor_count();
+}

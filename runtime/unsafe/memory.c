@@ -1,0 +1,79 @@
+/* Unsafe's native memory and bulk operations. Their Java callers have checked the arguments. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "runtime/unsafe/unsafe.h"
+#include "vm/exception/exception.h"
+#include "vm/heap/copy.h"
+
+static Value allocate_memory(UNUSED Thread *t, Value *args)
+{
+    return (Value){.bits = (uintptr_t)malloc(args[1].bits)};
+}
+
+static Value reallocate_memory(UNUSED Thread *t, Value *args)
+{
+    return (Value){.bits = (uintptr_t)realloc((void *)args[1].bits, args[2].bits)};
+}
+
+static Value free_memory(UNUSED Thread *t, Value *args)
+{
+    free((void *)args[1].bits);
+    return NO_VALUE;
+}
+
+static Value set_memory(UNUSED Thread *t, Value *args)
+{
+    memset(unsafe_address(args + 1), args[4].i, args[3].bits);
+    return NO_VALUE;
+}
+
+static Value copy_memory(UNUSED Thread *t, Value *args)
+{
+    copy_untorn(unsafe_address(args + 3), unsafe_address(args + 1), args[5].bits);
+    return NO_VALUE;
+}
+
+static inline void copy_swapped(char *to, const char *from, size_t size_bytes, size_t element_bytes)
+{
+    bool backwards = (uintptr_t)to - (uintptr_t)from < size_bytes;
+    for (size_t done = 0; done < size_bytes; done += element_bytes) {
+        size_t at = backwards ? size_bytes - element_bytes - done : done;
+        uint64_t element = 0;
+        memcpy(&element, from + at, element_bytes);
+        element = __builtin_bswap64(element) >> (64 - 8 * element_bytes);
+        memcpy(to + at, &element, element_bytes);
+    }
+}
+
+static Value copy_swap_memory(UNUSED Thread *t, Value *args)
+{
+    const char *from = unsafe_address(args + 1);
+    char *to = unsafe_address(args + 3);
+    switch (args[6].j) { /* so that each size gets a loop of its own */
+    case 2: copy_swapped(to, from, args[5].bits, 2); break;
+    case 4: copy_swapped(to, from, args[5].bits, 4); break;
+    default: copy_swapped(to, from, args[5].bits, 8); break;
+    }
+    return NO_VALUE;
+}
+
+/* Java calls these only if UnsafeConstants names a size for flushed cache lines. */
+static Value write_back(Thread *t, UNUSED Value *args)
+{
+    throw_new(t, JAVA_LANG("UnsupportedOperationException"), "kiln does not write cache lines back to memory");
+    return NO_VALUE;
+}
+
+static const VmNativeEntry natives[] = {
+    {UNSAFE, "allocateMemory0", NULL, allocate_memory}, {UNSAFE, "reallocateMemory0", NULL, reallocate_memory},
+    {UNSAFE, "freeMemory0", NULL, free_memory},         {UNSAFE, "setMemory0", NULL, set_memory},
+    {UNSAFE, "copyMemory0", NULL, copy_memory},         {UNSAFE, "copySwapMemory0", NULL, copy_swap_memory},
+    {UNSAFE, "writeback0", NULL, write_back},           {UNSAFE, "writebackPreSync0", NULL, write_back},
+    {UNSAFE, "writebackPostSync0", NULL, write_back},
+};
+
+void unsafe_memory_register(void)
+{
+    vm_native_register(natives, COUNT_OF(natives));
+}

@@ -1,0 +1,252 @@
+/* Making objects: thread-local buffers of zeroed eden lines, and old lines for mirrors. */
+#include <pthread.h>
+#include <string.h>
+
+#include "vm/exception/exception.h"
+#include "vm/flags/flags.h"
+#include "vm/heap/collector.h"
+#include "vm/heap/copy.h"
+#include "vm/heap/fields.h"
+#include "vm/interp/call.h"
+
+enum {
+    MAX_ARRAY_LENGTH = INT32_MAX - 2, /* as in HotSpot */
+    LEAST_BUFFER_LINES = 4,           /* shorter holes are left to the collector's copies, while there is a choice */
+    MOST_DISCARDED_BYTES = 1024,      /* a buffer with more room than this outlives an object that does not fit */
+    MIRROR_BUFFER_LINES = 16,
+    STRESS_FULL_PERIOD = 8,
+};
+
+static pthread_mutex_t allocation_lock = PTHREAD_MUTEX_INITIALIZER;
+static AllocationBuffer mirror_buffer;
+
+static size_t room_bytes(const AllocationBuffer *buffer)
+{
+    return (size_t)(buffer->end - buffer->top);
+}
+
+static void *bump(AllocationBuffer *buffer, size_t size_bytes)
+{
+    char *memory = buffer->top;
+    buffer->top += size_bytes;
+    return memory;
+}
+
+static AllocationBuffer zeroed_buffer(Run run)
+{
+    if (run.start && !run.is_zero)
+        memset(run.start, 0, (size_t)(run.end - run.start));
+    return (AllocationBuffer){run.start, run.end};
+}
+
+/* Empty if it is time to collect. */
+static AllocationBuffer take_eden(size_t size_bytes, size_t wanted_lines)
+{
+    size_t least_lines = lines_for(size_bytes);
+    Run run = {0};
+    pthread_mutex_lock(&allocation_lock);
+    size_t most_lines = MIN(MAX(least_lines, wanted_lines), sizing_allocatable_lines());
+    if (least_lines <= most_lines && sizing_admit_eden(least_lines)) {
+        run = space_take(MAX(least_lines, MIN(most_lines, LEAST_BUFFER_LINES)), most_lines, LINE_EDEN);
+        if (!run.start)
+            run = space_take(least_lines, most_lines, LINE_EDEN);
+    }
+    if (run.start) {
+        space_set_start(run.start);
+        sizing_count_eden(line_of(run.end) - line_of(run.start));
+    }
+    pthread_mutex_unlock(&allocation_lock);
+    return zeroed_buffer(run);
+}
+
+static void retire_buffer(Thread *t)
+{
+    t->allocated_bytes -= room_bytes(&t->buffer);
+    t->buffer = (AllocationBuffer){0};
+}
+
+void heap_thread_exit(Thread *t)
+{
+    retire_buffer(t);
+}
+
+void allocator_retire_buffers(bool full)
+{
+    for (Thread *t = thread_list(); t; t = t->next)
+        retire_buffer(t);
+    if (full)
+        mirror_buffer = (AllocationBuffer){0};
+}
+
+/* A thread's buffers grow with what it has allocated, so that idle threads hold little of eden. */
+static size_t wanted_buffer_lines(const Thread *t, size_t size_bytes)
+{
+    if (flags.CollectEvery || size_bytes >= LARGE_OBJECT_BYTES)
+        return 0;
+    return MIN(LEAST_BUFFER_LINES + lines_for(t->allocated_bytes / 8), BLOCK_LINES);
+}
+
+bool allocator_refill(Thread *t, size_t size_bytes)
+{
+    retire_buffer(t);
+    t->buffer = take_eden(size_bytes, wanted_buffer_lines(t, size_bytes));
+    t->allocated_bytes += room_bytes(&t->buffer);
+    return t->buffer.top != NULL;
+}
+
+/* Threads without a java.lang.Thread are spared, since the first of them boots the VM. */
+static void stress(Thread *t)
+{
+    static _Atomic int64_t allocations;
+    if (!t->current_thread)
+        return;
+    int64_t count = ++allocations;
+    if (count % flags.CollectEvery)
+        return;
+    bool full = count / flags.CollectEvery % STRESS_FULL_PERIOD == 0 || sizing_wants_full();
+    collector_run(t, (Collection){.effort = full ? COLLECT_FULL : COLLECT_YOUNG, .cause = "CollectEvery"});
+}
+
+static __attribute__((noinline)) void *allocate_slowly(Thread *t, size_t size_bytes)
+{
+    if (flags.CollectEvery)
+        stress(t);
+    if (room_bytes(&t->buffer) > MOST_DISCARDED_BYTES) {
+        void *memory = take_eden(size_bytes, 0).top;
+        if (memory) {
+            t->allocated_bytes += size_bytes;
+            return memory;
+        }
+    }
+    /* Another thread's collection may take the buffer away again before collector_make_room returns. */
+    while (room_bytes(&t->buffer) < size_bytes) {
+        if (!allocator_refill(t, size_bytes) && !collector_make_room(t, size_bytes)) {
+            throw_out_of_memory(t, "Java heap space");
+            return NULL;
+        }
+    }
+    void *memory = bump(&t->buffer, size_bytes);
+    if (flags.CollectEvery)
+        retire_buffer(t); /* so that the next allocation comes here too */
+    return memory;
+}
+
+/* The caller writes the header before the next safepoint. */
+static inline void *allocate(Thread *t, size_t size_bytes)
+{
+    return LIKELY(size_bytes <= room_bytes(&t->buffer)) ? bump(&t->buffer, size_bytes) : allocate_slowly(t, size_bytes);
+}
+
+/* No thread may see a reference to the object before it can see the object's contents. */
+static inline void *publish(Object *object, const Class *c)
+{
+    object->klass = LOW(c);
+    atomic_thread_fence(memory_order_release);
+    return object;
+}
+
+static Object *register_finalizer(Thread *t, Object *object)
+{
+    Method *method = KNOWN_METHOD(t, "java/lang/ref/Finalizer", "register", "(Ljava/lang/Object;)V");
+    java_call_static(t, method, ARGS(REF_VALUE(object)));
+    return exception_pending(t) ? NULL : object;
+}
+
+static inline Object *finish_object(Thread *t, Object *object, const Class *c)
+{
+    publish(object, c);
+    return UNLIKELY(c->flags & CLASS_FINALIZABLE) ? register_finalizer(t, object) : object;
+}
+
+Object *object_new(Thread *t, Class *c)
+{
+    Object *object = allocate(t, c->instance_bytes);
+    return object ? finish_object(t, object, c) : NULL;
+}
+
+static bool check_not_negative(Thread *t, int32_t length)
+{
+    if (UNLIKELY(length < 0))
+        throw_new(t, JAVA_LANG("NegativeArraySizeException"), "%d", length);
+    return length >= 0;
+}
+
+Array *array_new(Thread *t, Class *array_class, int32_t length)
+{
+    if (!check_not_negative(t, length))
+        return NULL;
+    if (UNLIKELY(length > MAX_ARRAY_LENGTH)) {
+        throw_out_of_memory(t, "Requested array size exceeds VM limit");
+        return NULL;
+    }
+    Array *array = allocate(t, array_size_bytes(array_class, length));
+    if (!array)
+        return NULL;
+    array->length = length;
+    return publish(&array->object, array_class);
+}
+
+static Array *new_nested_arrays(Thread *t, Class *array_class, uint32_t dimensions, const int32_t *lengths)
+{
+    Array *array = array_new(t, array_class, lengths[0]);
+    for (int32_t i = 0; array && dimensions > 1 && i < lengths[0]; i++) {
+        Array *element = new_nested_arrays(t, array_class->component, dimensions - 1, lengths + 1);
+        if (!element)
+            return NULL;
+        array_set_ref(array, i, &element->object);
+    }
+    return array;
+}
+
+Array *array_new_multi(Thread *t, Class *array_class, uint32_t dimensions, const int32_t *lengths)
+{
+    for (uint32_t i = 0; i < dimensions; i++)
+        if (!check_not_negative(t, lengths[i]))
+            return NULL;
+    Array *array = new_nested_arrays(t, array_class, dimensions, lengths);
+    atomic_thread_fence(memory_order_release);
+    return array;
+}
+
+Object *object_clone(Thread *t, Object *object)
+{
+    Class *c = object_class(object);
+    if (!class_is_array(c) && (!(c->flags & CLASS_CLONEABLE) || c->reference_type != REFERENCE_NONE)) {
+        SCOPED_ARENA(arena);
+        throw_new(t, JAVA_LANG("CloneNotSupportedException"), "%s", class_external_name(&arena, c));
+        return NULL;
+    }
+    size_t size_bytes = object_size_in_class(object, c);
+    Object *copy = allocate(t, size_bytes);
+    if (!copy)
+        return NULL;
+    copy_untorn(copy + 1, object + 1, size_bytes - sizeof(Object)); /* the copy is young, and needs no cards */
+    return finish_object(t, copy, c);
+}
+
+/* NULL if only a collection can make room. */
+static Object *allocate_old(size_t size_bytes)
+{
+    pthread_mutex_lock(&allocation_lock);
+    size_t lines = lines_for(size_bytes);
+    if (room_bytes(&mirror_buffer) < size_bytes && lines <= sizing_allocatable_lines())
+        mirror_buffer = zeroed_buffer(space_take(lines, MIRROR_BUFFER_LINES, LINE_OLD));
+    Object *object = room_bytes(&mirror_buffer) < size_bytes ? NULL : bump(&mirror_buffer, size_bytes);
+    if (object)
+        space_set_start(object);
+    pthread_mutex_unlock(&allocation_lock);
+    return object;
+}
+
+Object *heap_new_mirror(Thread *t, Class *reflected)
+{
+    size_t size_bytes = mirror_statics_offset() + ALIGN_UP((size_t)reflected->static_bytes, 8);
+    Object *mirror = allocate_old(size_bytes);
+    if (!mirror)
+        mirror = allocate(t, size_bytes);
+    if (!mirror)
+        return NULL;
+    object_pin(mirror);
+    OBJECT_FIELD(Low, mirror, offsets.Class_vmClass) = LOW(reflected);
+    return publish(mirror, known.Class);
+}

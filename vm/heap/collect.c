@@ -1,0 +1,152 @@
+/* The steps of a collection, and which collection to run when. */
+#include <sys/param.h>
+
+#include "vm/events/events.h"
+#include "vm/flags/flags.h"
+#include "vm/heap/collector.h"
+#include "vm/thread/safepoint.h"
+
+typedef struct {
+    uint64_t count;
+    int64_t nanos;
+} Totals;
+static Totals young_totals, full_totals;
+
+void heap_init(void)
+{
+    size_t capacity_bytes = sizing_capacity_bytes();
+    flags.MaxHeapSize = (int64_t)capacity_bytes;
+    space_init(capacity_bytes);
+    defragment_init();
+    sizing_init();
+}
+
+HeapUsage heap_usage(void)
+{
+    size_t used_lines = space.used_lines;
+    size_t committed_lines = MAX(MAX(space.top_line - space.first_line, used_lines), sizing_target_lines());
+    return (HeapUsage){
+        .used_bytes = used_lines * LINE_BYTES,
+        .committed_bytes = committed_lines * LINE_BYTES,
+        .max_bytes = space_capacity_lines() * LINE_BYTES,
+        .young_collections = young_totals.count,
+        .full_collections = full_totals.count,
+        .young_nanos = young_totals.nanos,
+        .full_nanos = full_totals.nanos,
+    };
+}
+
+static void update_weak_root(Object **root, UNUSED void *unused)
+{
+    *root = trace_survivor(*root);
+}
+
+static void reclaim(const Collection *collection)
+{
+    bool full = collection_is_full(collection);
+    roots_find_ambiguous();
+    space_condemn(full);
+    references_begin(collection);
+    trace_begin(collection);
+    roots_pin_ambiguous();
+    if (full) {
+        defragment_choose(collection);
+    } else {
+        cards_take_dirty();
+        cards_trace();
+    }
+    roots_visit_strong(trace_root, NULL);
+    trace_drain();
+    references_process();
+    roots_visit_weak(update_weak_root, NULL, !full);
+    trace_end();
+    if (full)
+        defragment_measure();
+    space_sweep(full);
+    references_end();
+}
+
+static void collect(Collection collection)
+{
+    bool full = collection_is_full(&collection);
+    size_t before_bytes = space.used_lines * LINE_BYTES;
+    allocator_retire_buffers(full);
+    if (flags.VerifyHeap)
+        verify_heap("before");
+    int64_t start_nanos = monotonic_nanos();
+    reclaim(&collection);
+    int64_t end_nanos = monotonic_nanos();
+    if (flags.VerifyHeap)
+        verify_heap("after");
+
+    sizing_adapt(full, start_nanos, end_nanos);
+    if (full)
+        space_trim(sizing_target_lines());
+    uint32_t id = (uint32_t)(young_totals.count + full_totals.count);
+    Totals *totals = full ? &full_totals : &young_totals;
+    totals->count++;
+    totals->nanos += end_nanos - start_nanos;
+    EMIT(collection, .id = id, .full = full, .cause = collection.cause, .before_bytes = before_bytes,
+         .after_bytes = space.used_lines * LINE_BYTES, .committed_bytes = heap_usage().committed_bytes,
+         .pause_nanos = end_nanos - start_nanos);
+}
+
+static bool collect_and_refill(Thread *t, Effort effort, size_t size_bytes)
+{
+    collect((Collection){effort, "Allocation Failure", lines_for(size_bytes)});
+    return allocator_refill(t, size_bytes);
+}
+
+static bool escalate(Thread *t, size_t size_bytes)
+{
+    if (allocator_refill(t, size_bytes))
+        return true; /* another thread has collected meanwhile */
+    if (!sizing_wants_full() && collect_and_refill(t, COLLECT_YOUNG, size_bytes))
+        return true;
+    if (collect_and_refill(t, COLLECT_FULL, size_bytes))
+        return true;
+    /* What one round frees is room for the next to evacuate more. */
+    size_t used_before;
+    do {
+        used_before = space.used_lines;
+        if (collect_and_refill(t, COLLECT_TIGHT, size_bytes))
+            return true;
+    } while (space.used_lines + BLOCK_LINES < used_before);
+    return lines_for(size_bytes) <= sizing_allocatable_lines() && collect_and_refill(t, COLLECT_WINDOW, size_bytes);
+}
+
+typedef struct {
+    size_t size_bytes;
+    bool granted;
+} Request;
+
+/* The room is taken before the world runs again, or other threads could use it up and leave this one to fail. */
+static void grant_request(Thread *t, void *argument)
+{
+    Request *request = argument;
+    request->granted = escalate(t, request->size_bytes);
+}
+
+bool collector_make_room(Thread *t, size_t size_bytes)
+{
+    Request request = {.size_bytes = size_bytes};
+    safepoint_stop_world(t, grant_request, &request);
+    references_notify(t);
+    return request.granted;
+}
+
+static void collect_operation(UNUSED Thread *t, void *collection)
+{
+    collect(*(Collection *)collection);
+}
+
+void collector_run(Thread *t, Collection collection)
+{
+    safepoint_stop_world(t, collect_operation, &collection);
+    references_notify(t);
+}
+
+void heap_collect(Thread *t)
+{
+    collector_run(t, (Collection){.effort = COLLECT_FULL, .cause = "System.gc()"});
+}

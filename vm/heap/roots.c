@@ -1,0 +1,73 @@
+/* Where the roots are. */
+#include <pthread.h>
+
+#include "vm/heap/collector.h"
+#include "vm/link/java_string.h"
+#include "vm/link/loader.h"
+#include "vm/thread/thread.h"
+
+static pthread_mutex_t static_roots_lock = PTHREAD_MUTEX_INITIALIZER;
+static VEC(Object **) static_roots;
+static VEC(Object *) ambiguous;
+
+void heap_add_root(Object **root)
+{
+    pthread_mutex_lock(&static_roots_lock);
+    VEC_PUSH(NULL, static_roots, root);
+    pthread_mutex_unlock(&static_roots_lock);
+}
+
+static void consider(const void *address)
+{
+    Object *object = space_object_containing(address);
+    if (object)
+        VEC_PUSH(NULL, ambiguous, object);
+}
+
+__attribute__((no_sanitize("address", "thread"))) static void scan_range(const void *from, const void *to,
+                                                                         UNUSED void *unused)
+{
+    for (const uintptr_t *word = (const uintptr_t *)ALIGN_UP((uintptr_t)from, 8); word + 1 <= (const uintptr_t *)to;
+         word++) {
+        uintptr_t bits = *word;
+        consider((const void *)bits);
+        consider(ref_decode((Ref)bits));
+        consider(ref_decode((Ref)(bits >> 32)));
+    }
+}
+
+void roots_find_ambiguous(void)
+{
+    ambiguous.count = 0;
+    for (Thread *t = thread_list(); t; t = t->next)
+        thread_visit_ambiguous(t, scan_range, NULL);
+}
+
+void roots_pin_ambiguous(void)
+{
+    VEC_EACH(object, ambiguous)
+        trace_pin(*object);
+}
+
+void roots_visit_strong(RootVisitor *visit, void *context)
+{
+    for (Thread *t = thread_list(); t; t = t->next)
+        thread_visit_roots(t, visit, context);
+    loader_visit_roots(visit, context);
+    references_visit_pending(visit, context);
+    pthread_mutex_lock(&static_roots_lock);
+    VEC_EACH(root, static_roots)
+        visit(*root, context);
+    pthread_mutex_unlock(&static_roots_lock);
+    if (jit_hooks.visit_roots)
+        jit_hooks.visit_roots(visit, context);
+    if (runtime_hooks.visit_roots)
+        runtime_hooks.visit_roots(visit, context);
+}
+
+void roots_visit_weak(RootVisitor *visit, void *context, bool young_only)
+{
+    string_visit_interned(visit, context, young_only);
+    if (runtime_hooks.visit_weak_roots)
+        runtime_hooks.visit_weak_roots(visit, context);
+}

@@ -1,0 +1,198 @@
+#include "vm/heap/space.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/param.h>
+
+#include "vm/heap/heap.h"
+
+enum { HUGE_PAGE_BYTES = 2 << 20, HUGE_PAGE_LINES = HUGE_PAGE_BYTES / LINE_BYTES, RUN_CLASSES = 32 };
+
+/* No positive int, and so no address of code or metadata, decodes to this address or above. A heap that starts here
+ * is spared most false hits of the conservative scan. */
+#define QUIET_BASE (0x80000000UL << REF_SHIFT)
+
+Space space;
+
+/* Next fit, with a cursor for each power of two, so that a long request does not skip holes that short ones can use. */
+static size_t cursors[RUN_CLASSES];
+static size_t shortest_refused_lines;
+
+static void rewind_cursors(void)
+{
+    for (size_t i = 0; i < RUN_CLASSES; i++)
+        cursors[i] = space.first_line;
+    shortest_refused_lines = SIZE_MAX;
+}
+
+void *space_map_table(size_t size_bytes)
+{
+    void *table = mmap(NULL, size_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (table == MAP_FAILED)
+        exit_with_error("cannot reserve %zu KB for the collector's tables: %s", size_bytes >> 10, strerror(errno));
+    return table;
+}
+
+void space_init(size_t capacity_bytes)
+{
+    uintptr_t base = MIN(QUIET_BASE, HEAP_END - capacity_bytes);
+    reserve_fixed(base, capacity_bytes, "the heap");
+    reserve_fixed(CARD_TABLE_BASE, HEAP_END >> CARD_SHIFT, "the card table");
+    /* A program that stays within the first huge page should not pay for all of it. */
+    madvise((char *)base + HUGE_PAGE_BYTES, capacity_bytes - HUGE_PAGE_BYTES, MADV_HUGEPAGE);
+
+    space.first_line = space.top_line = base >> LINE_SHIFT;
+    space.end_line = space.first_line + lines_for(capacity_bytes);
+    space.lines = space_map_table((HEAP_END >> LINE_SHIFT) + BLOCK_LINES);
+    space.starts = (uint64_t *)space_map_table(space_capacity_lines() * sizeof(uint64_t)) - space.first_line;
+    rewind_cursors();
+}
+
+/* Tests each candidate from its far end, so that a used line there skips the whole length. 0 if there is none. */
+static size_t find_free_run(size_t start, size_t length)
+{
+    for (size_t free_until = start; start + length <= space.end_line;) {
+        size_t end = start + length;
+        size_t probe = MIN(end, space.top_line);
+        while (probe > free_until && space.lines[probe - 1] == LINE_FREE)
+            probe--;
+        if (probe <= free_until)
+            return start;
+        start = probe;
+        free_until = end;
+    }
+    return 0;
+}
+
+Run space_take(size_t least_lines, size_t most_lines, LineState state)
+{
+    if (least_lines >= shortest_refused_lines || least_lines > space_free_lines())
+        return (Run){0};
+    size_t *cursor = &cursors[63 - __builtin_clzl(least_lines)];
+    /* Memory is reused before the heap grows by a large object, which the cursor may have passed a place for. */
+    size_t start = find_free_run(*cursor, least_lines);
+    if (!start || (least_lines >= HUGE_PAGE_LINES && start + least_lines > space.top_line))
+        start = find_free_run(space.first_line, least_lines);
+    if (!start) {
+        shortest_refused_lines = least_lines;
+        return (Run){0};
+    }
+    size_t end = start + least_lines;
+    for (size_t limit = MIN(start + most_lines, space.end_line); end < limit && space.lines[end] == LINE_FREE;)
+        end++;
+
+    Run run = {line_address(start), line_address(end), .is_zero = start >= space.top_line};
+    memset(&space.lines[start], state, end - start);
+    space.used_lines += end - start;
+    space.top_line = MAX(space.top_line, end);
+    *cursor = end;
+    return run;
+}
+
+void space_give_back(char *unused, char *end)
+{
+    size_t first = lines_for((uintptr_t)unused);
+    size_t count = line_of(end) - first;
+    memset(&space.lines[first], LINE_FREE, count);
+    space.used_lines -= count;
+    for (size_t i = 0; count && i < RUN_CLASSES; i++)
+        if (cursors[i] == line_of(end))
+            cursors[i] = first;
+}
+
+void space_withhold(size_t line)
+{
+    space.lines[line] = LINE_CONDEMNED;
+    space.used_lines++;
+    space.top_line = MAX(space.top_line, line + 1);
+}
+
+size_t space_find(const uint8_t *table, size_t line, uint8_t mask)
+{
+    size_t top = space.top_line;
+    uint64_t masks = mask * UINT64_C(0x0101010101010101);
+    for (; line % 8 && line < top; line++)
+        if (table[line] & mask)
+            return line;
+    for (; line < top; line += 8) {
+        uint64_t hits = *(const uint64_t *)&table[line] & masks;
+        if (hits)
+            return MIN(top, line + (size_t)__builtin_ctzl(hits) / 8);
+    }
+    return top;
+}
+
+/* All lines of an object have the same age, so the search ends where the age changes. */
+static char *start_at_or_before(const void *address)
+{
+    size_t line = line_of(address);
+    LineState state = space.lines[line];
+    uint64_t bits = space.starts[line] & (start_bit(address) * 2 - 1);
+    while (!bits) {
+        if (space.lines[--line] != state)
+            return NULL;
+        bits = space.starts[line];
+    }
+    return line_address(line) + (size_t)(63 - __builtin_clzl(bits)) * 8;
+}
+
+Object *space_object_containing(const void *address)
+{
+    size_t line = line_of(address);
+    if (line >= space.top_line || space.lines[line] == LINE_FREE)
+        return NULL;
+    for (char *start = start_at_or_before(address); start && ((Object *)start)->klass;) {
+        space_set_start(start); /* spares the next search in this run the walk */
+        char *end = start + object_size_bytes((Object *)start);
+        if ((const char *)address < end)
+            return (Object *)start;
+        if (space.lines[line] != LINE_EDEN)
+            break;
+        start = end;
+    }
+    return NULL;
+}
+
+void space_condemn(bool full)
+{
+    LineState *lines = space.lines;
+    uint64_t *starts = space.starts;
+    uint8_t *cards = (uint8_t *)CARD_TABLE_BASE;
+    FOR_LINES(line, lines, full ? LINE_USED : LINE_YOUNG)
+    {
+        lines[line] |= lines[line] & LINE_YOUNG ? LINE_CONDEMNED | LINE_MOVING : LINE_CONDEMNED;
+        /* The tests keep the tables of a large array of numbers from becoming resident. */
+        if (starts[line])
+            starts[line] = 0;
+        if (cards[line])
+            cards[line] = 0;
+    }
+}
+
+void space_sweep(bool full)
+{
+    LineState *lines = space.lines;
+    size_t freed_lines = 0;
+    FOR_LINES(line, lines, LINE_CONDEMNED)
+    {
+        if (lines[line] & LINE_KEPT) {
+            lines[line] = (lines[line] & LINE_EDEN) && !full ? LINE_SURVIVOR : LINE_OLD;
+        } else {
+            lines[line] = LINE_FREE;
+            freed_lines++;
+        }
+    }
+    space.used_lines -= freed_lines;
+    rewind_cursors();
+}
+
+void space_trim(size_t wanted_lines)
+{
+    size_t top = space.top_line;
+    while (top > space.first_line + wanted_lines && space.lines[top - 1] == LINE_FREE)
+        top--;
+    top = ALIGN_UP(top, HUGE_PAGE_LINES);
+    if (top < space.top_line && madvise(line_address(top), (space.top_line - top) * LINE_BYTES, MADV_DONTNEED) == 0)
+        space.top_line = top;
+}
