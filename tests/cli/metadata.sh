@@ -6,3 +6,4 @@ source "$(dirname "$0")/../harness.sh"
 compile_fixtures Ending
 run 0 "$KILN" -XX:+VerifyMetadata -cp "$scratch/classes" Ending return
 expect stdout '^hook ran$'
+expect stdout '^Metadata: [0-9]{5,} words checked, 0 malloc or library addresses found$'

@@ -49,7 +49,7 @@ static const char *size_label(Arena *arena, const Method *method)
     return method->access & ACC_NATIVE ? "(native)" : arena_printf(arena, "(%d bytes)", method->bytecode_length);
 }
 
-static char mark(bool present, char letter)
+static int mark(bool present, char letter)
 {
     return present ? letter : ' ';
 }

@@ -113,7 +113,7 @@ static NumberText format_number(double number, FlagType type)
     for (; type == FLAG_TYPE_SIZE && number >= KB && fmod(number, KB) == 0 && SIZE_SUFFIXES[power]; power++)
         number /= KB;
     NumberText result;
-    snprintf(result.text, sizeof result.text, "%.15g%.1s", number, power ? &SIZE_SUFFIXES[power - 1] : "");
+    snprintf(result.text, sizeof result.text, "%.15g%c", number, power ? SIZE_SUFFIXES[power - 1] : '\0');
     return result;
 }
 
