@@ -1,0 +1,331 @@
+/* Mutates a random object graph and a shadow of it in malloc memory, and compares the two after collections. The heap
+ * verifier runs throughout. The classes are made here, so no JDK is needed. */
+#include <criterion/criterion.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "vm/base/metadata.h"
+#include "vm/flags/flags.h"
+#include "vm/heap/copy.h"
+#include "vm/heap/space.h"
+#include "vm/link/mirror.h"
+#include "vm/thread/thread.h"
+
+enum { ROOT_COUNT = 512, STACK_WORDS = 32, NODE_FIELDS = 3, STATIC_FIELDS = 70, MB = 1 << 20 };
+
+typedef struct Shadow {
+    Class *klass;
+    int32_t hash;
+    int32_t length; /* of `children`, or of a byte array */
+    struct Shadow **children;
+    Object *fixed_address; /* if it is pinned */
+    Object *seen_at;
+    uint32_t seen_in_check;
+} Shadow;
+
+typedef struct {
+    Object *object;
+    Shadow *shadow;
+} Twin;
+
+static Thread *t;
+static Arena arena;
+static Class *node_class, *refs_class, *bytes_class, *statics_class;
+static Object *roots[ROOT_COUNT];
+static Shadow *shadow_roots[ROOT_COUNT];
+static uint64_t random_state;
+
+static uint32_t random_below(size_t bound)
+{
+    random_state = random_state * 6364136223846793005U + 1442695040888963407U;
+    return (uint32_t)((random_state >> 32) % bound);
+}
+
+static Class *new_class(const char *name, Class shape)
+{
+    shape.name = symbol_of(name);
+    return metadata_copy(&shape, sizeof shape);
+}
+
+static void start_heap(uint64_t seed, int64_t heap_bytes, int64_t nursery_bytes)
+{
+    static const uint32_t node_offsets[NODE_FIELDS] = {8, 12, 16};
+    static Field clock = {.offset = 16, .access = ACC_STATIC, .kind = KIND_LONG};
+    random_state = seed;
+    flags.MaxHeapSize = heap_bytes;
+    flags.NewSize = nursery_bytes;
+    flags.VerifyHeap = true;
+    metadata_init();
+    heap_init();
+    t = thread_attach();
+
+    node_class =
+        new_class("Node", (Class){.instance_bytes = 24, .ref_offsets = node_offsets, .ref_count = NODE_FIELDS});
+    refs_class = new_class("[LNode;", (Class){.element_kind = KIND_REF, .element_shift = 2});
+    bytes_class = new_class("[B", (Class){.element_kind = KIND_BYTE});
+    statics_class = new_class("Statics", (Class){.static_ref_count = STATIC_FIELDS, .static_bytes = STATIC_FIELDS * 8});
+    known.Class = new_class("Class", (Class){.instance_bytes = 16, .flags = CLASS_IS_MIRROR});
+    offsets.Class_vmClass = 8;
+    clock.name = symbol_of("clock");
+    known.SoftReference = new_class("SoftReference", (Class){.static_bytes = 8, .fields = &clock, .field_count = 1});
+    known.SoftReference->mirror = heap_new_mirror(t, known.SoftReference);
+    heap_add_root(&known.SoftReference->mirror);
+    for (size_t i = 0; i < ROOT_COUNT; i++)
+        heap_add_root(&roots[i]);
+}
+
+static Ref *child_field(Object *object, int32_t index)
+{
+    if (object_class(object) == node_class)
+        return &OBJECT_FIELD(Ref, object, node_class->ref_offsets[index]);
+    if (object_class(object) == known.Class)
+        return &OBJECT_FIELD(Ref, object, mirror_statics_offset() + (size_t)index * 8);
+    return &ARRAY_DATA(Ref, object)[index];
+}
+
+static int32_t child_count(const Shadow *shadow)
+{
+    return shadow && shadow->children ? shadow->length : 0;
+}
+
+static Twin child_of(Twin parent, int32_t index)
+{
+    return (Twin){ref_decode(*child_field(parent.object, index)), parent.shadow->children[index]};
+}
+
+static Twin new_twin(void)
+{
+    Shadow *shadow = ARENA_NEW(&arena, Shadow, 1);
+    Object *object;
+    uint32_t choice = random_below(1000);
+    if (choice < 700) {
+        shadow->length = NODE_FIELDS;
+        object = object_new(t, node_class);
+    } else if (choice < 702) {
+        shadow->length = STATIC_FIELDS;
+        object = shadow->fixed_address = heap_new_mirror(t, statics_class);
+    } else {
+        shadow->length = (int32_t)random_below(random_below(100) ? 100 : 20000);
+        object = &array_new(t, choice % 2 ? refs_class : bytes_class, shadow->length)->object;
+    }
+    shadow->klass = object_class(object);
+    shadow->hash = object_identity_hash(t, object);
+    if (shadow->klass == bytes_class)
+        memset(ARRAY_DATA(uint8_t, object), shadow->hash, (size_t)shadow->length);
+    else
+        shadow->children = ARENA_NEW(&arena, Shadow *, shadow->length);
+    return (Twin){object, shadow};
+}
+
+static Twin random_twin(void)
+{
+    uint32_t root = random_below(ROOT_COUNT);
+    Twin twin = {roots[root], shadow_roots[root]};
+    while (child_count(twin.shadow) && random_below(4)) {
+        Twin child = child_of(twin, (int32_t)random_below((size_t)twin.shadow->length));
+        if (!child.shadow)
+            break;
+        twin = child;
+    }
+    return twin;
+}
+
+static bool looks_the_same(Twin twin)
+{
+    const Shadow *shadow = twin.shadow;
+    if (object_class(twin.object) != shadow->klass || object_identity_hash(t, twin.object) != shadow->hash ||
+        (shadow->fixed_address && shadow->fixed_address != twin.object) ||
+        (class_is_array(shadow->klass) && ((Array *)twin.object)->length != shadow->length))
+        return false;
+    for (int32_t i = 0; shadow->klass == bytes_class && i < shadow->length; i++)
+        if (ARRAY_DATA(uint8_t, twin.object)[i] != (uint8_t)shadow->hash)
+            return false;
+    return true;
+}
+
+/* Returns the bytes that are reachable. */
+static size_t compare_graphs(const Twin *more_roots, size_t more_count)
+{
+    static uint32_t check;
+    check++;
+    VEC(Twin) work = {0};
+    for (size_t i = 0; i < ROOT_COUNT; i++)
+        VEC_PUSH(NULL, work, {roots[i], shadow_roots[i]});
+    for (size_t i = 0; i < more_count; i++)
+        VEC_PUSH(NULL, work, more_roots[i]);
+    size_t live_bytes = 0;
+    size_t differences = 0;
+    while (work.count && !differences) {
+        Twin twin = VEC_POP(work);
+        if (!twin.shadow || !twin.object) {
+            differences += twin.shadow || twin.object;
+        } else if (twin.shadow->seen_in_check == check) {
+            differences += twin.shadow->seen_at != twin.object;
+        } else if (!looks_the_same(twin)) {
+            differences++;
+        } else {
+            twin.shadow->seen_in_check = check;
+            twin.shadow->seen_at = twin.object;
+            live_bytes += object_size_bytes(twin.object);
+            for (int32_t i = 0; i < child_count(twin.shadow); i++)
+                VEC_PUSH(NULL, work, child_of(twin, i));
+        }
+    }
+    free(work.items);
+    cr_assert_eq(differences, 0, "the heap differs from its shadow in check %u", check);
+    return live_bytes;
+}
+
+static void set_root(uint32_t index, Twin twin)
+{
+    roots[index] = twin.object;
+    shadow_roots[index] = twin.shadow;
+}
+
+static void copy_elements(Twin from, Twin to)
+{
+    if (!child_count(from.shadow) || from.shadow->klass != refs_class || to.shadow->klass != refs_class)
+        return;
+    int32_t from_index = (int32_t)random_below((size_t)from.shadow->length);
+    int32_t to_index = (int32_t)random_below((size_t)to.shadow->length);
+    int32_t count = (int32_t)random_below((size_t)from.shadow->length);
+    bool fits = from_index + count <= from.shadow->length && to_index + count <= to.shadow->length;
+    cr_assert_eq(array_copy_quietly(from.object, from_index, to.object, to_index, count), fits);
+    if (fits)
+        memmove(to.shadow->children + to_index, from.shadow->children + from_index, (size_t)count * sizeof(Shadow *));
+}
+
+static void mutate(void)
+{
+    Twin value = random_below(5) ? new_twin() : random_twin();
+    Twin holder = random_twin();
+    if (value.shadow && !random_below(3000)) {
+        object_pin(value.object);
+        value.shadow->fixed_address = value.object;
+    }
+    if (!child_count(holder.shadow) || !random_below(100)) {
+        if (!holder.shadow || !random_below(30))
+            set_root(random_below(ROOT_COUNT), value);
+    } else if (!random_below(20)) {
+        copy_elements(value, holder);
+    } else {
+        int32_t index = (int32_t)random_below((size_t)holder.shadow->length);
+        ref_store(child_field(holder.object, index), value.object);
+        holder.shadow->children[index] = value.shadow;
+    }
+}
+
+/* Every form in which compiled code may hold an object. */
+static uintptr_t disguise(const Object *object)
+{
+    switch (random_below(3)) {
+    case 0: return (uintptr_t)object + random_below(object_size_bytes(object));
+    case 1: return ref_encode(object);
+    default: return (uintptr_t)ref_encode(object) << 32;
+    }
+}
+
+static void run_model(uint64_t seed, int64_t heap_bytes, int64_t nursery_bytes, size_t most_live_bytes)
+{
+    start_heap(seed, heap_bytes, nursery_bytes);
+    Twin *held = ARENA_NEW(&arena, Twin, STACK_WORDS); /* not a root */
+    volatile uintptr_t holding_words[STACK_WORDS];
+    volatile uintptr_t stale_words[STACK_WORDS];
+    for (int round = 0; round < 150; round++) {
+        for (size_t i = 0; i < STACK_WORDS; i++) {
+            held[i] = i % 2 ? new_twin() : random_twin();
+            holding_words[i] = held[i].object ? disguise(held[i].object) : 0;
+            size_t line = space.first_line + random_below(space.top_line - space.first_line + 1);
+            stale_words[i] = (uintptr_t)line_address(line) + random_below(LINE_BYTES);
+        }
+        for (int step = 0; step < 4000; step++)
+            mutate();
+        if (!random_below(15))
+            heap_collect(t);
+        while (compare_graphs(held, STACK_WORDS) > most_live_bytes) {
+            for (int i = 0; i < ROOT_COUNT / 16; i++)
+                set_root(random_below(ROOT_COUNT), (Twin){0});
+            memset(held, 0, STACK_WORDS * sizeof *held);
+        }
+        (void)holding_words[0];
+        (void)stale_words[0];
+    }
+    cr_assert_gt(heap_usage().young_collections, 10);
+    cr_assert_gt(heap_usage().full_collections, 2);
+}
+
+Test(collector, matches_its_shadow_with_room_to_spare)
+{
+    run_model(1, 64L * MB, 1L * MB, 4UL * MB);
+}
+
+Test(collector, matches_its_shadow_with_a_tiny_nursery)
+{
+    run_model(2, 16L * MB, 256L << 10, 1UL * MB);
+}
+
+Test(collector, matches_its_shadow_when_short_of_room_to_copy)
+{
+    run_model(3, 6L * MB, 0, 3UL * MB);
+}
+
+static __attribute__((noinline)) void build_list(size_t node_count)
+{
+    for (size_t i = 0; i < node_count; i++) {
+        Object *node = object_new(t, node_class);
+        ref_store(child_field(node, 0), roots[0]);
+        roots[0] = node;
+    }
+}
+
+/* Keeps one node in `period`, and returns how many that is. */
+static __attribute__((noinline)) size_t thin_list(size_t period)
+{
+    size_t kept = 0;
+    for (Object *node = roots[0]; node; node = ref_decode(*child_field(node, 0)), kept++) {
+        Object *next = node;
+        for (size_t i = 0; i < period && next; i++)
+            next = ref_decode(*child_field(next, 0));
+        ref_store(child_field(node, 0), next);
+    }
+    return kept;
+}
+
+Test(collector, gathers_scattered_objects_to_make_room_for_a_large_one)
+{
+    start_heap(4, 8L * MB, 0);
+    size_t node_count = 8UL * MB * 95 / 100 / node_class->instance_bytes;
+    build_list(node_count);
+    size_t kept = thin_list(4);
+    cr_assert_eq(kept, (node_count + 3) / 4);
+    cr_assert_not_null(array_new(t, bytes_class, 3 * MB));
+    cr_assert_eq(thin_list(1), kept);
+}
+
+Test(collector, frees_large_garbage_without_a_full_collection)
+{
+    start_heap(5, 64L * MB, 0);
+    for (int i = 0; i < 500; i++) {
+        Array *array = array_new(t, bytes_class, MB);
+        cr_assert_eq(ARRAY_DATA(uint8_t, array)[i * 1000], 0);
+        memset(ARRAY_DATA(uint8_t, array), 0xff, MB);
+    }
+    cr_assert_eq(heap_usage().full_collections, 0);
+}
+
+Test(collector, untorn_copy_agrees_with_memmove)
+{
+    uint8_t actual[256];
+    uint8_t expected[256];
+    size_t differences = 0;
+    for (size_t size = 0; size <= 130; size++) {
+        for (size_t to = 0; to < 120; to++) {
+            for (size_t i = 0; i < sizeof actual; i++)
+                actual[i] = expected[i] = (uint8_t)i;
+            copy_untorn(actual + to, actual + 60, size);
+            memmove(expected + to, expected + 60, size);
+            differences += memcmp(actual, expected, sizeof actual) != 0;
+        }
+    }
+    cr_assert_eq(differences, 0);
+}
