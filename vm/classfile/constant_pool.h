@@ -23,6 +23,12 @@ typedef enum {
     CONSTANT_PACKAGE = 20,
 } ConstantTag;
 
+static inline bool constant_is_loadable(ConstantTag tag)
+{
+    return (tag >= CONSTANT_INTEGER && tag <= CONSTANT_STRING) ||
+           (tag >= CONSTANT_METHOD_HANDLE && tag <= CONSTANT_DYNAMIC);
+}
+
 typedef union {
     Symbol *utf8;
     Value value; /* the four numeric tags; the upper half of a 32-bit value is zero */
@@ -46,6 +52,12 @@ typedef struct {
     ConstantEntry *entries;
     const BootstrapMethod *bootstraps;
 } ConstantPool;
+
+/* 0 if the index names no entry. */
+static inline ConstantTag pool_tag(const ConstantPool *pool, uint32_t index)
+{
+    return index < pool->count ? pool->tags[index] : 0;
+}
 
 static inline Symbol *pool_utf8(const ConstantPool *pool, uint32_t index)
 {

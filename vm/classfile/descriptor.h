@@ -11,4 +11,7 @@ uint32_t descriptor_parameters(const char *method_descriptor, Kind kinds[MAX_ARG
 const char *descriptor_result(const char *method_descriptor);
 /* The type that starts at `type` as source code spells it: "java.lang.String[]". */
 char *descriptor_source_name(Arena *arena, const char *type);
+/* "void a.B.run(int)", or "void run(int)" with a NULL holder. */
+char *descriptor_source_method(Arena *arena, const char *holder, const char *name, const char *method_descriptor);
+char *name_with_dots(Arena *arena, const char *internal_name);
 #endif

@@ -70,7 +70,7 @@ enum {
     METHOD_CHANGES_CURRENT_THREAD = 1 << 5,
     METHOD_SCOPED = 1 << 6,
     METHOD_SIGNATURE_POLYMORPHIC = 1 << 7, /* JVMS 2.9.3 */
-    METHOD_OVERRIDDEN = 1 << 8,            /* by a loaded class; set under hierarchy_lock */
+    METHOD_OVERRIDDEN = 1 << 8,            /* by a loaded class, set under hierarchy_lock; always, in an interface */
     METHOD_INTRINSIC_CANDIDATE = 1 << 9,
 };
 
@@ -131,7 +131,8 @@ enum {
     CLASS_RECORD = 1 << 1,
     CLASS_FINALIZABLE = 1 << 2, /* has a finalize() that does something */
     CLASS_CLONEABLE = 1 << 3,
-    CLASS_IS_MIRROR = 1 << 4, /* java.lang.Class, whose instances vary in size (vm/link/mirror.h) */
+    CLASS_IS_MIRROR = 1 << 4,         /* java.lang.Class, whose instances vary in size (vm/link/mirror.h) */
+    CLASS_DECLARES_DEFAULTS = 1 << 5, /* an interface with an instance method that has code */
 };
 
 typedef enum __attribute__((packed)) {
@@ -153,6 +154,11 @@ typedef struct {
     _Alignas(8) Low entries; /* never 0 */
     uint32_t byte_mask;      /* (capacity - 1) * 8: a key's first probe is at entries + (key & byte_mask) */
 } ClassCache;
+
+/* Bytes before Class.fields_end that alignment left unused: the offsets of at most one gap each of 1, 2 and 4 bytes. */
+typedef struct {
+    uint32_t by_shift[3];
+} FieldGaps;
 
 struct Class {
     Low display[DISPLAY_SIZE]; /* the supertype with each display_index, or 0 */
@@ -199,6 +205,14 @@ struct Class {
 
     uint32_t initializer_id; /* Thread.id of the thread that runs <clinit> */
 
+    uint16_t this_class_index; /* in the pool */
+    uint32_t fields_end;       /* instance_bytes before rounding up */
+    FieldGaps gaps;
+    uint32_t cache_count;                       /* entries in use */
+    const uint16_t *field_index, *method_index; /* hash tables by name; NULL for a few members */
+    struct ResolutionError *_Atomic resolution_errors;
+    Object *initialization_error; /* pinned; the cause of later NoClassDefFoundErrors, or NULL */
+
     Low vtable[]; /* Methods */
 };
 
@@ -225,6 +239,9 @@ static inline bool method_is_static(const Method *method)
 /* Declared by this class itself; NULL if there is none. A NULL descriptor matches any. */
 Method *class_declared_method(const Class *c, const Symbol *name, const Symbol *descriptor);
 Field *class_declared_field(const Class *c, const Symbol *name, const Symbol *descriptor);
+/* For the parser, once the members have their names. */
+void class_index_methods(Class *c);
+void class_index_fields(Class *c);
 /* With inherited members, by JVMS 5.4.3.2 to 5.4.3.4 but with no access check; NULL if there is none. */
 Method *class_lookup_method(const Class *c, const Symbol *name, const Symbol *descriptor);
 Field *class_lookup_field(const Class *c, const Symbol *name, const Symbol *descriptor);
@@ -235,4 +252,9 @@ Symbol *class_source_file(const Class *c);                     /* NULL if unknow
 
 char *class_external_name(Arena *arena, const Class *c);        /* as Class.getName() */
 char *method_external_name(Arena *arena, const Method *method); /* "void a.B.run(int, java.lang.String)" */
+const char *class_kind_name(const Class *c);                    /* "class", "abstract class" or "interface" */
+char *loader_external_name(Arena *arena, const Loader *loader); /* "'app'" */
+/* "A is in unnamed module of loader 'app'"; and the same for two classes, said once if they share a module. */
+char *class_whereabouts(Arena *arena, const Class *c);
+char *class_pair_whereabouts(Arena *arena, const Class *a, const Class *b);
 #endif

@@ -29,6 +29,12 @@ Method *method_select_quietly(Class *receiver, Method *resolved);
 /* The same, with AbstractMethodError, IncompatibleClassChangeError or IllegalAccessError pending on NULL. */
 Method *method_select(Thread *t, Class *receiver, Method *resolved);
 
+/* JVMS 5.4.3.3: the maximally specific method of the class's superinterfaces that has code, if there is just one;
+ * else any that is abstract, or NULL. With several that have code, `*conflict` becomes a second one. */
+Method *class_maximally_specific_method(const Class *c, const Symbol *name, const Symbol *descriptor,
+                                        Method **conflict);
+void throw_conflicting_defaults(Thread *t, const Method *one, const Method *other);
+
 /* Whether every receiver selects the method itself: private, final, a constructor, or in a final class. */
 bool method_is_statically_bound(const Method *method);
 

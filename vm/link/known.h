@@ -25,24 +25,32 @@
     X(ResolvedMethodName, "java/lang/invoke/ResolvedMethodName") \
     X(CallSite, "java/lang/invoke/CallSite")
 
-#define FOR_EACH_KNOWN_FIELD(X) \
-    X(String, value)            \
-    X(String, coder)            \
-    X(Class, module)            \
-    X(Throwable, detailMessage) \
-    X(Throwable, backtrace)     \
-    X(Throwable, depth)         \
-    X(Throwable, cause)         \
-    X(Thread, eetop)            \
-    X(Thread, interrupted)      \
-    X(Thread, holder)           \
-    X(Reference, referent)      \
-    X(Reference, discovered)    \
-    X(Reference, next)          \
-    X(SoftReference, timestamp) \
-    X(MethodHandle, form)       \
-    X(LambdaForm, vmentry)      \
-    X(MemberName, method)       \
+#define FOR_EACH_KNOWN_FIELD(X)     \
+    X(String, value)                \
+    X(String, coder)                \
+    X(Class, module)                \
+    X(Class, classLoader)           \
+    X(Class, componentType)         \
+    X(Class, protectionDomain)      \
+    X(Class, classData)             \
+    X(Class, modifiers)             \
+    X(Class, primitive)             \
+    X(ClassLoader, nameAndId)       \
+    X(ClassLoader, parallelLockMap) \
+    X(Throwable, detailMessage)     \
+    X(Throwable, backtrace)         \
+    X(Throwable, depth)             \
+    X(Throwable, cause)             \
+    X(Thread, eetop)                \
+    X(Thread, interrupted)          \
+    X(Thread, holder)               \
+    X(Reference, referent)          \
+    X(Reference, discovered)        \
+    X(Reference, next)              \
+    X(SoftReference, timestamp)     \
+    X(MethodHandle, form)           \
+    X(LambdaForm, vmentry)          \
+    X(MemberName, method)           \
     X(CallSite, target)
 
 /* Fields that the VM adds. "I" holds a Low unless noted. */
@@ -67,6 +75,10 @@ typedef struct {
 } KnownOffsets;
 extern KnownOffsets offsets;
 
+enum { MAX_INJECTED_FIELDS = 4 }; /* in one class */
+/* Describes the fields to add to this boot class, and returns how many there are. */
+uint32_t known_injected_fields(const Symbol *class_name, Field fields[MAX_INJECTED_FIELDS]);
+
 /* These load and link a boot class but do not initialise it. If it or the member is missing, the JDK is not one that
  * kiln runs on, and they exit with a message that says so. Inherited members are found. */
 Class *known_class(Thread *t, const char *class_name);
@@ -77,7 +89,9 @@ Field *known_field(Thread *t, const char *class_name, const char *name);
     ({                                                                                   \
         static Type *_Atomic cached_member;                                              \
         Type *known_member = atomic_load_explicit(&cached_member, memory_order_acquire); \
-        known_member ? known_member : (cached_member = (lookup));                        \
+        if (UNLIKELY(!known_member))                                                     \
+            cached_member = known_member = (lookup);                                     \
+        known_member;                                                                    \
     })
 /* The same, looked up once for each place of use. */
 #define KNOWN_CLASS(t, class_name) KNOWN_ONCE(Class, known_class(t, class_name))

@@ -24,7 +24,8 @@ extern VmMutex hierarchy_lock;
 void loader_bootstrap(Thread *t, const char *java_home, const char *append_path);
 
 Loader *loader_of(Thread *t, Object *class_loader); /* null means the boot loader */
-/* Pins the object and keeps it alive as long as the loader, so that metadata may point at it. */
+/* Pins the object and keeps it alive as long as the loader (none is ever unloaded), so that metadata may point at it.
+ */
 bool loader_keep(Thread *t, Loader *loader, Object *object);
 
 /* Names have slashes, and may be array descriptors. */
@@ -39,7 +40,7 @@ Class *class_primitive_array(Kind kind);
 
 typedef struct {
     Loader *loader;
-    Symbol *expected_name; /* NULL accepts any */
+    Symbol *expected_name; /* NULL accepts any; a hidden class takes it in place of its file's */
     const uint8_t *bytes;
     size_t length;
     Object *protection_domain;
@@ -48,6 +49,8 @@ typedef struct {
     bool trusted;     /* the JDK's VM annotations count; implied for the boot and platform loaders */
     Class *nest_host; /* of a hidden class that joins a nest */
     Object *class_data;
+    bool from_boot_path; /* the boot loader found it itself */
+    bool from_image;     /* the JDK's own, so known to be well formed */
 } ClassDefinition;
 Class *class_define(Thread *t, const ClassDefinition *definition);
 

@@ -32,5 +32,10 @@ Method *resolve_method_in(Thread *t, Class *from, Class *holder, Symbol *name, S
 /* What ldc pushes, for every loadable tag. An object is pinned and kept by the loader. */
 bool resolve_constant(Thread *t, Class *from, uint32_t index, Value *result);
 
+/* JVMS 5.4.4, for arrays and primitives too; IllegalAccessError if not. */
+bool class_check_access(Thread *t, Class *from, Class *to);
+/* Throws the like of a LinkageError that an earlier attempt at the same resolution threw. */
+void resolve_throw_again(Thread *t, Object *error);
+
 Class *class_nest_host(Thread *t, Class *c); /* c itself if its claim is invalid; NULL only for a VM error */
 #endif

@@ -1,0 +1,138 @@
+/* Where the boot loader's class files come from: the JDK image, then -Xbootclasspath/a. */
+#include <dlfcn.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "vm/link/internal.h"
+#include "vm/link/module.h"
+
+/* The JDK's libjimage and libzip, which have no installed headers. */
+static struct {
+    void *file;
+    void *(*open)(const char *path, int32_t *error);
+    int64_t (*find)(void *file, const char *module, const char *version, const char *name, int64_t *size);
+    int64_t (*read)(void *file, int64_t location, void *buffer, int64_t size);
+} image;
+
+static struct {
+    void *(*open)(const char *path, char **error);
+    void *(*find)(void *file, const char *name, int32_t *size, int32_t *name_length);
+    uint8_t (*read)(void *file, void *entry, void *buffer, char *name); /* frees the entry */
+} zip;
+
+typedef struct {
+    const char *path;
+    void *jar; /* NULL for a folder */
+} AppendedEntry;
+
+static Arena lasting;
+static VEC(AppendedEntry) appended;
+
+static void *jdk_function(const char *java_home, const char *library, const char *name)
+{
+    void *handle = dlopen(arena_printf(&lasting, "%s/lib/%s", java_home, library), RTLD_LAZY);
+    void *function = handle ? dlsym(handle, name) : NULL;
+    if (!function)
+        exit_with_error("cannot use the JDK in %s: %s", java_home, dlerror());
+    return function;
+}
+
+static void append_entry(const char *java_home, const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return;
+    AppendedEntry entry = {.path = path};
+    if (!S_ISDIR(status.st_mode)) {
+        if (!zip.open) {
+            zip.open = jdk_function(java_home, "libzip.so", "ZIP_Open");
+            zip.find = jdk_function(java_home, "libzip.so", "ZIP_FindEntry");
+            zip.read = jdk_function(java_home, "libzip.so", "ZIP_ReadEntry");
+        }
+        char *error = NULL;
+        if (!(entry.jar = zip.open(path, &error))) {
+            warn_user("ignoring %s on the boot class path: %s", path, error ? error : "it cannot be opened");
+            return;
+        }
+    }
+    VEC_PUSH(&lasting, appended, entry);
+}
+
+void boot_path_open(const char *java_home, const char *append_path)
+{
+    image.open = jdk_function(java_home, "libjimage.so", "JIMAGE_Open");
+    image.find = jdk_function(java_home, "libjimage.so", "JIMAGE_FindResource");
+    image.read = jdk_function(java_home, "libjimage.so", "JIMAGE_GetResource");
+    int32_t error;
+    if (!(image.file = image.open(arena_printf(&lasting, "%s/lib/modules", java_home), &error)))
+        exit_with_error("cannot open the JDK's image, %s/lib/modules", java_home);
+
+    for (char *rest = append_path ? arena_printf(&lasting, "%s", append_path) : NULL; rest;)
+        append_entry(java_home, strsep(&rest, ":"));
+}
+
+static bool read_from_image(Arena *arena, const Module *module, const char *file_name, ClassDefinition *definition)
+{
+    int64_t size, location = image.find(image.file, module->name->text, "25", file_name, &size);
+    if (!location)
+        return false;
+    void *bytes = arena_alloc(arena, (size_t)size);
+    definition->bytes = bytes;
+    definition->length = (size_t)image.read(image.file, location, bytes, size);
+    definition->source = arena_printf(arena, "jrt:/%s", module->name->text);
+    definition->from_image = true;
+    return true;
+}
+
+static bool read_from_jar(Arena *arena, void *jar, const char *file_name, ClassDefinition *definition)
+{
+    int32_t size, name_length;
+    void *entry = zip.find(jar, file_name, &size, &name_length);
+    if (!entry || size < 0)
+        return false;
+    void *bytes = arena_alloc(arena, (size_t)size);
+    definition->bytes = bytes;
+    definition->length = (size_t)size;
+    return zip.read(jar, entry, bytes, arena_alloc(arena, (size_t)name_length + 1));
+}
+
+static bool read_from_folder(Arena *arena, const char *folder, const char *file_name, ClassDefinition *definition)
+{
+    FILE *file = fopen(arena_printf(arena, "%s/%s", folder, file_name), "rbe");
+    if (!file)
+        return false;
+    struct stat status;
+    bool is_readable = fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode);
+    if (is_readable) {
+        void *bytes = arena_alloc(arena, (size_t)status.st_size);
+        definition->bytes = bytes;
+        definition->length = fread(bytes, 1, (size_t)status.st_size, file);
+    }
+    fclose(file);
+    return is_readable;
+}
+
+Symbol *package_of_name(const Symbol *class_name)
+{
+    const char *slash = strrchr(class_name->text, '/');
+    return symbol_intern(class_name->text, slash ? (size_t)(slash - class_name->text) : 0);
+}
+
+bool boot_path_read(Arena *arena, const Symbol *name, ClassDefinition *definition)
+{
+    const Module *module = module_of_package(boot_loader, package_of_name(name));
+    if (!module && !appended.count)
+        return false;
+    char *file_name = arena_alloc(arena, name->length + sizeof ".class");
+    memcpy(stpcpy(file_name, name->text), ".class", sizeof ".class");
+    if (module)
+        return read_from_image(arena, module, file_name, definition);
+    VEC_EACH(entry, appended) {
+        definition->source = entry->path;
+        if (entry->jar ? read_from_jar(arena, entry->jar, file_name, definition)
+                       : read_from_folder(arena, entry->path, file_name, definition))
+            return true;
+    }
+    return false;
+}

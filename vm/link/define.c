@@ -1,0 +1,207 @@
+/* Deriving a class from a class file (JVMS 5.3.5). */
+#include <string.h>
+
+#include "vm/base/metadata.h"
+#include "vm/classfile/attributes.h"
+#include "vm/classfile/bytecodes.h"
+#include "vm/classfile/parser.h"
+#include "vm/events/events.h"
+#include "vm/interp/call.h"
+#include "vm/link/internal.h"
+#include "vm/link/known.h"
+#include "vm/link/module.h"
+
+/* The classes whose supertypes this thread is loading, innermost first. A virtual thread cannot leave its carrier
+ * while these C frames are on its stack. */
+typedef struct Derivation {
+    const Class *draft;
+    const struct Derivation *outer;
+} Derivation;
+static _Thread_local const Derivation *derivations;
+
+static _Atomic uint64_t loaded_count;
+
+uint64_t class_loaded_count(void)
+{
+    return loaded_count;
+}
+
+static bool set_name(Thread *t, Arena *arena, const ClassDefinition *definition, Class *c)
+{
+    Symbol *expected = definition->expected_name;
+    if (expected && expected != c->name && !definition->hidden) {
+        throw_new(t, JAVA_LANG("NoClassDefFoundError"), "%s (wrong name: %s)", expected->text, c->name->text);
+        return false;
+    }
+    if (expected)
+        c->name = expected;
+    c->package = package_of_name(c->name);
+    if (strncmp(c->name->text, "java/", 5) == 0 && !loader_is_boot_or_platform(c->loader)) {
+        throw_new(t, JAVA_LANG("SecurityException"), "Prohibited package name: %s",
+                  name_with_dots(arena, c->package->text));
+        return false;
+    }
+    if (definition->hidden) {
+        /* Any address that is the class's alone makes the name unique. */
+        c->name = symbol_of(arena_printf(arena, "%s+0x%016x", c->name->text, LOW(c->pool.entries)));
+        c->flags |= CLASS_HIDDEN;
+    }
+    return true;
+}
+
+static bool load_supertypes(Thread *t, ParsedClass *parsed)
+{
+    Class *c = &parsed->draft;
+    for (const Derivation *outer = derivations; outer; outer = outer->outer) {
+        if (outer->draft->name == c->name && outer->draft->loader == c->loader) {
+            throw_new(t, JAVA_LANG("ClassCircularityError"), "%s", c->name->text);
+            return false;
+        }
+    }
+    Derivation derivation = {c, derivations};
+    derivations = &derivation;
+    bool loaded = true;
+    c->interfaces = METADATA_NEW(Class *, c->interface_count);
+    for (uint32_t i = 0; i < c->interface_count && loaded; i++)
+        loaded = (c->interfaces[i] = class_load(t, c->loader, parsed->interface_names[i])) != NULL;
+    if (loaded && parsed->super_name)
+        loaded = (c->super = class_load(t, c->loader, parsed->super_name)) != NULL;
+    derivations = derivation.outer;
+    return loaded;
+}
+
+static ReferenceType reference_type_of(const Class *c)
+{
+    if (c->loader == boot_loader && c->super->name == SYM("java/lang/ref/Reference"))
+        return c->name == SYM("java/lang/ref/SoftReference")      ? REFERENCE_SOFT
+               : c->name == SYM("java/lang/ref/WeakReference")    ? REFERENCE_WEAK
+               : c->name == SYM("java/lang/ref/FinalReference")   ? REFERENCE_FINAL
+               : c->name == SYM("java/lang/ref/PhantomReference") ? REFERENCE_PHANTOM
+                                                                  : REFERENCE_NONE;
+    return c->super->reference_type;
+}
+
+static bool is_finalizable(const Class *c)
+{
+    const Method *finalize = class_declared_method(c, SYM("finalize"), SYM("()V"));
+    if (!finalize || finalize->access & (ACC_STATIC | ACC_PRIVATE))
+        return c->super->flags & CLASS_FINALIZABLE;
+    return !finalize->bytecode || finalize->bytecode[0] != BC_RETURN;
+}
+
+static void set_class_flags(Class *c)
+{
+    if (!c->super)
+        return;
+    c->reference_type = reference_type_of(c);
+    if (is_finalizable(c))
+        c->flags |= CLASS_FINALIZABLE;
+    for (uint32_t i = 0; i < c->all_interface_count; i++)
+        if (c->all_interfaces[i]->name == SYM("java/lang/Cloneable"))
+            c->flags |= CLASS_CLONEABLE;
+    if (c->name == SYM("java/lang/Class"))
+        c->flags |= CLASS_IS_MIRROR;
+    if (c->access & ACC_FINAL && c->super->name == SYM("java/lang/Record") &&
+        attribute_get(c->attributes, ATTRIBUTE_Record).data)
+        c->flags |= CLASS_RECORD;
+}
+
+static void prepare_methods(Class *c)
+{
+    bool may_be_polymorphic =
+        c->name == SYM("java/lang/invoke/MethodHandle") || c->name == SYM("java/lang/invoke/VarHandle");
+    for (Method *method = c->methods; method < c->methods + c->method_count; method++) {
+        if (c->flags & CLASS_HIDDEN)
+            method->flags |= METHOD_HIDDEN;
+        if (may_be_polymorphic && method->access & ACC_NATIVE && method->access & ACC_VARARGS)
+            method->flags |= METHOD_SIGNATURE_POLYMORPHIC;
+        if (class_is_interface(c) && !method_is_static(method)) {
+            if (!(method->access & ACC_ABSTRACT))
+                c->flags |= CLASS_DECLARES_DEFAULTS;
+            if (!(method->access & ACC_PRIVATE))
+                method->flags |= METHOD_OVERRIDDEN;
+        }
+        method_init_entries(method);
+    }
+}
+
+/* Everything short of making the class known to other threads. */
+static Class *derive(Thread *t, Arena *arena, const ClassDefinition *definition)
+{
+    Loader *loader = definition->loader;
+    bool is_from_jdk = loader == boot_loader && (definition->from_image || definition->hidden);
+    ParseRequest request = {
+        .bytes = definition->bytes,
+        .length = definition->length,
+        .name = definition->expected_name,
+        .check_syntax = !is_from_jdk || loader_needs_verification(loader),
+        .keep_stack_maps = loader_needs_verification(loader),
+        .trusted = definition->trusted || loader_is_boot_or_platform(loader),
+        .inject_fields = definition->from_image,
+    };
+    ParsedClass parsed;
+    Class *draft = &parsed.draft;
+    if (!classfile_parse(t, arena, &request, &parsed))
+        return NULL;
+    draft->loader = loader;
+    if (!set_name(t, arena, definition, draft) || !load_supertypes(t, &parsed))
+        return NULL;
+    draft->module = module_claim_package(loader, draft->package);
+    draft->nest_host = definition->nest_host;
+    if (!hierarchy_check_supertypes(t, draft))
+        return NULL;
+
+    Class *c = class_complete_with_vtable(t, arena, draft);
+    if (!c)
+        return NULL;
+    c->pool.entries[c->this_class_index].resolved = LOW(c);
+    hierarchy_set_supertypes(arena, c);
+    class_cache_init(c);
+    class_lay_out_fields(c);
+    set_class_flags(c);
+    prepare_methods(c);
+    return mirror_create(t, c, definition->protection_domain, definition->class_data) ? c : NULL;
+}
+
+static void throw_duplicate(Thread *t, Arena *arena, const Loader *loader, const Class *earlier)
+{
+    throw_new(t, JAVA_LANG("LinkageError"), "loader %s attempted duplicate %s definition for %s. (%s)",
+              loader_external_name(arena, loader), class_kind_name(earlier), class_external_name(arena, earlier),
+              class_whereabouts(arena, earlier));
+}
+
+Class *class_define(Thread *t, const ClassDefinition *definition)
+{
+    SCOPED_ARENA(arena);
+    Loader *loader = definition->loader;
+    Class *c = derive(t, &arena, definition);
+    if (!c)
+        return NULL;
+
+    vm_mutex_lock(t, &hierarchy_lock);
+    Class *earlier = definition->hidden ? NULL : class_find_loaded(loader, c->name);
+    Class *rival = definition->hidden || earlier ? NULL : constraints_admit(loader, c);
+    if (!earlier && !rival) {
+        hierarchy_add(c);
+        if (jit_hooks.class_added)
+            jit_hooks.class_added(t, c);
+        if (!definition->hidden)
+            class_table_add(loader, c);
+    }
+    vm_mutex_unlock(&hierarchy_lock);
+
+    /* The boot loader takes no lock for each name, so threads that race each derive the class, and one wins. */
+    if (earlier && definition->from_boot_path)
+        return earlier;
+    if (earlier || rival) {
+        earlier ? throw_duplicate(t, &arena, loader, earlier) : throw_constraint_on_load(t, loader, c, rival);
+        return NULL;
+    }
+    loaded_count++;
+    EMIT(class_load, .loaded = c, .source = definition->source);
+    if (!loader->object || definition->hidden)
+        return c;
+    java_call(t, KNOWN_METHOD(t, "java/lang/ClassLoader", "addClass", "(Ljava/lang/Class;)V"),
+              ARGS(REF_VALUE(loader->object), REF_VALUE(c->mirror)));
+    return exception_pending(t) ? NULL : c;
+}

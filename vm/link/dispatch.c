@@ -1,0 +1,228 @@
+#include "vm/link/dispatch.h"
+
+#include "vm/base/metadata.h"
+#include "vm/link/internal.h"
+
+enum {
+    FIRST_CACHE_CAPACITY = 8,
+    /* A cache doubles to avoid a collision until it has this many entries for each one in use. */
+    MOST_ENTRIES_PER_KEY = 8,
+};
+
+static pthread_mutex_t cache_lock = PTHREAD_MUTEX_INITIALIZER;
+
+void class_cache_init(Class *c)
+{
+    /* First set while the VM has one thread. */
+    static const ClassCacheEntry *shared_empty_entry;
+    if (!shared_empty_entry)
+        shared_empty_entry = METADATA_NEW(ClassCacheEntry, 1);
+    c->cache = (ClassCache){LOW(shared_empty_entry), 0};
+}
+
+/* The key's entry, or the free one where it belongs; `*seen` is what that held. */
+static ClassCacheEntry *cache_slot(ClassCache cache, Low key, ClassCacheEntry *seen)
+{
+    for (Low probe = key;; probe += sizeof *seen) {
+        ClassCacheEntry *slot = FROM_LOW(ClassCacheEntry, cache.entries + (probe & cache.byte_mask));
+        __atomic_load(slot, seen, __ATOMIC_RELAXED);
+        if (seen->key == key || !seen->key)
+            return slot;
+    }
+}
+
+static ClassCacheEntry cache_find(const Class *c, Low key)
+{
+    ClassCache cache;
+    ClassCacheEntry seen;
+    __atomic_load(&c->cache, &cache, __ATOMIC_ACQUIRE);
+    cache_slot(cache, key, &seen);
+    return seen;
+}
+
+static void cache_store(ClassCache cache, ClassCacheEntry entry)
+{
+    ClassCacheEntry seen;
+    __atomic_store(cache_slot(cache, entry.key, &seen), &entry, __ATOMIC_RELEASE);
+}
+
+static uint32_t cache_capacity(ClassCache cache)
+{
+    return cache.byte_mask / sizeof(ClassCacheEntry) + 1;
+}
+
+static void cache_double(Class *c)
+{
+    uint32_t old_capacity = cache_capacity(c->cache);
+    uint32_t capacity = old_capacity == 1 ? FIRST_CACHE_CAPACITY : old_capacity * 2;
+    ClassCache grown = {LOW(METADATA_NEW(ClassCacheEntry, capacity)), (capacity - 1) * sizeof(ClassCacheEntry)};
+    const ClassCacheEntry *old = FROM_LOW(ClassCacheEntry, c->cache.entries);
+    for (uint32_t i = 0; i < old_capacity; i++)
+        if (old[i].key)
+            cache_store(grown, old[i]);
+    __atomic_store(&c->cache, &grown, __ATOMIC_RELEASE);
+}
+
+static void cache_add(Class *c, Low key, Low value)
+{
+    pthread_mutex_lock(&cache_lock);
+    if (!cache_find(c, key).key) {
+        uint32_t count = ++c->cache_count;
+        while (cache_capacity(c->cache) < 2 * count ||
+               (class_cache_probe(c, key).key && cache_capacity(c->cache) < MOST_ENTRIES_PER_KEY * count))
+            cache_double(c);
+        cache_store(c->cache, (ClassCacheEntry){key, value});
+    }
+    pthread_mutex_unlock(&cache_lock);
+}
+
+static bool has_interface(const Class *c, const Class *interface)
+{
+    for (uint32_t i = 0; i < c->all_interface_count; i++)
+        if (c->all_interfaces[i] == interface)
+            return true;
+    return false;
+}
+
+static bool work_out_subtype(Class *sub, Class *super)
+{
+    if (class_is_interface(super))
+        return has_interface(sub, super);
+    if (class_is_array(super))
+        return class_is_array(sub) && class_is_subtype(sub->component, super->component);
+    while (sub && sub != super)
+        sub = sub->super;
+    return sub != NULL;
+}
+
+bool class_is_subtype_slow(Class *sub, Class *super)
+{
+    ClassCacheEntry entry = cache_find(sub, LOW(super));
+    if (entry.key)
+        return entry.value;
+    bool is_subtype = sub == super || work_out_subtype(sub, super);
+    cache_add(sub, LOW(super), is_subtype);
+    return is_subtype;
+}
+
+static Method *inheritable_method(const Class *c, const Symbol *name, const Symbol *descriptor)
+{
+    Method *method = class_declared_method(c, name, descriptor);
+    return method && !(method->access & (ACC_PRIVATE | ACC_STATIC)) ? method : NULL;
+}
+
+static bool is_redeclared_below(const Class *c, const Method *method)
+{
+    for (uint32_t i = 0; i < c->all_interface_count; i++)
+        if (inheritable_method(c->all_interfaces[i], method->name, method->descriptor) &&
+            has_interface(c->all_interfaces[i], method->owner))
+            return true;
+    return false;
+}
+
+Method *class_maximally_specific_method(const Class *c, const Symbol *name, const Symbol *descriptor, Method **conflict)
+{
+    Method *best = *conflict = NULL;
+    for (uint32_t i = 0; i < c->all_interface_count; i++) {
+        Method *method = inheritable_method(c->all_interfaces[i], name, descriptor);
+        if (!method || is_redeclared_below(c, method))
+            continue;
+        if (!best || (best->access & ACC_ABSTRACT && !(method->access & ACC_ABSTRACT)))
+            best = method;
+        else if (!(method->access & ACC_ABSTRACT))
+            *conflict = method;
+    }
+    return best;
+}
+
+Method *class_find_implementation(const Class *c, const Method *method)
+{
+    Method *found = NULL;
+    for (; c && !found; c = c->super)
+        found = inheritable_method(c, method->name, method->descriptor);
+    return found;
+}
+
+/* JVMS 5.4.6 for a method of an interface, before any check of the result. */
+static Method *select_for_interface(const Class *receiver, const Method *resolved, Method **conflict)
+{
+    *conflict = NULL;
+    Method *selected = class_find_implementation(receiver, resolved);
+    return selected ? selected
+                    : class_maximally_specific_method(receiver, resolved->name, resolved->descriptor, conflict);
+}
+
+Method *method_select_quietly(Class *receiver, Method *resolved)
+{
+    if (resolved->vtable_index != NO_VTABLE_INDEX) {
+        Method *selected = FROM_LOW(Method, receiver->vtable[resolved->vtable_index]);
+        return selected->access & ACC_ABSTRACT ? NULL : selected;
+    }
+    if (!class_is_interface(resolved->owner))
+        return resolved;
+    ClassCacheEntry entry = cache_find(receiver, LOW(resolved));
+    if (entry.key)
+        return FROM_LOW(Method, entry.value);
+    if (receiver != resolved->owner && !has_interface(receiver, resolved->owner))
+        return NULL;
+    Method *selected = resolved, *conflict;
+    if (!(resolved->access & (ACC_PRIVATE | ACC_STATIC))) {
+        selected = select_for_interface(receiver, resolved, &conflict);
+        if (!selected || conflict || (selected->access & (ACC_PUBLIC | ACC_ABSTRACT)) != ACC_PUBLIC)
+            return NULL;
+    }
+    cache_add(receiver, LOW(resolved), LOW(selected));
+    return selected;
+}
+
+void throw_conflicting_defaults(Thread *t, const Method *one, const Method *other)
+{
+    THROW_INCOMPATIBLE(t, "Conflicting default methods: %s.%s %s.%s", one->owner->name->text, one->name->text,
+                       other->owner->name->text, other->name->text);
+}
+
+static void throw_abstract_method(Thread *t, const Class *receiver, const Method *resolved, const Method *selected)
+{
+    SCOPED_ARENA(arena);
+    const char *selection = "";
+    if (selected && selected != resolved)
+        selection = arena_printf(&arena, " Selected method is 'abstract %s'.", method_external_name(&arena, selected));
+    throw_new(
+        t, JAVA_LANG("AbstractMethodError"),
+        "Receiver class %s does not define or inherit an implementation of the resolved method '%s%s' of %s %s.%s",
+        class_external_name(&arena, receiver), resolved->access & ACC_ABSTRACT ? "abstract " : "",
+        descriptor_source_method(&arena, NULL, resolved->name->text, resolved->descriptor->text),
+        class_kind_name(resolved->owner), class_external_name(&arena, resolved->owner), selection);
+}
+
+Method *method_select(Thread *t, Class *receiver, Method *resolved)
+{
+    Method *selected = method_select_quietly(receiver, resolved), *conflict = NULL;
+    if (LIKELY(selected))
+        return selected;
+
+    SCOPED_ARENA(arena);
+    if (!class_is_subtype(receiver, resolved->owner)) {
+        THROW_INCOMPATIBLE(t, "Class %s does not implement the requested interface %s",
+                           class_external_name(&arena, receiver), class_external_name(&arena, resolved->owner));
+        return NULL;
+    }
+    bool in_interface = class_is_interface(resolved->owner);
+    selected = in_interface ? select_for_interface(receiver, resolved, &conflict)
+                            : FROM_LOW(Method, receiver->vtable[resolved->vtable_index]);
+    if (conflict)
+        throw_conflicting_defaults(t, selected, conflict);
+    else if (in_interface && selected && !(selected->access & ACC_PUBLIC))
+        THROW_ILLEGAL_ACCESS(t, "'%s'",
+                             descriptor_source_method(&arena, class_external_name(&arena, receiver),
+                                                      selected->name->text, selected->descriptor->text));
+    else
+        throw_abstract_method(t, receiver, resolved, selected);
+    return NULL;
+}
+
+bool method_is_statically_bound(const Method *method)
+{
+    return method->access & (ACC_PRIVATE | ACC_FINAL | ACC_STATIC) || method->name->text[0] == '<' ||
+           method->owner->access & ACC_FINAL;
+}

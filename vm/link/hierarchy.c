@@ -1,0 +1,148 @@
+/* A new class's place among its supertypes: whether it may extend them, its display, and the data for class hierarchy
+ * analysis. */
+#include <string.h>
+
+#include "vm/base/metadata.h"
+#include "vm/classfile/attributes.h"
+#include "vm/link/internal.h"
+#include "vm/link/module.h"
+
+static char *sealing_problem(Arena *arena, const Class *c, const Class *super)
+{
+    Bytes permitted = attribute_get(super->attributes, ATTRIBUTE_PermittedSubclasses);
+    if (!permitted.data)
+        return NULL;
+    const char *name = class_external_name(arena, c), *super_name = class_external_name(arena, super);
+    if (c->module != super->module)
+        return arena_printf(arena,
+                            "Failed same module check: subclass %s is in module '%s' with loader %s, and sealed class "
+                            "%s is in module '%s' with loader %s",
+                            name, c->module->name ? c->module->name->text : "unnamed module",
+                            loader_external_name(arena, c->loader), super_name,
+                            super->module->name ? super->module->name->text : "unnamed module",
+                            loader_external_name(arena, super->loader));
+    if (!(c->access & ACC_PUBLIC) && !class_same_package(c, super))
+        return arena_printf(
+            arena,
+            "Failed same package check: non-public subclass %s is in package '%s' with classloader %s, "
+            "and sealed class %s is in package '%s' with classloader %s",
+            name, c->package->length ? c->package->text : "unnamed", loader_external_name(arena, c->loader), super_name,
+            super->package->length ? super->package->text : "unnamed", loader_external_name(arena, super->loader));
+    if (class_lists_name(super, permitted, c->name))
+        return NULL;
+    return arena_printf(arena, "Failed listed permitted subclass check: class %s is not a permitted subclass of %s",
+                        name, super_name);
+}
+
+static char *kind_problem(Arena *arena, const Class *c, const Class *super, bool as_interface)
+{
+    if (class_is_interface(super) == as_interface && !(super->access & ACC_FINAL))
+        return NULL;
+    const char *name = class_external_name(arena, c), *super_name = class_external_name(arena, super);
+    if (as_interface)
+        return arena_printf(arena, "class %s can not implement %s, because it is not an interface (%s)", name,
+                            super_name, class_whereabouts(arena, super));
+    return arena_printf(arena,
+                        class_is_interface(super) ? "class %s has interface %s as super class"
+                                                  : "class %s cannot inherit from final class %s",
+                        name, super_name);
+}
+
+static bool check_supertype(Thread *t, const Class *c, const Class *super, bool as_interface)
+{
+    SCOPED_ARENA(arena);
+    const char *problem = kind_problem(&arena, c, super, as_interface);
+    if (problem || (problem = sealing_problem(&arena, c, super))) {
+        THROW_INCOMPATIBLE(t, "%s", problem);
+        return false;
+    }
+    if (!(problem = class_access_problem(&arena, c, super)))
+        return true;
+    const char *role = as_interface ? "superinterface" : "superclass";
+    if (super->access & ACC_PUBLIC)
+        THROW_ILLEGAL_ACCESS(t, "%s %scheck failed: %s", role, as_interface ? "" : "access ", problem);
+    else
+        THROW_ILLEGAL_ACCESS(t, "class %s cannot access its %s%s %s (%s)", class_external_name(&arena, c),
+                             !as_interface && super->access & ACC_ABSTRACT ? "abstract " : "", role,
+                             class_external_name(&arena, super), class_pair_whereabouts(&arena, c, super));
+    return false;
+}
+
+bool hierarchy_check_supertypes(Thread *t, const Class *c)
+{
+    if (c->super && !check_supertype(t, c, c->super, false))
+        return false;
+    for (uint32_t i = 0; i < c->interface_count; i++)
+        if (!check_supertype(t, c, c->interfaces[i], true))
+            return false;
+    return true;
+}
+
+typedef VEC(Class *) ClassList;
+
+static void add_once(Arena *arena, ClassList *list, Class *interface)
+{
+    VEC_EACH(listed, *list)
+        if (*listed == interface)
+            return;
+    VEC_PUSH(arena, *list, interface);
+}
+
+/* The superclass's come first; each other follows its own superinterfaces, the order in which JVMS 5.5 initialises. */
+static void collect_interfaces(Arena *arena, Class *c)
+{
+    c->all_interfaces = c->super->all_interfaces;
+    c->all_interface_count = c->super->all_interface_count;
+    /* The list is full, so the first addition copies it. */
+    ClassList list = {c->all_interfaces, c->all_interface_count, c->all_interface_count};
+    for (uint32_t i = 0; i < c->interface_count; i++) {
+        Class *direct = c->interfaces[i];
+        for (uint32_t j = 0; j < direct->all_interface_count; j++)
+            add_once(arena, &list, direct->all_interfaces[j]);
+        add_once(arena, &list, direct);
+    }
+    if (list.count > c->all_interface_count) {
+        c->all_interfaces = metadata_copy(list.items, list.count * sizeof(Class *));
+        c->all_interface_count = list.count;
+    }
+}
+
+void hierarchy_set_supertypes(Arena *arena, Class *c)
+{
+    uint32_t depth = 0;
+    if (c->super) {
+        memcpy(c->display, c->super->display, sizeof c->display);
+        depth = c->super->display_index + 1U;
+        collect_interfaces(arena, c);
+    }
+    c->display_index = class_is_interface(c) || depth >= DISPLAY_SIZE ? NOT_IN_DISPLAY : (uint8_t)depth;
+    if (c->display_index != NOT_IN_DISPLAY)
+        c->display[depth] = LOW(c);
+}
+
+static void count_concrete(Class *type, Class *concrete)
+{
+    if (type->concrete_count == 0)
+        type->concrete_class = concrete;
+    if (type->concrete_count < 2)
+        type->concrete_count++;
+}
+
+void hierarchy_add(Class *c)
+{
+    if (class_is_interface(c))
+        return;
+    if (c->super) {
+        c->next_sibling = c->super->first_subclass;
+        c->super->first_subclass = c;
+        for (uint32_t i = 0; i < c->super->vtable_length; i++)
+            if (c->vtable[i] != c->super->vtable[i])
+                FROM_LOW(Method, c->super->vtable[i])->flags |= METHOD_OVERRIDDEN;
+    }
+    if (c->access & ACC_ABSTRACT)
+        return;
+    for (Class *ancestor = c; ancestor; ancestor = ancestor->super)
+        count_concrete(ancestor, c);
+    for (uint32_t i = 0; i < c->all_interface_count; i++)
+        count_concrete(c->all_interfaces[i], c);
+}

@@ -1,0 +1,70 @@
+/* What the files of vm/link share among themselves. */
+#ifndef KILN_LINK_INTERNAL_H
+#define KILN_LINK_INTERNAL_H
+#include "vm/exception/exception.h"
+#include "vm/link/loader.h"
+
+#define THROW_INCOMPATIBLE(t, ...) throw_new(t, JAVA_LANG("IncompatibleClassChangeError"), __VA_ARGS__)
+#define THROW_ILLEGAL_ACCESS(t, ...) throw_new(t, JAVA_LANG("IllegalAccessError"), __VA_ARGS__)
+
+static inline Class *class_innermost_element(const Class *c)
+{
+    while (c->component)
+        c = c->component;
+    return (Class *)c;
+}
+
+/* class_table.c: the classes that a loader has defined or initiated. Writers hold hierarchy_lock. */
+void class_table_add(Loader *loader, Class *c);
+
+/* boot_path.c. Returns false if there is no such class; otherwise fills in where the definition's bytes come from. */
+void boot_path_open(const char *java_home, const char *append_path);
+bool boot_path_read(Arena *arena, const Symbol *name, ClassDefinition *definition);
+Symbol *package_of_name(const Symbol *class_name);
+
+/* loader.c */
+bool loader_is_boot_or_platform(const Loader *loader);
+bool loader_needs_verification(const Loader *loader);
+
+/* layout.c: gives the fields their offsets, and the class its sizes. Statics need java.lang.Class to be loaded. */
+void class_lay_out_fields(Class *c);
+void class_lay_out_statics(Class *c);
+
+/* vtable.c: copies the draft to metadata, with a vtable at its end, and makes the copy the owner of its members. */
+Class *class_complete_with_vtable(Thread *t, Arena *arena, const Class *draft);
+/* hierarchy.c. The last is called with hierarchy_lock held. */
+bool hierarchy_check_supertypes(Thread *t, const Class *c);
+void hierarchy_set_supertypes(Arena *arena, Class *c);
+void hierarchy_add(Class *c);
+
+/* dispatch.c */
+void class_cache_init(Class *c);
+/* The instance method with this one's name and descriptor that the class or a superclass declares, or NULL. */
+Method *class_find_implementation(const Class *c, const Method *method);
+
+/* arrays.c */
+void primitives_bootstrap(Thread *t);
+
+/* mirror.c. Until mirrors_bootstrap has run, a class only joins the queue for a mirror. */
+bool mirror_create(Thread *t, Class *c, Object *protection_domain, Object *class_data);
+void mirrors_bootstrap(Thread *t);
+
+/* known.c */
+void known_load_classes(Thread *t);
+
+/* access.c */
+char *class_access_problem(Arena *arena, const Class *from, const Class *to); /* NULL if there is none */
+bool class_lists_name(const Class *c, Bytes class_indices, const Symbol *name);
+/* `holder` is the class that the reference names. */
+bool method_check_access(Thread *t, Class *from, Class *holder, const Method *method);
+bool field_check_access(Thread *t, Class *from, Class *holder, const Field *field);
+
+/* constraints.c (JVMS 5.3.4). The first, with hierarchy_lock held, returns another class that this loader is bound to
+ * mean by the name, or NULL having noted that it means this one. */
+Class *constraints_admit(Loader *loader, Class *c);
+void throw_constraint_on_load(Thread *t, const Loader *loader, const Class *wanted, const Class *earlier);
+/* These bind two loaders to agree on the classes that the member's descriptor names. */
+bool constraints_bind_method(Thread *t, const Class *from, const Method *method);
+bool constraints_bind_field(Thread *t, const Class *from, const Field *field);
+bool constraints_bind_overriders(Thread *t, const Class *c);
+#endif

@@ -1,0 +1,153 @@
+/* Finding fields and methods by name, and reading what a class says about itself. */
+#include "vm/base/metadata.h"
+#include "vm/classfile/attributes.h"
+#include "vm/link/dispatch.h"
+
+enum { MOST_UNINDEXED = 8 };
+
+/* Fields and methods both have these two next to each other, so one index serves both. */
+typedef struct {
+    const Symbol *name, *descriptor;
+} MemberKey;
+_Static_assert(offsetof(Field, descriptor) == offsetof(Field, name) + sizeof(Symbol *), "Field has a MemberKey");
+_Static_assert(offsetof(Method, descriptor) == offsetof(Method, name) + sizeof(Symbol *), "Method has a MemberKey");
+
+typedef struct {
+    const char *first;
+    size_t stride_bytes, key_offset;
+    uint32_t count;
+    const uint16_t *index; /* open addressing; holds positions plus one */
+} Members;
+
+static Members fields_of(const Class *c)
+{
+    return (Members){(const char *)c->fields, sizeof(Field), offsetof(Field, name), c->field_count, c->field_index};
+}
+
+static Members methods_of(const Class *c)
+{
+    return (Members){(const char *)c->methods, sizeof(Method), offsetof(Method, name), c->method_count,
+                     c->method_index};
+}
+
+static const MemberKey *key_at(Members members, uint32_t position)
+{
+    return (const MemberKey *)(members.first + position * members.stride_bytes + members.key_offset);
+}
+
+static uint32_t index_mask(Members members)
+{
+    return UINT32_MAX >> __builtin_clz(members.count + members.count / 2);
+}
+
+static const uint16_t *build_index(Members members)
+{
+    if (members.count <= MOST_UNINDEXED)
+        return NULL;
+    uint32_t mask = index_mask(members);
+    uint16_t *index = METADATA_NEW(uint16_t, mask + 1);
+    for (uint32_t position = 0; position < members.count; position++) {
+        uint32_t slot = key_at(members, position)->name->hash;
+        while (index[slot & mask])
+            slot++;
+        index[slot & mask] = (uint16_t)(position + 1);
+    }
+    return index;
+}
+
+static inline void *find_member(Members members, const Symbol *name, const Symbol *descriptor)
+{
+    for (uint32_t probe = 0;; probe++) {
+        uint32_t position = members.index ? members.index[(name->hash + probe) & index_mask(members)] - 1U : probe;
+        if (position >= members.count)
+            return NULL;
+        const MemberKey *key = key_at(members, position);
+        if (key->name == name && (!descriptor || key->descriptor == descriptor))
+            return (char *)key - members.key_offset;
+    }
+}
+
+void class_index_methods(Class *c)
+{
+    c->method_index = build_index(methods_of(c));
+}
+
+void class_index_fields(Class *c)
+{
+    c->field_index = build_index(fields_of(c));
+}
+
+Method *class_declared_method(const Class *c, const Symbol *name, const Symbol *descriptor)
+{
+    return find_member(methods_of(c), name, descriptor);
+}
+
+Field *class_declared_field(const Class *c, const Symbol *name, const Symbol *descriptor)
+{
+    return find_member(fields_of(c), name, descriptor);
+}
+
+static Method *signature_polymorphic_method(const Class *c, const Symbol *name)
+{
+    if (c->package != SYM("java/lang/invoke"))
+        return NULL;
+    Method *method = class_declared_method(c, name, NULL);
+    return method && method->flags & METHOD_SIGNATURE_POLYMORPHIC ? method : NULL;
+}
+
+Method *class_lookup_method(const Class *c, const Symbol *name, const Symbol *descriptor)
+{
+    for (const Class *ancestor = c; ancestor; ancestor = ancestor->super) {
+        Method *method = class_declared_method(ancestor, name, descriptor);
+        if (!method)
+            method = signature_polymorphic_method(ancestor, name);
+        /* An interface has only the public instance methods of Object. */
+        if (method &&
+            (ancestor == c || !class_is_interface(c) || (method->access & (ACC_PUBLIC | ACC_STATIC)) == ACC_PUBLIC))
+            return method;
+    }
+    Method *conflict;
+    return class_maximally_specific_method(c, name, descriptor, &conflict);
+}
+
+Field *class_lookup_field(const Class *c, const Symbol *name, const Symbol *descriptor)
+{
+    for (; c; c = c->super) {
+        Field *field = class_declared_field(c, name, descriptor);
+        if (field && !(field->flags & FIELD_INJECTED))
+            return field;
+        for (uint32_t i = 0; i < c->interface_count; i++)
+            if ((field = class_lookup_field(c->interfaces[i], name, descriptor)))
+                return field;
+    }
+    return NULL;
+}
+
+bool class_same_package(const Class *a, const Class *b)
+{
+    return a->loader == b->loader && a->package == b->package;
+}
+
+int32_t method_line_number(const Method *method, int32_t bci)
+{
+    if (method->access & ACC_NATIVE)
+        return -2;
+    Bytes table = attribute_get(method->attributes, ATTRIBUTE_LineNumberTable);
+    int32_t line = -1, best_start = 0;
+    for (uint32_t at = 2; at < table.length; at += 4) {
+        int32_t start = read_u2(table.data + at);
+        if (start == bci)
+            return read_u2(table.data + at + 2);
+        if (start < bci && start >= best_start) {
+            best_start = start;
+            line = read_u2(table.data + at + 2);
+        }
+    }
+    return line;
+}
+
+Symbol *class_source_file(const Class *c)
+{
+    Bytes attribute = attribute_get(c->attributes, ATTRIBUTE_SourceFile);
+    return attribute.data ? pool_utf8(&c->pool, read_u2(attribute.data)) : NULL;
+}
