@@ -10,7 +10,10 @@ typedef struct Worker Worker;
 typedef struct {
     char *bytes;
     size_t size_bytes;
+    struct ObjectIndex *index; /* jit/backend/object_file.h */
 } ObjectFile;
+
+void object_file_free(ObjectFile *object); /* the bytes and the index; a zeroed one is fine */
 
 typedef enum {
     WORKER_DONE,
@@ -18,7 +21,8 @@ typedef enum {
     WORKER_LOST,     /* it could not start, has no assembler, died, or passed -XX:CompilerTimeout; it is gone */
 } WorkerResult;
 
-Worker *worker_new(void); /* starts no process until the first compile */
+Worker *worker_new(void); /* starts no process until the first compile, or the first after it was lost */
+void worker_free(Worker *worker);
 WorkerResult worker_compile(Worker *worker, const LirFunction *functions, uint32_t count, Effort effort,
                             ObjectFile *object);
 const char *worker_problem(const Worker *worker); /* why the last compile was not done, in words for the user */

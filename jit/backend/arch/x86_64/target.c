@@ -1,0 +1,38 @@
+#include "jit/backend/worker/target.h"
+
+#include "jit/backend/object_file.h"
+
+static const char *const options[] = {
+    "-ffixed-r15",
+    "-fcall-used-rbx",
+    "-fcall-used-r12",
+    "-fcall-used-r13",
+    "-fcall-used-r14",
+    "-mno-red-zone", /* an exit's call would overwrite it */
+    "-mno-omit-leaf-frame-pointer",
+    "-fcf-protection=none",
+    "-mtune=generic",
+    NULL,
+};
+
+static const char *const exit_clobbers[] = {"cc", NULL};
+
+Target target_describe(void)
+{
+    /* Every CPU that has these has the rest of x86-64-v3. */
+    bool is_v3 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma");
+    return (Target){
+        .options = options,
+        .cpu_option = is_v3 ? "-march=x86-64-v3" : "-march=x86-64",
+        .thread_register = "r15",
+        .has_bit_count = is_v3,
+        .calls_reach_low_memory = true,
+        .load_wide_hole = "movabsq $@,%0",
+        .store_fence = "",
+        .poll_test = "cmpl $0,(%%r15)\njne 2f",
+        .jump = "jmp",
+        .call_stub = "call " EXIT_STUB_SYMBOL,
+        .exit_clobbers = exit_clobbers,
+        .float_bits_constraint = "xg",
+    };
+}

@@ -1,0 +1,72 @@
+#include "jit/backend/worker/compile.h"
+
+#include <stdlib.h>
+
+#include "jit/backend/object_file.h"
+#include "jit/backend/worker/emitter.h"
+
+enum { PARAMETER_COUNT = 6 };
+
+static void emit_instructions(Emitter *e)
+{
+    bool in_cold_exit = false;
+    for (const LirInsn *insn = e->lir->insns; insn < e->lir->insns + e->lir->insn_count; insn++) {
+        if (!e->block && insn->op != LIR_LABEL)
+            continue; /* nothing leads here */
+        switch (insn->op) {
+        case LIR_LOAD: emit_load(e, insn); break;
+        case LIR_STORE: emit_store(e, insn); break;
+        case LIR_COMPARE_EXCHANGE:
+        case LIR_FETCH_ADD:
+        case LIR_EXCHANGE: emit_atomic(e, insn); break;
+        case LIR_FENCE: emit_fence(e, insn); break;
+        case LIR_CALL: emit_call(e, insn); break;
+        case LIR_LABEL:
+            emit_label(e, insn);
+            in_cold_exit = e->labels[insn->target].is_cold_exit;
+            break;
+        case LIR_GOTO: emit_goto(e, insn); break;
+        case LIR_BRANCH: emit_branch(e, insn); break;
+        case LIR_SWITCH: emit_switch(e, insn); break;
+        case LIR_RETURN: emit_return(e, insn); break;
+        case LIR_EXIT:
+            emit_exit(e, insn);
+            end_after_exit(e, in_cold_exit);
+            break;
+        case LIR_EXIT_RESUMABLE:
+        case LIR_POLL: emit_exit(e, insn); break;
+        default: emit_arithmetic(e, insn);
+        }
+    }
+}
+
+static void emit_function(Emitter *e, const LirFunction *lir, uint32_t number)
+{
+    gcc_jit_param *parameters[PARAMETER_COUNT];
+    for (int i = 0; i < PARAMETER_COUNT; i++)
+        parameters[i] = gcc_jit_context_new_param(e->context, NULL, e->i64, arena_printf(&e->arena, "p%d", i));
+    const char *name = arena_printf(&e->arena, FUNCTION_PREFIX "%u", number);
+    e->function = gcc_jit_context_new_function(e->context, NULL, GCC_JIT_FUNCTION_EXPORTED, e->i64, name,
+                                               PARAMETER_COUNT, parameters, false);
+    e->lir = lir;
+    e->number = number;
+    e->block = new_block(e);
+    variables_init(e);
+    labels_init(e);
+    exits_init(e);
+    emit_instructions(e);
+}
+
+bool compile_to_assembly(const Batch *batch, const char *path)
+{
+    Emitter emitter = {.context = gcc_jit_context_acquire(), .target = target_describe()}, *e = &emitter;
+    options_apply(e, batch->effort);
+    types_init(e);
+    for (uint32_t i = 0; i < batch->count; i++)
+        alias_classes_note(e, &batch->functions[i]);
+    for (uint32_t i = 0; i < batch->count && !gcc_jit_context_get_first_error(e->context); i++)
+        emit_function(e, &batch->functions[i], i);
+    if (!gcc_jit_context_get_first_error(e->context))
+        gcc_jit_context_compile_to_file(e->context, GCC_JIT_OUTPUT_KIND_ASSEMBLER, path);
+    return !gcc_jit_context_get_first_error(e->context);
+}

@@ -1,0 +1,8 @@
+/* The emitter, as the rest of the worker sees it. */
+#ifndef KILN_COMPILE_H
+#define KILN_COMPILE_H
+#include "jit/backend/protocol.h"
+
+/* Says on stderr why it failed. Frees nothing: call it in a process that ends soon after. */
+bool compile_to_assembly(const Batch *batch, const char *path);
+#endif

@@ -1,0 +1,165 @@
+/* Blocks, jumps and calls. */
+#include "jit/backend/worker/emitter.h"
+
+enum { MOST_ARGUMENTS = 6, SIGNATURE_COUNT = 4 << 2 * MOST_ARGUMENTS };
+
+Block *new_block(Emitter *e)
+{
+    return gcc_jit_function_new_block(e->function, NULL);
+}
+
+static bool ends_block(LirOp op)
+{
+    return op == LIR_GOTO || op == LIR_BRANCH || op == LIR_SWITCH || op == LIR_RETURN || op == LIR_EXIT;
+}
+
+/* Blocks are made in the order of their labels, which GCC starts from. */
+static void find_exit_blocks(Emitter *e)
+{
+    Label *current = NULL;
+    for (const LirInsn *insn = e->lir->insns; insn < e->lir->insns + e->lir->insn_count; insn++) {
+        if (insn->op == LIR_LABEL) {
+            bool is_fallen_into = insn == e->lir->insns || !ends_block(insn[-1].op);
+            e->labels[insn->target].block = new_block(e);
+            current = is_fallen_into ? NULL : &e->labels[insn->target];
+        } else if (ends_block(insn->op) && current) {
+            current->is_cold_exit = insn->op == LIR_EXIT;
+            current = NULL;
+        }
+    }
+}
+
+void labels_init(Emitter *e)
+{
+    Label *labels = e->labels = ARENA_NEW(&e->arena, Label, e->lir->label_count + 1);
+    e->after_exits = NULL;
+    find_exit_blocks(e);
+    for (const LirInsn *insn = e->lir->insns; insn < e->lir->insns + e->lir->insn_count; insn++) {
+        if (insn->op == LIR_GOTO || insn->op == LIR_SWITCH || (insn->op == LIR_BRANCH && insn->hint != HINT_UNLIKELY))
+            labels[insn->target].is_cold_exit = false;
+        if (insn->op == LIR_BRANCH && insn->hint != HINT_LIKELY)
+            labels[insn->other].is_cold_exit = false;
+        if (insn->op == LIR_SWITCH)
+            for (uint32_t i = 1; i < insn->list_count; i += 2)
+                labels[list_of(e, insn)[i]].is_cold_exit = false;
+    }
+}
+
+static void jump(Emitter *e, Block *target)
+{
+    settle(e);
+    gcc_jit_block_end_with_jump(e->block, NULL, target);
+    e->block = NULL;
+}
+
+/* GCC takes a block that never returns for one that never runs, which spares a guard its hint. But it concludes the
+ * same of all that must lead there, such as a hot loop before an untaken path; so other exits appear to return. */
+void end_after_exit(Emitter *e, bool is_cold)
+{
+    if (is_cold)
+        define_now(e, 0, call_builtin(e, "__builtin_unreachable", NULL));
+    if (!e->after_exits) {
+        e->after_exits = new_block(e);
+        gcc_jit_block_end_with_return(e->after_exits, NULL, constant(e, e->i64, 0));
+    }
+    jump(e, e->after_exits);
+}
+
+void emit_label(Emitter *e, const LirInsn *insn)
+{
+    if (e->block)
+        emit_goto(e, insn);
+    e->block = e->labels[insn->target].block;
+}
+
+void emit_goto(Emitter *e, const LirInsn *insn)
+{
+    jump(e, e->labels[insn->target].block);
+}
+
+RValue *hinted(Emitter *e, RValue *condition, BranchHint hint)
+{
+    if (hint == HINT_NONE)
+        return condition;
+    RValue *expected = BUILTIN(e, "__builtin_expect", condition, constant(e, e->i64, hint == HINT_LIKELY));
+    return comparison(e, GCC_JIT_COMPARISON_NE, cast(e, expected, e->i64), constant(e, e->i64, 0));
+}
+
+void emit_branch(Emitter *e, const LirInsn *insn)
+{
+    const Label *target = &e->labels[insn->target], *other = &e->labels[insn->other];
+    bool is_guard = target->is_cold_exit || other->is_cold_exit;
+    RValue *condition = hinted(e, condition_of(e, insn), is_guard ? HINT_NONE : insn->hint);
+    settle(e);
+    gcc_jit_block_end_with_conditional(e->block, NULL, condition, target->block, other->block);
+    e->block = NULL;
+}
+
+RValue *choose(Emitter *e, RValue *condition, RValue *if_true, RValue *if_false)
+{
+    LValue *result = new_local(e, gcc_jit_rvalue_get_type(if_true));
+    Block *arms[] = {new_block(e), new_block(e)}, *after = new_block(e);
+    gcc_jit_block_end_with_conditional(e->block, NULL, condition, arms[0], arms[1]);
+    for (int i = 0; i < 2; i++) {
+        gcc_jit_block_add_assignment(arms[i], NULL, result, i == 0 ? if_true : if_false);
+        gcc_jit_block_end_with_jump(arms[i], NULL, after);
+    }
+    e->block = after;
+    return gcc_jit_lvalue_as_rvalue(result);
+}
+
+void emit_switch(Emitter *e, const LirInsn *insn)
+{
+    const uint32_t *list = list_of(e, insn);
+    gcc_jit_case **cases = ARENA_NEW(&e->arena, gcc_jit_case *, insn->list_count / 2 + 1);
+    int count = 0;
+    for (uint32_t i = 0; i < insn->list_count; i += 2) {
+        RValue *key = constant(e, e->i32, (int32_t)list[i]);
+        cases[count++] = gcc_jit_context_new_case(e->context, key, key, e->labels[list[i + 1]].block);
+    }
+    RValue *value = use_as(e, insn->a, e->i32);
+    settle(e);
+    gcc_jit_block_end_with_switch(e->block, NULL, value, e->labels[insn->target].block, count, cases);
+    e->block = NULL;
+}
+
+void emit_return(Emitter *e, const LirInsn *insn)
+{
+    RValue *value = insn->a ? use_as(e, insn->a, e->i64) : constant(e, e->i64, 0);
+    settle(e);
+    gcc_jit_block_end_with_return(e->block, NULL, value);
+    e->block = NULL;
+}
+
+/* The type in which a value crosses a call, and two bits that name it. Exact types spare GCC conversions. */
+static Type *passed_type(const Emitter *e, LirVar var, uint32_t *signature)
+{
+    LirType type = var ? type_of(e, var) : LIR_VOID;
+    type = type == LIR_F32 ? LIR_I32 : type == LIR_F64 ? LIR_I64 : type;
+    *signature = *signature << 2 | (type == LIR_PTR ? 3 : type == LIR_I64 ? 2 : type == LIR_I32);
+    return type_for(e, type);
+}
+
+void emit_call(Emitter *e, const LirInsn *insn)
+{
+    int count = (int)insn->list_count;
+    CHECK(count <= MOST_ARGUMENTS);
+    Type *types[MOST_ARGUMENTS];
+    RValue *arguments[MOST_ARGUMENTS];
+    uint32_t signature = 0;
+    for (int i = 0; i < count; i++) {
+        types[i] = passed_type(e, list_of(e, insn)[i], &signature);
+        arguments[i] = use_as(e, list_of(e, insn)[i], types[i]);
+    }
+    Type *result = passed_type(e, insn->result, &signature);
+    if (!e->signatures)
+        e->signatures = checked_calloc(SIGNATURE_COUNT, sizeof(Type *));
+    if (!e->signatures[signature])
+        e->signatures[signature] = gcc_jit_context_new_function_ptr_type(e->context, NULL, result, count, types, false);
+
+    RValue *callee = use_as(e, insn->a, e->pointer);
+    if (!e->target.calls_reach_low_memory)
+        callee = opaque(e, callee);
+    callee = cast(e, callee, e->signatures[signature]);
+    define_now(e, insn->result, gcc_jit_context_new_call_through_ptr(e->context, NULL, callee, count, arguments));
+}

@@ -1,0 +1,75 @@
+/* GCC's options. docs/backend.md has the measurements behind them. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "jit/backend/worker/emitter.h"
+
+/* clang-format off */
+
+/* Code is wrong without these. They come after an effort's own, and so prevail. */
+static const char *const required[] = {
+    /* Java's arithmetic and loops, and addresses that start from null. */
+    "-fwrapv", "-fwrapv-pointer", "-ffp-contract=off", "-fno-finite-loops", "-fno-delete-null-pointer-checks",
+    /* No symbol but holes and the stub. */
+    "-fno-pic", "-fno-pie", "-fno-math-errno", "-fno-tree-loop-distribute-patterns", "-fno-stack-protector",
+    "-fno-stack-clash-protection", "-fno-tree-scev-cprop",
+    /* The frame record comes first, and stays until the function returns. */
+    "-fno-omit-frame-pointer", "-fno-shrink-wrap", "-fno-optimize-sibling-calls",
+    /* A call keeps its own return address, just before its POLL. */
+    "-fno-crossjumping", "-fno-tree-tail-merge",
+    /* Each function can be loaded alone, from one section. */
+    "-ffunction-sections", "-fdata-sections", "-fno-reorder-blocks-and-partition", "-fno-ipa-icf",
+    "-fno-partial-inlining", "-fno-asynchronous-unwind-tables", "-fno-unwind-tables",
+    NULL,
+};
+
+/* What no effort needs. */
+static const char *const frugal[] = {
+    "--param=ggc-min-heapsize=262144", /* in KB: the process ends before garbage matters */
+    "--param=builtin-expect-probability=99",
+    "-w", "-fno-trapping-math", "-fno-inline", "-fno-tree-pta", "-fno-schedule-insns", "-fno-schedule-insns2",
+    "-fno-ipa-pure-const", "-fno-ipa-modref", "-fno-ipa-reference", "-fno-ipa-reference-addressable", "-fno-ipa-profile",
+    NULL,
+};
+
+static const char *const quick[] = {
+    "-Og", "-fcaller-saves", NULL,
+};
+
+static const char *const full[] = {
+    "-O1", "-fcaller-saves", "-free", NULL,
+};
+
+static const char *const loops[] = {
+    "-O2", "-fstrict-aliasing", "-ftree-vectorize", "-fvect-cost-model=dynamic", NULL,
+};
+
+/* clang-format on */
+
+static void add_all(const Emitter *e, const char *const *options)
+{
+    for (; *options; options++)
+        gcc_jit_context_add_command_line_option(e->context, *options);
+}
+
+static void add_experimental(const Emitter *e)
+{
+    char *words = getenv("KILN_GCC_OPTIONS");
+    for (char *word; words && (word = strsep(&words, " "));)
+        if (*word)
+            gcc_jit_context_add_command_line_option(e->context, word);
+}
+
+void options_apply(Emitter *e, Effort effort)
+{
+    static const char *const *const by_effort[] = {
+        [EFFORT_QUICK] = quick, [EFFORT_FULL] = full, [EFFORT_LOOPS] = loops};
+    gcc_jit_context_set_bool_allow_unreachable_blocks(e->context, true);
+    gcc_jit_context_add_command_line_option(e->context, e->target.cpu_option);
+    add_all(e, frugal);
+    add_all(e, by_effort[effort]);
+    add_experimental(e);
+    add_all(e, required);
+    add_all(e, e->target.options);
+    e->uses_alias_classes = effort == EFFORT_LOOPS;
+}

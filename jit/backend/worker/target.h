@@ -1,0 +1,26 @@
+/* All that the emitter knows about the CPU. Each folder under jit/backend/arch defines it once. */
+#ifndef KILN_TARGET_H
+#define KILN_TARGET_H
+#include "vm/base/base.h"
+
+/* Lists end with NULL. The strings of code are templates of GCC's extended asm. */
+typedef struct {
+    const char *const *options;
+    const char *cpu_option; /* the instruction set of this machine */
+    const char *thread_register;
+    bool has_bit_count;
+    bool calls_reach_low_memory; /* a direct call gets from anywhere in the code cache to any low hole */
+
+    const char *load_wide_hole; /* into %0; each @ stands for the hole's symbol */
+    const char *store_fence;
+
+    const char *poll_test;             /* goes to 2f if the poll word is set */
+    const char *jump;                  /* the mnemonic */
+    const char *call_stub;             /* ends with the call */
+    bool stub_needs_caller_stack;      /* call_stub's %0 is then the stack pointer of the frame's caller */
+    const char *const *exit_clobbers;  /* besides memory */
+    const char *float_bits_constraint; /* lets an integer stay in a vector register */
+} Target;
+
+Target target_describe(void);
+#endif

@@ -1,0 +1,174 @@
+/* LIR's variables as libgccjit's locals, constants and expressions. */
+#include <stdio.h>
+
+#include "jit/backend/object_file.h"
+#include "jit/backend/worker/emitter.h"
+
+/* Bounds the depth of an expression, over which GCC recurses. */
+enum { MOST_WAITING = 64 };
+
+void variables_init(Emitter *e)
+{
+    e->variables = ARENA_NEW(&e->arena, Variable, e->lir->variable_count + 1);
+    e->local_count = 0;
+    for (const LirInsn *insn = e->lir->insns; insn < e->lir->insns + e->lir->insn_count; insn++) {
+        e->variables[insn->result].assignments++;
+        e->variables[insn->a].uses++;
+        e->variables[insn->b].uses++;
+        e->variables[insn->c].uses++;
+        uint32_t listed = insn->op == LIR_SWITCH ? 0 : insn->op == LIR_COMPARE_EXCHANGE ? 1 : insn->list_count;
+        for (uint32_t i = 0; i < listed; i++)
+            e->variables[list_of(e, insn)[i]].uses++;
+    }
+}
+
+LValue *new_local(Emitter *e, Type *type)
+{
+    char name[16];
+    snprintf(name, sizeof name, "v%u", e->local_count++);
+    return gcc_jit_function_new_local(e->function, NULL, type, name);
+}
+
+RValue *evaluate(Emitter *e, RValue *value)
+{
+    LValue *local = new_local(e, gcc_jit_rvalue_get_type(value));
+    gcc_jit_block_add_assignment(e->block, NULL, local, value);
+    return gcc_jit_lvalue_as_rvalue(local);
+}
+
+static LValue *local_of(Emitter *e, LirVar var)
+{
+    Variable *variable = &e->variables[var];
+    if (!variable->local)
+        variable->local = new_local(e, type_for(e, type_of(e, var)));
+    return variable->local;
+}
+
+RValue *opaque(Emitter *e, RValue *value)
+{
+    LValue *result = new_local(e, gcc_jit_rvalue_get_type(value));
+    gcc_jit_extended_asm *statement = gcc_jit_block_add_extended_asm(e->block, NULL, "");
+    gcc_jit_extended_asm_add_output_operand(statement, NULL, "=r", result);
+    gcc_jit_extended_asm_add_input_operand(statement, NULL, "0", value);
+    return gcc_jit_lvalue_as_rvalue(result);
+}
+
+static RValue *low_hole(Emitter *e, uint32_t number)
+{
+    while (e->holes.count <= number)
+        VEC_PUSH(&e->arena, e->holes, NULL);
+    if (!e->holes.items[number]) {
+        const char *name = arena_printf(&e->arena, HOLE_PREFIX "%u", number);
+        LValue *global = gcc_jit_context_new_global(e->context, NULL, GCC_JIT_GLOBAL_IMPORTED, e->hole_type, name);
+        e->holes.items[number] = gcc_jit_lvalue_get_address(global, NULL);
+    }
+    return e->holes.items[number];
+}
+
+/* Loaded anew for each use, which is cheaper than keeping it in the frame across calls. */
+static RValue *wide_hole(Emitter *e, uint32_t number)
+{
+    char text[256], *end = text;
+    for (const char *from = e->target.load_wide_hole; *from; from++)
+        end += *from == '@' ? sprintf(end, HOLE_PREFIX "%u", number) : sprintf(end, "%c", *from);
+    LValue *result = new_local(e, e->pointer);
+    gcc_jit_extended_asm_add_output_operand(gcc_jit_block_add_extended_asm(e->block, NULL, text), NULL, "=r", result);
+    return gcc_jit_lvalue_as_rvalue(result);
+}
+
+static RValue *thread(Emitter *e)
+{
+    if (!e->thread) {
+        LValue *global = gcc_jit_context_new_global(e->context, NULL, GCC_JIT_GLOBAL_IMPORTED, e->pointer, "thread");
+        gcc_jit_lvalue_set_register_name(global, e->target.thread_register);
+        e->thread = gcc_jit_lvalue_as_rvalue(global);
+    }
+    return e->thread;
+}
+
+RValue *frame_pointer(Emitter *e)
+{
+    return cast(e, BUILTIN(e, "__builtin_frame_address", constant(e, e->u32, 0)), e->pointer);
+}
+
+static RValue *literal(const Emitter *e, const LirVariable *variable)
+{
+    if (variable->type == LIR_PTR)
+        return gcc_jit_context_new_rvalue_from_ptr(e->context, e->pointer, (void *)variable->value);
+    if (is_wide(variable->type))
+        return constant(e, e->i64, (int64_t)variable->value);
+    return constant(e, e->i32, (int32_t)variable->value);
+}
+
+RValue *use(Emitter *e, LirVar var)
+{
+    const LirVariable *lir = &e->lir->variables[var];
+    Variable *variable = &e->variables[var];
+    RValue *value = variable->value;
+    if (value && lir->kind != VARIABLE_LOCAL)
+        return value;
+    Type *type = type_for(e, lir->type);
+    switch (lir->kind) {
+    case VARIABLE_LOCAL: variable->value = NULL; return value ? value : gcc_jit_lvalue_as_rvalue(local_of(e, var));
+    case VARIABLE_WIDE_HOLE: return from_bits(e, wide_hole(e, (uint32_t)lir->value), type);
+    case VARIABLE_CONSTANT: value = literal(e, lir); break;
+    case VARIABLE_PARAMETER:
+        value = gcc_jit_param_as_rvalue(gcc_jit_function_get_param(e->function, (int)lir->value));
+        break;
+    case VARIABLE_LOW_HOLE: value = low_hole(e, (uint32_t)lir->value); break;
+    case VARIABLE_THREAD: value = thread(e); break;
+    case VARIABLE_FRAME: value = frame_pointer(e); break;
+    }
+    return variable->value = from_bits(e, value, type);
+}
+
+RValue *use_as(Emitter *e, LirVar var, Type *type)
+{
+    return from_bits(e, use(e, var), type);
+}
+
+RValue *use_evaluated(Emitter *e, LirVar var)
+{
+    bool was_waiting = e->lir->variables[var].kind == VARIABLE_LOCAL && e->variables[var].value;
+    RValue *value = use(e, var);
+    return was_waiting ? evaluate(e, value) : value;
+}
+
+void settle(Emitter *e)
+{
+    VEC_EACH(var, e->waiting) {
+        Variable *variable = &e->variables[*var];
+        if (variable->value)
+            gcc_jit_block_add_assignment(e->block, NULL, local_of(e, *var), variable->value);
+        variable->value = NULL;
+    }
+    e->waiting.count = 0;
+}
+
+static void assign(Emitter *e, LirVar var, RValue *value)
+{
+    CHECK(e->lir->variables[var].kind == VARIABLE_LOCAL);
+    gcc_jit_block_add_assignment(e->block, NULL, local_of(e, var), from_bits(e, value, type_for(e, type_of(e, var))));
+}
+
+void define_now(Emitter *e, LirVar var, RValue *value)
+{
+    settle(e);
+    if (var)
+        assign(e, var, value);
+    else
+        gcc_jit_block_add_eval(e->block, NULL, value);
+}
+
+void define(Emitter *e, LirVar var, RValue *value)
+{
+    Variable *variable = &e->variables[var];
+    if (variable->assignments > 1 || e->waiting.count == MOST_WAITING) {
+        define_now(e, var, value); /* what waits may read the old value */
+    } else if (variable->uses > 1 || variable->local) {
+        assign(e, var, value);
+    } else if (variable->uses == 1) {
+        variable->value = from_bits(e, value, type_for(e, type_of(e, var)));
+        VEC_PUSH(&e->arena, e->waiting, var);
+    }
+}

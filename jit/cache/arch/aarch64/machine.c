@@ -1,0 +1,121 @@
+#include "jit/cache/machine.h"
+
+#include <elf.h>
+#include <linux/membarrier.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "jit/cache/exit_context.h"
+
+extern EXPORTED void exit_stub(void);
+
+uintptr_t machine_exit_stub(void)
+{
+    return (uintptr_t)exit_stub;
+}
+
+static bool set_field(char *place, int position, int width, uint64_t value)
+{
+    uint32_t insn, mask = ((1U << width) - 1) << position;
+    memcpy(&insn, place, sizeof insn);
+    insn = (insn & ~mask) | ((uint32_t)value << position & mask);
+    memcpy(place, &insn, sizeof insn);
+    return true;
+}
+
+static bool set_page_offset(char *place, uint64_t value, int scale_bits)
+{
+    return value % (1U << scale_bits) == 0 && set_field(place, 10, 12, (value & 0xfff) >> scale_bits);
+}
+
+bool machine_relocate(uint32_t type, char *place, uintptr_t address, uint64_t value)
+{
+    int64_t pages = (int64_t)(value >> 12) - (int64_t)(address >> 12);
+    switch (type) {
+    case R_AARCH64_ABS64: memcpy(place, &value, 8); return true;
+    case R_AARCH64_ADR_PREL_PG_HI21:
+        return pages >= -(1 << 20) && pages < 1 << 20 && set_field(place, 29, 2, (uint64_t)pages) &&
+               set_field(place, 5, 19, (uint64_t)pages >> 2);
+    case R_AARCH64_ADD_ABS_LO12_NC:
+    case R_AARCH64_LDST8_ABS_LO12_NC: return set_page_offset(place, value, 0);
+    case R_AARCH64_LDST16_ABS_LO12_NC: return set_page_offset(place, value, 1);
+    case R_AARCH64_LDST32_ABS_LO12_NC: return set_page_offset(place, value, 2);
+    case R_AARCH64_LDST64_ABS_LO12_NC: return set_page_offset(place, value, 3);
+    case R_AARCH64_LDST128_ABS_LO12_NC: return set_page_offset(place, value, 4);
+    case R_AARCH64_MOVW_UABS_G0_NC: return set_field(place, 5, 16, value);
+    case R_AARCH64_MOVW_UABS_G1_NC: return set_field(place, 5, 16, value >> 16);
+    case R_AARCH64_MOVW_UABS_G2_NC: return set_field(place, 5, 16, value >> 32);
+    case R_AARCH64_MOVW_UABS_G3: return set_field(place, 5, 16, value >> 48);
+    default: return false;
+    }
+}
+
+static bool membarrier(int command)
+{
+    return syscall(SYS_membarrier, command, 0, 0) == 0;
+}
+
+/* Other cores must also discard what they have fetched, which the kernel has them do once we have registered. */
+void machine_synchronize_code(uintptr_t address, size_t size_bytes)
+{
+    __builtin___clear_cache((char *)address, (char *)address + size_bytes);
+    if (!membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED_SYNC_CORE) &&
+        membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED_SYNC_CORE))
+        membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED_SYNC_CORE);
+}
+
+/* sp, x0, w0 or v0. */
+static bool scan_register(Scanner *scanner, uint8_t *word)
+{
+    uint64_t number = 31;
+    bool is_vector = scan_text(scanner, "v");
+    if (is_vector || scan_text(scanner, "x") || scan_text(scanner, "w")) {
+        if (!scan_number(scanner, &number))
+            return false;
+    } else if (!scan_text(scanner, "sp")) {
+        return false;
+    }
+    *word = (uint8_t)(is_vector ? CONTEXT_VECTORS + 2 * number : CONTEXT_INTEGERS + number);
+    return number < 32;
+}
+
+static bool scan_separator(Scanner *scanner)
+{
+    return scan_text(scanner, ", ") || scan_text(scanner, ",");
+}
+
+/* What follows the base: 16, #:lo12:h3, or an index such as `x1, lsl 3` or `w1, sxtw 2`. */
+static bool scan_offset(Scanner *scanner, Location *location)
+{
+    scan_text(scanner, "#");
+    bool is_page_offset = scan_text(scanner, ":lo12:");
+    if (scan_sum(scanner, &location->displacement)) {
+        location->displacement &= is_page_offset ? 0xfff : UINT64_MAX;
+        return true;
+    }
+    if (!scan_register(scanner, &location->index))
+        return false;
+    if (!scan_separator(scanner))
+        return true;
+    if (scan_text(scanner, "sxtw"))
+        location->index_width = INDEX_SIGNED_32;
+    else if (scan_text(scanner, "uxtw"))
+        location->index_width = INDEX_UNSIGNED_32;
+    else if (!scan_text(scanner, "lsl"))
+        return false;
+    uint64_t shift = 0;
+    if (scan_text(scanner, " ") && !scan_number(scanner, &shift))
+        return false;
+    location->shift = (uint8_t)shift;
+    return shift < 64;
+}
+
+bool machine_scan_location(Scanner *scanner, uint16_t size_bytes, Location *location)
+{
+    if (!scan_text(scanner, "["))
+        return scan_sum(scanner, &location->displacement) || scan_register(scanner, &location->base);
+    location->memory_bytes = size_bytes;
+    return scan_register(scanner, &location->base) && (!scan_separator(scanner) || scan_offset(scanner, location)) &&
+           scan_text(scanner, "]");
+}

@@ -1,0 +1,96 @@
+#include "jit/cache/code_cache.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "jit/cache/code_space.h"
+#include "jit/cache/exit_table.h"
+#include "jit/cache/loader.h"
+#include "vm/flags/flags.h"
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static _Atomic(MachineCode *) *owners; /* one for each granule */
+static size_t capacity_bytes;
+static _Atomic size_t used_bytes;
+
+void code_cache_init(void)
+{
+    capacity_bytes = (size_t)flags.ReservedCodeCacheSize / CODE_GRANULE_BYTES * CODE_GRANULE_BYTES;
+    code_space_init(capacity_bytes);
+    owners = checked_calloc(capacity_bytes / CODE_GRANULE_BYTES, sizeof *owners);
+}
+
+/* One byte more, since the return address of an exit may be just past the last instruction. */
+static size_t occupied_bytes(const MachineCode *machine_code)
+{
+    return ALIGN_UP((size_t)machine_code->size_bytes + 1, CODE_GRANULE_BYTES);
+}
+
+static void set_owner(const MachineCode *machine_code, MachineCode *owner)
+{
+    size_t first = (machine_code->entry - CODE_CACHE_BASE) / CODE_GRANULE_BYTES;
+    for (size_t i = 0; i < occupied_bytes(machine_code) / CODE_GRANULE_BYTES; i++)
+        atomic_store_explicit(&owners[first + i], owner, memory_order_release);
+}
+
+MachineCode *code_cache_find(uintptr_t pc)
+{
+    size_t offset = pc - CODE_CACHE_BASE;
+    return offset < capacity_bytes ? atomic_load_explicit(&owners[offset / CODE_GRANULE_BYTES], memory_order_acquire)
+                                   : NULL;
+}
+
+size_t code_cache_used_bytes(void)
+{
+    return used_bytes;
+}
+
+static LoadResult install(MachineCode *machine_code, const Image *image, Holes holes)
+{
+    size_t size_bytes = occupied_bytes(machine_code);
+    pthread_mutex_lock(&lock);
+    uintptr_t address = code_space_allocate(size_bytes);
+    pthread_mutex_unlock(&lock);
+    if (!address)
+        return LOAD_CACHE_FULL;
+    used_bytes += size_bytes;
+    machine_code->entry = address;
+
+    machine_code->exits = exit_table_parse(image->exits, image->exits_bytes, holes);
+    if (!machine_code->exits || !image_link(image, code_space_writable(address), address, holes))
+        return LOAD_BAD_OBJECT;
+    code_space_publish(address, size_bytes);
+    set_owner(machine_code, machine_code);
+    return LOAD_DONE;
+}
+
+LoadResult code_cache_load(const ObjectFile *object, uint32_t index, const uint64_t *holes, uint32_t hole_count,
+                           MachineCode **loaded)
+{
+    SCOPED_ARENA(arena);
+    Image image;
+    *loaded = NULL;
+    if (!image_plan(&arena, object, index, &image))
+        return LOAD_BAD_OBJECT;
+    MachineCode *machine_code = checked_calloc(1, sizeof *machine_code);
+    machine_code->size_bytes = image.size_bytes;
+    LoadResult result = install(machine_code, &image, (Holes){holes, hole_count});
+    if (result == LOAD_DONE)
+        *loaded = machine_code;
+    else
+        code_cache_free(machine_code);
+    return result;
+}
+
+void code_cache_free(MachineCode *machine_code)
+{
+    if (machine_code->entry) {
+        set_owner(machine_code, NULL);
+        used_bytes -= occupied_bytes(machine_code);
+        pthread_mutex_lock(&lock);
+        code_space_release(machine_code->entry, occupied_bytes(machine_code));
+        pthread_mutex_unlock(&lock);
+    }
+    free(machine_code->exits);
+    free(machine_code);
+}

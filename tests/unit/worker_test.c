@@ -1,0 +1,167 @@
+/* The worker fails in each way that it can, and leaves no process or file behind. */
+#include <criterion/criterion.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "tests/scheme/lir_builder.h"
+#include "vm/flags/flags.h"
+
+static char programs[] = "/tmp/kiln-test-XXXXXX", temporary[] = "/tmp/kiln-test-XXXXXX";
+static Worker *worker;
+
+static void set_up(void)
+{
+    cr_assert(mkdtemp(programs) && mkdtemp(temporary) && chdir(programs) == 0);
+    setenv("TMPDIR", temporary, true);
+    prctl(PR_SET_CHILD_SUBREAPER, 1); /* orphans come here, so that their end can be awaited */
+    flags.CompilerWorker = KILN_BUILD_DIR "/kiln-worker";
+    worker = worker_new();
+    begin_function();
+    EMIT(RETURN, .a = number(LIR_I64, 1));
+}
+
+static void tear_down(void)
+{
+    unlink("as");
+    unlink("pid");
+    rmdir(programs);
+    rmdir(temporary);
+}
+
+TestSuite(worker, .init = set_up, .fini = tear_down, .timeout = 60);
+
+static void expect_nothing_left(void)
+{
+    worker_free(worker);
+    while (wait(NULL) > 0) {
+    }
+    cr_assert_eq(rmdir(temporary), 0, "files are left in %s", temporary);
+}
+
+static void expect_result(WorkerResult wanted, const char *words)
+{
+    ObjectFile object;
+    cr_assert_eq(compile_drafts(worker, EFFORT_QUICK, &object), wanted, "%s", worker_problem(worker));
+    cr_assert(strstr(worker_problem(worker), words), "%s", worker_problem(worker));
+    object_file_free(&object);
+}
+
+/* The script's parent is the worker. */
+static void replace_assembler(const char *script)
+{
+    FILE *file = fopen("as", "w");
+    fprintf(file, "#!/bin/sh\nPATH='%s'\n%s\n", getenv("PATH"), script);
+    fclose(file);
+    chmod("as", S_IRWXU);
+    setenv("PATH", programs, true);
+}
+
+static pid_t noted_pid(void)
+{
+    FILE *file = fopen("pid", "r");
+    char line[32] = "";
+    cr_assert(file && fgets(line, sizeof line, file));
+    fclose(file);
+    pid_t pid = (pid_t)strtol(line, NULL, 10);
+    cr_assert_gt(pid, 1);
+    return pid;
+}
+
+Test(worker, cannot_start)
+{
+    flags.CompilerWorker = "/nonexistent/kiln-worker";
+    expect_result(WORKER_LOST, "/nonexistent/kiln-worker: No such file");
+    flags.CompilerWorker = "false";
+    expect_result(WORKER_LOST, "exited with status 1");
+    flags.CompilerWorker = "cat"; /* its answer goes to /dev/null */
+    flags.CompilerTimeout = 100;
+    expect_result(WORKER_LOST, "did not answer");
+    expect_nothing_left();
+}
+
+Test(worker, has_no_assembler)
+{
+    setenv("PATH", programs, true);
+    expect_result(WORKER_LOST, "cannot run the assembler `as`");
+    expect_nothing_left();
+}
+
+Test(worker, outlives_a_batch_that_gcc_refuses)
+{
+    expect_result(WORKER_DONE, "");
+    begin_function();
+    EMIT(LABEL, .target = new_label());
+    expect_result(WORKER_REJECTED, "unterminated block");
+    drafts.count--;
+    expect_result(WORKER_DONE, "unterminated block");
+    expect_nothing_left();
+}
+
+Test(worker, outlives_a_crash)
+{
+    replace_assembler("[ -e pid ] && exec as \"$@\"; echo $PPID >pid; ulimit -c 0; kill -SEGV $$");
+    expect_result(WORKER_REJECTED, "crashed");
+    cr_assert_eq(kill(noted_pid(), 0), 0);
+    expect_result(WORKER_DONE, "");
+    expect_nothing_left();
+}
+
+Test(worker, dies_while_it_compiles)
+{
+    replace_assembler("kill -KILL $PPID; exec sleep 100");
+    expect_result(WORKER_LOST, "died: Killed");
+    expect_nothing_left();
+}
+
+Test(worker, dies_while_idle_and_is_started_again)
+{
+    replace_assembler("echo $PPID >pid; exec as \"$@\"");
+    expect_result(WORKER_DONE, "");
+    pid_t pid = noted_pid();
+    cr_assert_eq(getpgid(pid), pid, "the terminal's signals do not reach it");
+    kill(pid, SIGKILL);
+    waitid(P_PID, (id_t)pid, &(siginfo_t){0}, WEXITED | WNOWAIT);
+    expect_result(WORKER_LOST, "died: Killed");
+    expect_result(WORKER_DONE, "");
+    expect_nothing_left();
+}
+
+Test(worker, hangs)
+{
+    replace_assembler("sleep 100");
+    flags.CompilerTimeout = 1000;
+    expect_result(WORKER_LOST, "did not answer within 1000 ms");
+    expect_nothing_left();
+}
+
+Test(worker, ends_when_the_vm_is_killed)
+{
+    replace_assembler("touch pid; exec sleep 100");
+    pid_t vm = fork();
+    if (vm == 0) {
+        compile_drafts(worker, EFFORT_QUICK, &(ObjectFile){0});
+        _exit(1);
+    }
+    cr_assert_gt(vm, 0);
+    while (access("pid", F_OK) != 0)
+        usleep(1000);
+    kill(vm, SIGKILL);
+    expect_nothing_left();
+}
+
+Test(worker, holds_none_of_the_vms_files)
+{
+    int ends[2], saved = dup(STDOUT_FILENO);
+    cr_assert_eq(pipe(ends), 0);
+    dup2(ends[1], STDOUT_FILENO);
+    expect_result(WORKER_DONE, "");
+    dup2(saved, STDOUT_FILENO);
+    close(ends[1]);
+    cr_assert_eq(poll(&(struct pollfd){.fd = ends[0]}, 1, 0), 1, "the pipe has no writer left");
+    expect_nothing_left();
+}
