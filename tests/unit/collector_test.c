@@ -307,7 +307,7 @@ Test(collector, frees_large_garbage_without_a_full_collection)
     start_heap(5, 64L * MB, 0);
     for (int i = 0; i < 500; i++) {
         Array *array = array_new(t, bytes_class, MB);
-        cr_assert_eq(ARRAY_DATA(uint8_t, array)[i * 1000], 0);
+        cr_assert_eq(ARRAY_DATA(uint8_t, array)[(size_t)i * 1000], 0);
         memset(ARRAY_DATA(uint8_t, array), 0xff, MB);
     }
     cr_assert_eq(heap_usage().full_collections, 0);

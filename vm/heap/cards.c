@@ -8,7 +8,7 @@ void cards_take_dirty(void)
 {
     uint8_t *cards = (uint8_t *)CARD_TABLE_BASE;
     dirty_lines.count = 0;
-    for (size_t line = space.first_line; (line = space_find(cards, line, CARD_DIRTY)) < space.top_line; line++) {
+    for (size_t line = 0; space_next(cards, CARD_DIRTY, &line);) {
         cards[line] = 0;
         if (space.lines[line] == LINE_OLD)
             VEC_PUSH(NULL, dirty_lines, (uint32_t)line);

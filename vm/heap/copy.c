@@ -6,7 +6,7 @@ typedef uint32_t Unaligned32 __attribute__((aligned(1)));
 typedef uint16_t Unaligned16 __attribute__((aligned(1)));
 
 /* Volatile, or the compiler would turn the loops back into memmove. */
-#define AT(Type, address) (*(volatile Type *)(address))
+#define AT(Type, address) (*(volatile Type *)(address)) /* NOLINT(bugprone-macro-parentheses): a type */
 
 /* Covers from one to two times the size of Type. */
 #define COPY_BOTH_ENDS(Type)                                      \

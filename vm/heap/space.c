@@ -112,7 +112,7 @@ size_t space_find(const uint8_t *table, size_t line, uint8_t mask)
 {
     size_t top = space.top_line;
     uint64_t masks = mask * UINT64_C(0x0101010101010101);
-    for (; line % 8 && line < top; line++)
+    for (line = MAX(line, space.first_line); line % 8 && line < top; line++)
         if (table[line] & mask)
             return line;
     for (; line < top; line += 8) {
@@ -159,8 +159,7 @@ void space_condemn(bool full)
     LineState *lines = space.lines;
     uint64_t *starts = space.starts;
     uint8_t *cards = (uint8_t *)CARD_TABLE_BASE;
-    FOR_LINES(line, lines, full ? LINE_USED : LINE_YOUNG)
-    {
+    for (size_t line = 0; space_next(lines, full ? LINE_USED : LINE_YOUNG, &line);) {
         lines[line] |= lines[line] & LINE_YOUNG ? LINE_CONDEMNED | LINE_MOVING : LINE_CONDEMNED;
         /* The tests keep the tables of a large array of numbers from becoming resident. */
         if (starts[line])
@@ -174,8 +173,7 @@ void space_sweep(bool full)
 {
     LineState *lines = space.lines;
     size_t freed_lines = 0;
-    FOR_LINES(line, lines, LINE_CONDEMNED)
-    {
+    for (size_t line = 0; space_next(lines, LINE_CONDEMNED, &line);) {
         if (lines[line] & LINE_KEPT) {
             lines[line] = (lines[line] & LINE_EDEN) && !full ? LINE_SURVIVOR : LINE_OLD;
         } else {

@@ -90,9 +90,14 @@ void space_withhold(size_t line);              /* condemns a free line, so that 
 
 /* The first line from `line` on whose entry in `table` (of lines or cards) has a bit of `mask`; top_line if none. */
 size_t space_find(const uint8_t *table, size_t line, uint8_t mask);
-#define FOR_LINES(line, table, mask)                                                     \
-    for (size_t line = space_find(table, space.first_line, mask); line < space.top_line; \
-         line = (table)[line + 1] & (mask) ? line + 1 : space_find(table, line + 1, mask))
+
+/* for (size_t line = 0; space_next(table, mask, &line);) */
+static inline bool space_next(const uint8_t *table, uint8_t mask, size_t *line)
+{
+    size_t next = *line + 1;
+    *line = table[next] & mask ? next : space_find(table, next, mask);
+    return *line < space.top_line;
+}
 
 /* Takes any address. NULL unless it is inside an object whose class and fields can be trusted. */
 Object *space_object_containing(const void *address);

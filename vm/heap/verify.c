@@ -63,8 +63,7 @@ static void check_fields(Object *object, Place *place)
 
 static void check_objects(void (*check)(Object *object, Place *place), Place place)
 {
-    FOR_LINES(line, space.lines, LINE_USED)
-    {
+    for (size_t line = 0; space_next(space.lines, LINE_USED, &line);) {
         for (uint64_t seen = 0, unseen; (unseen = space.starts[line] & ~seen); seen |= unseen & -unseen) {
             Object *object = (Object *)(line_address(line) + (size_t)__builtin_ctzl(unseen) * 8);
             if (object->klass || space.lines[line] != LINE_EDEN)
@@ -77,8 +76,8 @@ void verify_heap(const char *moment)
 {
     Place place = {.moment = moment};
     size_t used_lines = 0;
-    FOR_LINES(line, space.lines, UINT8_MAX)
-    used_lines++;
+    for (size_t line = 0; space_next(space.lines, UINT8_MAX, &line);)
+        used_lines++;
     if (used_lines != space.used_lines)
         fail(&place, "the count of used lines is wrong", NULL);
     check_objects(check_shape, place);
