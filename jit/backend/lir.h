@@ -6,6 +6,7 @@
 #ifndef KILN_LIR_H
 #define KILN_LIR_H
 #include "vm/base/base.h"
+#include "vm/code/condition.h"
 
 typedef enum __attribute__((packed)) { LIR_VOID, LIR_I32, LIR_I64, LIR_F32, LIR_F64, LIR_PTR } LirType;
 
@@ -26,19 +27,6 @@ typedef struct {
 } LirVariable;
 
 typedef uint32_t LirVar; /* an index into `variables`; 0 is none */
-
-/* Signed for integers, as in C for floats. BELOW and NOT_BELOW are unsigned. */
-#define FOR_EACH_CONDITION(X)          \
-    X(EQ, "eq", NE, EQ)                \
-    X(NE, "ne", EQ, NE)                \
-    X(LT, "lt", GE, GT)                \
-    X(GE, "ge", LT, LE)                \
-    X(GT, "gt", LE, LT)                \
-    X(LE, "le", GT, GE)                \
-    X(BELOW, "below", NOT_BELOW, NONE) \
-    X(NOT_BELOW, "not_below", BELOW, NONE)
-#define AS_CONDITION(name, text, negated, swapped) CONDITION_##name,
-typedef enum __attribute__((packed)) { CONDITION_NONE, FOR_EACH_CONDITION(AS_CONDITION) CONDITION_COUNT } Condition;
 
 /* "The address" is a + b * scale + offset, where a is a PTR and b is an I64 or none.
  * "The list" is the `list_count` words at `lists + list`. */

@@ -22,6 +22,8 @@ static Thread *start_subsystems(void)
     events_init();
     metadata_init();
     interpreter_init();
+    if (flags.UseCompiler)
+        jit_init();
     object_natives_register();
     thread_natives_register();
     unsafe_natives_register();
@@ -102,6 +104,6 @@ Thread *boot_vm(void)
         _exit(1);
     }
     if (flags.UseCompiler)
-        jit_init(t);
+        jit_start();
     return t;
 }

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "jit/policy/jit.h"
 #include "runtime/boot/boot.h"
 #include "runtime/boot/options.h"
 #include "runtime/jni/jni_bridge.h"
@@ -14,8 +13,6 @@
 
 static void stop_vm(Thread *t)
 {
-    if (flags.UseCompiler)
-        jit_shutdown();
     safepoint_stop_world_for_good(t);
     bool is_sound = !flags.VerifyMetadata || metadata_check();
     fflush(NULL);

@@ -36,6 +36,5 @@ void *vec_grow(Arena *arena, void *items, uint32_t *capacity, size_t item_bytes)
 #define VEC_LAST(vec) ((vec).items[(vec).count - 1])
 #define VEC_POP(vec) ((vec).items[--(vec).count])
 /* `item` points at each element in turn. The loop must not grow the vector. */
-#define VEC_EACH(item, vec) \
-    for (__typeof__((vec).items) item = (vec).items; (item) < (vec).items + (vec).count; (item)++)
+#define VEC_EACH(item, vec) for (__auto_type item = (vec).items; (item) < (vec).items + (vec).count; (item)++)
 #endif

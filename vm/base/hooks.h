@@ -17,6 +17,8 @@ typedef struct {
     /* A countdown of the method has run out. Both may reach a safepoint, and throw nothing. */
     void (*method_is_hot)(Thread *t, Method *method);
     uintptr_t (*loop_is_hot)(Thread *t, Method *method, const Insn *header); /* returns an OSR entry to take, or 0 */
+    /* The interpreter has found POLL_INVALIDATED set. */
+    void (*notice_invalidation)(Thread *t);
 
     /* Called with hierarchy_lock held, after the class has joined the hierarchy and before any thread can use it. */
     void (*class_added)(Thread *t, Class *added);

@@ -7,6 +7,14 @@
 void interpreter_init(void);
 /* Sets the entries, countdowns and frame_slots of a new method whose other fields are filled. */
 void method_init_entries(Method *method);
+/* How many calls and loop iterations of a method pass before the JIT first hears of it; before any class is loaded. */
+void interpreter_set_first_countdowns(int32_t calls, int32_t iterations);
+/* Switch both entries of a translated method. */
+void method_use_compiled(Method *method, uintptr_t register_entry);
+void method_use_interpreter(Method *method);
+
+/* The field that a method only returns, so that a call of it needs no frame; otherwise NULL. */
+Field *method_getter_field(const Method *method);
 
 /* Calls exactly this method, and initialises no class. No exception may be pending. */
 Value java_call(Thread *t, Method *method, const Value *args);

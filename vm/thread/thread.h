@@ -35,6 +35,9 @@ typedef struct {
     uintptr_t *locks_top, *locks_end, *locks_base; /* the objects locked, oldest first; base[-1] is readable and 0 */
     Value *slot_base;
     char *native_base; /* the high end */
+    /* The frame record whose return address is replaced by the return barrier, and that address (vm/interp/frame.h). */
+    NativeFrame *barrier_frame;
+    uintptr_t barrier_return_address;
 } JavaStack;
 
 enum { REGISTER_ARGUMENTS = 5 };

@@ -1,0 +1,13 @@
+/* Choosing and changing the handlers of instructions. */
+#ifndef KILN_QUICKEN_H
+#define KILN_QUICKEN_H
+#include <pthread.h>
+
+#include "vm/code/register_code.h"
+
+/* Held while an instruction that may be running is changed. */
+extern pthread_mutex_t quicken_lock;
+
+void handlers_init(void);
+Low handler_for(RegisterOp op, Kind kind, uint32_t variant, bool is_profiling);
+#endif

@@ -1,0 +1,96 @@
+/* The state of one translation from bytecode to register code, shared by its three parts: the operand stack
+ * (operand_stack.c), the instructions (translate_insn.c) and the control flow (translate.c). */
+#ifndef KILN_TRANSLATOR_H
+#define KILN_TRANSLATOR_H
+#include "vm/code/register_code.h"
+
+/* A value on the operand stack, which costs no instruction until it must be in a slot of its own. */
+typedef struct {
+    Kind kind;     /* KIND_VOID for a return address */
+    uint32_t slot; /* or NO_SLOT for a constant */
+    int64_t bits;
+} StackValue;
+
+/* One copy of the method's code: the main one, or that of a subroutine for one chain of jsr instructions. */
+typedef struct Context {
+    struct Context *caller;
+    uint32_t entry_bci, return_bci;
+    uint32_t address_local; /* where it keeps its return address */
+    struct Label **labels;  /* by bci */
+} Context;
+
+/* The start of a block. On entry each stack value is in its home slot. */
+typedef struct Label {
+    Context *context;
+    uint32_t bci, depth;
+    const Kind *kinds;
+    uint32_t index; /* of its first instruction; 0 until it is translated */
+} Label;
+
+typedef struct {
+    uint32_t index, edge;
+    Label *label;
+} PendingJump;
+
+/* An exception-table entry with the instructions that it covers. */
+typedef struct {
+    uint32_t entry, start, end;
+    Label *handler;
+} PendingCatch;
+
+typedef struct {
+    Arena *arena;
+    Method *method;
+    const uint8_t *bytecode;
+    uint32_t bci;
+    Context *context;
+
+    VEC(Insn) insns;
+    VEC(InsnInfo) info;
+    uint32_t block_start; /* the first instruction of the current straight line */
+
+    uint32_t *local_slots; /* arguments take consecutive slots, so locals are renumbered */
+    uint32_t lock_slot;    /* of a synchronized method */
+    uint32_t first_home;   /* the home slot of the bottom of the stack */
+    uint32_t slot_count;
+    StackValue *stack;
+    uint32_t depth;
+    uint32_t *slot_uses; /* how many stack values are in each slot */
+
+    uint8_t *marks; /* by bci */
+    VEC(Context *) contexts;
+    VEC(Label *) waiting; /* a heap, lowest bci first */
+    VEC(PendingJump) jumps;
+    VEC(PendingCatch) catches;
+    uint32_t *open_catches; /* for each table entry, 1 + its range that covers the last instruction that may throw */
+} Translator;
+
+/* operand_stack.c */
+void stack_push(Translator *tr, StackValue value);
+StackValue stack_pop(Translator *tr);
+void stack_fix_in_slot(Translator *tr, uint32_t from_top); /* so that it is not a constant */
+uint16_t stack_push_result(Translator *tr, Kind kind);     /* returns a slot that no other value is in */
+void stack_store_local(Translator *tr, uint32_t local);
+void stack_free_slot(Translator *tr, uint32_t slot); /* moves values out of a local that is about to change */
+void stack_shuffle(Translator *tr, uint32_t opcode); /* pop, dup, swap and their kin */
+/* Moves values to their home slots for a jump, except that the top `operands` need only survive it. */
+void stack_go_home(Translator *tr, uint32_t operands);
+void stack_reset(Translator *tr, const Label *label);
+
+/* translate_insn.c: any instruction that goes on to the next one. */
+void translate_straight(Translator *tr, uint32_t opcode);
+
+/* translate.c. The pointer is good until the next instruction is emitted. */
+Insn *translator_emit(Translator *tr, RegisterOp op, Kind kind, uint32_t variant, Insn insn);
+
+static inline bool stack_value_fits_immediate(StackValue value)
+{
+    return value.slot == NO_SLOT && value.kind != KIND_FLOAT && value.kind != KIND_DOUBLE &&
+           value.bits == (int32_t)value.bits;
+}
+
+static inline StackValue *stack_peek(Translator *tr, uint32_t from_top)
+{
+    return &tr->stack[tr->depth - 1 - from_top];
+}
+#endif

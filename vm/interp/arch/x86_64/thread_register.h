@@ -1,0 +1,1 @@
+#define THREAD_REGISTER "r15"

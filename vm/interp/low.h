@@ -1,0 +1,49 @@
+/* The interpreter's part of libkiln-low.so: handlers and adapters at fixed addresses, which metadata may point at.
+ * That library is built with Java's calling convention, and reaches libjvm.so only through low_runtime. */
+#ifndef KILN_LOW_H
+#define KILN_LOW_H
+#include "vm/interp/frame.h"
+#include "vm/interp/vm_native.h"
+
+/* Runs one instruction and tail-calls the next handler; the last one returns the result of the entry frame. */
+typedef uint64_t Handler(const Insn *ip, Value *fp);
+
+#define HANDLER_KEY(op, kind, variant, is_profiling) ((op) << 16 | (kind) << 8 | (variant) << 1 | (is_profiling))
+typedef struct {
+    uint32_t key; /* with KIND_NONE if it serves all kinds */
+    Handler *handler;
+} HandlerEntry;
+const HandlerEntry *low_handlers(size_t *count);
+
+/* Works on the instruction at the thread's anchor, moves the anchor to where execution goes on, and returns the handler
+ * to run there. */
+typedef Handler *SlowPath(Thread *t);
+
+typedef struct {
+    SlowPath *execute; /* whatever a handler does not do itself */
+    SlowPath *resolve;
+    SlowPath *unwind; /* for a pending exception */
+    SlowPath *enter;  /* at a slot entry that is not register code */
+    void (*throw_stack_overflow)(Thread *t);
+    VmNative **vm_natives;
+    uint32_t form_offset, vmentry_offset, member_method_offset, vmtarget_offset; /* of java.lang.invoke's fields */
+} LowRuntime;
+extern LowRuntime low_runtime;
+
+Handler op_slow_path, op_slow_resolve, op_slow_unwind;
+
+/* Handlers of slot entries. Their frames hold only the arguments. */
+Handler op_slow_enter, op_call_out_compiled, op_call_out_vm_native, op_invoke_basic, op_link_to_direct,
+    op_link_to_selected;
+/* At a loop header; the OSR code's address is in overflow_args[0]. */
+Handler op_call_out_osr;
+Handler op_leave_interpreter;
+
+/* The register entry of every method that has no compiled code. */
+uint64_t call_interpreter(Method *method, uint64_t a0, uint64_t a1, uint64_t a2, uint64_t a3, uint64_t a4);
+/* Takes the place of a deoptimized frame whose caller is compiled, and runs the frames in the thread's `resume`. */
+uint64_t resume_interpreter(void);
+
+/* Called with C's convention: saves the registers that C expects to be kept, and runs `method` on these arguments. */
+uint64_t enter_java(Thread *t, Method *method, const Value *args);
+#endif

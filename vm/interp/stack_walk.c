@@ -1,0 +1,90 @@
+#include "vm/interp/stack_walk.h"
+
+#include "vm/code/liveness.h"
+#include "vm/interp/frame.h"
+
+StackWalk stack_walk_begin(const Thread *t)
+{
+    return (StackWalk){.stack = &t->stack, .next = t->stack.anchor};
+}
+
+bool stack_walk_next_physical(StackWalk *walk)
+{
+    Anchor *next = &walk->next;
+    for (;;) {
+        if (next->native_frame) {
+            uintptr_t return_address = frame_return_address(walk->stack, next->native_frame);
+            if (return_address >= CODE_CACHE_BASE && return_address < CODE_CACHE_END) {
+                walk->fp = NULL;
+                walk->ip = NULL;
+                walk->return_address = return_address;
+                walk->callee_frame = next->native_frame;
+                next->native_frame = next->native_frame->caller;
+                return true;
+            }
+        }
+        if (next->ip != entry_call)
+            break;
+        *next = ((const Entry *)next->fp)->outer;
+    }
+    if (!next->fp)
+        return false;
+    walk->fp = next->fp;
+    walk->ip = next->ip;
+    walk->return_address = 0;
+    *next = (Anchor){frame_header(walk->fp)->caller_fp, FROM_LOW(const Insn, frame_header(walk->fp)->call), NULL};
+    return true;
+}
+
+bool stack_walk_next(StackWalk *walk)
+{
+    if (!walk->inlined_count) {
+        if (!stack_walk_next_physical(walk))
+            return false;
+        if (walk->fp) {
+            const RegisterCode *code = frame_code(walk->fp, walk->ip);
+            walk->method = frame_method(walk->fp);
+            walk->bci = code ? code->info[insn_index(code, walk->ip)].bci : walk->method->access & ACC_NATIVE ? -1 : 0;
+            return true;
+        }
+        walk->inlined = jit_hooks.positions_at(walk->return_address, &walk->inlined_count);
+    }
+    walk->method = walk->inlined->method;
+    walk->bci = walk->inlined->bci;
+    walk->inlined++;
+    walk->inlined_count--;
+    return true;
+}
+
+/* A caller has handed its arguments over, so they keep nothing alive. Dead slots are cleared rather than left stale,
+ * since a frame may be scanned again in the same place with more of them live: while it looks for an exception
+ * handler, or once it is handed to compiled code with all of its arguments. */
+static void visit_frame(RegisterCode *code, const StackWalk *walk, bool is_calling, RootVisitor *visit, void *context)
+{
+    static Kind kinds[NO_SLOT]; /* the world is stopped */
+    uint32_t index = insn_index(code, walk->ip);
+    (is_calling ? liveness_during : liveness_before)(code, index, kinds);
+    for (uint32_t slot = 0; slot < code->slot_count; slot++) {
+        if (kinds[slot] == KIND_REF)
+            visit(&walk->fp[slot].ref, context);
+        else if (kinds[slot] == KIND_NONE)
+            walk->fp[slot].bits = 0;
+    }
+}
+
+void stack_visit_roots(Thread *t, RootVisitor *visit, void *context)
+{
+    const Value *last_caller_fp = NULL;
+    for (StackWalk walk = stack_walk_begin(t); stack_walk_next_physical(&walk);) {
+        if (!walk.fp)
+            continue;
+        RegisterCode *code = frame_code(walk.fp, walk.ip);
+        const Method *method = frame_method(walk.fp);
+        if (code)
+            visit_frame(code, &walk, walk.fp == last_caller_fp, visit, context);
+        for (uint32_t i = 0; !code && i < method->arg_count; i++)
+            if (method->arg_kinds[i] == KIND_REF)
+                visit(&walk.fp[i].ref, context);
+        last_caller_fp = frame_header(walk.fp)->caller_fp;
+    }
+}
