@@ -8,6 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "vm/classfile/parser.h"
 #include "vm/flags/options.h"
 
 Options options;
@@ -125,7 +126,7 @@ static bool parse_option(const char *text, bool ignore_unknown)
     if (take_property(option) || take_assertions(option) || take_boot_path(option))
         return true;
     if (strcmp(option, "--enable-preview") == 0) {
-        options.enable_preview = true;
+        preview_features_enabled = true;
         return true;
     }
     if (is_agent(option)) {

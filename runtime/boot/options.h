@@ -21,7 +21,6 @@ typedef struct {
     VEC(AssertionRule) assertion_rules;
     bool user_assertions, system_assertions;
     const char *boot_path_append;
-    bool enable_preview;
     void (*exit_hook)(jint status); /* an embedding program's */
     void (*abort_hook)(void);
 } Options;

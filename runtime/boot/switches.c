@@ -1,11 +1,11 @@
 /* The class library's questions about optional features of the VM. */
-#include "runtime/boot/options.h"
 #include "runtime/jni/jni_bridge.h"
+#include "vm/classfile/parser.h"
 #include "vm/exception/exception.h"
 
 JVM_ENTRY jboolean JVM_IsPreviewEnabled(void)
 {
-    return options.enable_preview;
+    return preview_features_enabled;
 }
 
 JVM_ENTRY jboolean JVM_IsForeignLinkerSupported(void)

@@ -196,7 +196,7 @@ static Value mismatch(UNUSED Thread *t, Value *args)
         return hash;                                                                                                  \
     }
 DEFINE_HASH(hash_unsigned_bytes, uint8_t)
-DEFINE_HASH(hash_bytes, int8_t)
+DEFINE_HASH(hash_signed_bytes, int8_t)
 DEFINE_HASH(hash_chars, uint16_t)
 DEFINE_HASH(hash_shorts, int16_t)
 DEFINE_HASH(hash_ints, int32_t)
@@ -218,7 +218,7 @@ static Value hash_code(Thread *t, Value *args)
         return throw_failed_access(t, array, from + steps);
     switch (args[4].i) {
     case KIND_BOOLEAN: return INT_VALUE(hash_unsigned_bytes(hash, array, from, steps));
-    case KIND_BYTE: return INT_VALUE(hash_bytes(hash, array, from, steps));
+    case KIND_BYTE: return INT_VALUE(hash_signed_bytes(hash, array, from, steps));
     case KIND_CHAR: return INT_VALUE(hash_chars(hash, array, from, steps));
     case KIND_SHORT: return INT_VALUE(hash_shorts(hash, array, from, steps));
     case KIND_INT: return INT_VALUE(hash_ints(hash, array, from, steps));
