@@ -1,0 +1,1 @@
+jvm_sources += files('class_queries.c', 'verify_support.c')

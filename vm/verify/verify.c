@@ -1,17 +1,239 @@
+/* Chooses the verifier for a class, and walks each method once for the type checker (JVMS 4.10.1.6). */
 #include "vm/verify/verify.h"
 
-#include "vm/classfile/bytecodes.h"
+#include <ctype.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "vm/classfile/attributes.h"
 #include "vm/exception/exception.h"
+#include "vm/link/known.h"
+#include "vm/verify/checker.h"
+
+enum { FIRST_VERSION_WITH_STACK_MAPS = 50, MESSAGE_BYTES = 1024 };
+
+bool (*verify_by_inference)(Thread *t, Class *c);
+
+void checker_abandon(Checker *k)
+{
+    longjmp(k->on_failure, 1);
+}
+
+const char *mnemonic(Checker *k, uint8_t op)
+{
+    char *name = arena_printf(k->method_arena, "%s", op < BYTECODE_COUNT ? bytecode_info[op].name : "<illegal>");
+    for (char *letter = name; *letter; letter++)
+        *letter = (char)tolower(*letter);
+    return name;
+}
+
+#define FORMAT_INTO(message, format)                            \
+    do {                                                        \
+        va_list arguments;                                      \
+        va_start(arguments, format);                            \
+        vsnprintf(message, sizeof(message), format, arguments); \
+        va_end(arguments);                                      \
+    } while (0)
+
+void reject(Checker *k, const char *format, ...)
+{
+    char message[MESSAGE_BYTES];
+    FORMAT_INTO(message, format);
+    const Method *method = k->method;
+    uint32_t bci = k->frame.bci;
+    throw_new(k->thread, JAVA_LANG("VerifyError"), "%s\nException Details:\n  Location:\n    %s.%s%s @%u: %s\n",
+              message, k->class->name->text, method->name->text, method->descriptor->text, bci,
+              bci < method->bytecode_length ? mnemonic(k, method->bytecode[bci]) : "<invalid>");
+    checker_abandon(k);
+}
+
+void reject_format(Checker *k, const char *format, ...)
+{
+    char message[MESSAGE_BYTES];
+    FORMAT_INTO(message, format);
+    throw_new(k->thread, JAVA_LANG("ClassFormatError"), "%s in method '%s'", message,
+              method_external_name(k->method_arena, k->method));
+    checker_abandon(k);
+}
+
+bool is_instruction_start(const Checker *k, int64_t bci)
+{
+    return bci < k->method->bytecode_length && bitset_has(k->instruction_starts, (uint32_t)bci);
+}
+
+static bool is_instruction_boundary(const Checker *k, int64_t bci)
+{
+    return bci == k->method->bytecode_length || is_instruction_start(k, bci);
+}
+
+static void find_instructions(Checker *k)
+{
+    const Method *method = k->method;
+    k->instruction_starts = ARENA_NEW(k->method_arena, BitWord, bitset_words(method->bytecode_length));
+    for (uint32_t length; k->frame.bci < method->bytecode_length; k->frame.bci += length) {
+        if (!(length = bytecode_length_at(method->bytecode, method->bytecode_length, k->frame.bci)))
+            reject(k, "Bad instruction");
+        bitset_add(k->instruction_starts, k->frame.bci);
+    }
+    k->frame.bci = 0;
+}
+
+static Type caught_type(Checker *k, const ExceptionEntry *entry)
+{
+    return entry->catch_type ? type_of_class_constant(k, entry->catch_type) : LOW(known.Throwable->name);
+}
+
+static void check_exception_table(Checker *k)
+{
+    for (uint32_t i = 0; i < k->method->exception_count; i++) {
+        const ExceptionEntry *entry = &k->method->exception_table[i];
+        if (!is_instruction_start(k, entry->start_bci))
+            reject_format(k, "Illegal exception table start_pc %u", entry->start_bci);
+        if (!is_instruction_boundary(k, entry->end_bci))
+            reject_format(k, "Illegal exception table end_pc %u", entry->end_bci);
+        if (!is_instruction_start(k, entry->handler_bci))
+            reject_format(k, "Illegal exception table handler_pc %u", entry->handler_bci);
+        if (!type_is_assignable(k, caught_type(k, entry), LOW(known.Throwable->name)))
+            reject(k, "Catch type is not a subclass of Throwable in exception handler %u", entry->handler_bci);
+    }
+}
+
+static void check_local_variable_table(Checker *k)
+{
+    Bytes table = attribute_get(k->method->attributes, ATTRIBUTE_LocalVariableTable);
+    for (uint32_t at = 2; at < table.length; at += 10) {
+        uint32_t start = read_u2(table.data + at), length = read_u2(table.data + at + 2);
+        if (!is_instruction_start(k, start))
+            reject_format(k, "Illegal local variable table start_pc %u", start);
+        if (!is_instruction_boundary(k, start + length))
+            reject_format(k, "Illegal local variable table length %u", length);
+    }
+}
+
+void check_handlers(Checker *k)
+{
+    uint32_t bci = k->frame.bci;
+    k->locals_changed = false;
+    k->next_range_bci = UINT32_MAX;
+    for (uint32_t i = 0; i < k->method->exception_count; i++) {
+        const ExceptionEntry *entry = &k->method->exception_table[i];
+        if (entry->start_bci > bci && entry->start_bci < k->next_range_bci)
+            k->next_range_bci = entry->start_bci;
+        if (bci < entry->start_bci || bci >= entry->end_bci)
+            continue;
+        if (k->method->max_stack == 0)
+            reject(k, "Operand stack overflow");
+        Type caught = caught_type(k, entry);
+        TypeFrame thrown = k->frame;
+        thrown.stack = &caught;
+        thrown.stack_count = 1;
+        const TypeFrame *map = stack_map_at(k, entry->handler_bci);
+        if (!map)
+            reject(k, "Expecting a stackmap frame at branch target %u", entry->handler_bci);
+        if (!frame_is_assignable(k, &thrown, map))
+            reject(k, "Stack map does not match the one at exception handler %u", entry->handler_bci);
+    }
+}
+
+static TypeFrame initial_frame(Checker *k)
+{
+    const Method *method = k->method;
+    const Signature *signature = signature_parse(k->method_arena, method->descriptor);
+    k->result = signature->result;
+    TypeFrame frame = {.locals = ARENA_NEW(k->method_arena, Type, signature->slot_count + 1)};
+    if (!method_is_static(method)) {
+        frame.this_is_uninitialized = method->name == SYM("<init>") && k->class->super;
+        frame.locals[frame.local_count++] = frame.this_is_uninitialized ? TYPE_UNINITIALIZED_THIS : LOW(k->class->name);
+    }
+    for (uint32_t i = 0; i < signature->count; i++) {
+        Type type = frame.locals[frame.local_count++] = signature->parameters[i];
+        if (type_is_wide(type))
+            frame.locals[frame.local_count++] = type_second_slot(type);
+    }
+    return frame;
+}
+
+static void continue_from(Checker *k, const TypeFrame *map)
+{
+    TypeFrame *frame = &k->frame;
+    for (uint32_t i = 0; i < map->local_count || i < frame->local_count; i++)
+        frame->locals[i] = i < map->local_count ? map->locals[i] : TYPE_TOP;
+    for (uint32_t i = 0; i < map->stack_count; i++)
+        frame->stack[i] = map->stack[i];
+    frame->local_count = map->local_count;
+    frame->stack_count = map->stack_count;
+    frame->this_is_uninitialized = map->this_is_uninitialized;
+    k->locals_changed = true;
+}
+
+static void check_method(Checker *k, const Method *method)
+{
+    k->method = method;
+    k->frame = (TypeFrame){
+        .locals = ARENA_NEW(k->method_arena, Type, method->max_locals),
+        .stack = ARENA_NEW(k->method_arena, Type, method->max_stack),
+    };
+    TypeFrame initial = initial_frame(k), *frame = &k->frame;
+    find_instructions(k);
+    check_exception_table(k);
+    check_local_variable_table(k);
+    stack_maps_read(k, &initial);
+    continue_from(k, &initial);
+
+    bool falls_through = true;
+    for (uint32_t next_map = 0; frame->bci < method->bytecode_length;
+         frame->bci += bytecode_length_at(method->bytecode, method->bytecode_length, frame->bci)) {
+        if (next_map < k->map_count && k->maps[next_map].bci == frame->bci) {
+            if (falls_through && !frame_is_assignable(k, frame, &k->maps[next_map]))
+                reject(k, "Instruction type does not match stack map");
+            continue_from(k, &k->maps[next_map++]);
+        } else if (!falls_through) {
+            reject(k, "Expecting a stack map frame");
+        }
+        if (k->locals_changed || frame->bci >= k->next_range_bci)
+            check_handlers(k);
+        falls_through = check_instruction(k);
+    }
+    if (falls_through)
+        reject(k, "Control flow falls through code end");
+}
+
+static bool check_methods(Checker *k)
+{
+    if (setjmp(k->on_failure))
+        return false;
+    for (const Method *method = k->class->methods; method < k->class->methods + k->class->method_count; method++) {
+        if (method->bytecode)
+            check_method(k, method);
+        arena_free(k->method_arena);
+    }
+    return true;
+}
+
+static bool verify_by_type_checking(Thread *t, Class *c)
+{
+    SCOPED_ARENA(class_arena);
+    SCOPED_ARENA(method_arena);
+    return check_methods(&(Checker){
+        .thread = t,
+        .class = c,
+        .class_arena = &class_arena,
+        .method_arena = &method_arena,
+        .signatures = ARENA_NEW(&class_arena, const Signature *, c->pool.count),
+    });
+}
 
 bool verify_class(Thread *t, Class *c)
 {
-    for (const Method *method = c->methods; method < c->methods + c->method_count; method++) {
-        for (uint32_t bci = 0, length; bci < method->bytecode_length; bci += length) {
-            if (!(length = bytecode_length_at(method->bytecode, method->bytecode_length, bci))) {
-                throw_new(t, JAVA_LANG("VerifyError"), "Bad instruction");
-                return false;
-            }
-        }
+    if (c->major_version >= FIRST_VERSION_WITH_STACK_MAPS) {
+        if (verify_by_type_checking(t, c))
+            return true;
+        /* JVMS 4.10 allows a second opinion for the first version with stack maps. */
+        if (c->major_version > FIRST_VERSION_WITH_STACK_MAPS ||
+            !(exception_pending_is(t, JAVA_LANG("VerifyError")) ||
+              exception_pending_is(t, JAVA_LANG("ClassFormatError"))))
+            return false;
+        exception_take(t);
     }
-    return true;
+    return verify_by_inference(t, c);
 }

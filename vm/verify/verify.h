@@ -3,6 +3,9 @@
 #define KILN_VERIFY_H
 #include "vm/base/base.h"
 
-/* May load classes. Returns false with a VerifyError, or the error of that loading, pending. */
+/* May load classes. Returns false with a VerifyError, a ClassFormatError or the error of that loading pending. */
 bool verify_class(Thread *t, Class *c);
+
+/* Verification by type inference (JVMS 4.10.2), for class files without stack maps. The runtime supplies it. */
+extern bool (*verify_by_inference)(Thread *t, Class *c);
 #endif
