@@ -8,6 +8,7 @@
 #include "runtime/boot/options.h"
 #include "runtime/jni/jni_bridge.h"
 #include "runtime/services.h"
+#include "runtime/verify_support/verify_support.h"
 #include "vm/base/metadata.h"
 #include "vm/events/events.h"
 #include "vm/exception/exception.h"
@@ -30,6 +31,7 @@ static Thread *start_subsystems(void)
     reference_natives_register();
     reflect_natives_register();
     invoke_natives_register();
+    verify_support_init();
     heap_init();
     jni_init(java_home);
     Thread *t = thread_attach();

@@ -26,8 +26,8 @@ expect stdout '^system assertions=true'
 run 0 "$KILN" -esa "${program[@]}"
 expect stdout '^system assertions=true'
 
-run 0 "$KILN" --limit-modules java.base --add-modules java.sql --list-modules
-expect stdout '^java.sql'
+run 0 "$KILN" --limit-modules java.base --add-modules java.logging --list-modules
+expect stdout '^java.logging'
 expect_no stdout '^java.desktop'
 run 1 "$KILN" --add-modules no.such "${program[@]}"
 expect stdout 'Module no.such not found'
