@@ -1,4 +1,4 @@
-/* Making objects: thread-local buffers of zeroed eden lines, and old lines for mirrors. */
+/* Making objects: thread-local buffers of zeroed eden lines, and old lines for objects that are born pinned. */
 #include <pthread.h>
 #include <string.h>
 
@@ -13,12 +13,13 @@ enum {
     MAX_ARRAY_LENGTH = INT32_MAX - 2, /* as in HotSpot */
     LEAST_BUFFER_LINES = 4,           /* shorter holes are left to the collector's copies, while there is a choice */
     MOST_DISCARDED_BYTES = 1024,      /* a buffer with more room than this outlives an object that does not fit */
-    MIRROR_BUFFER_LINES = 16,
+    PINNED_BUFFER_LINES = 1024,
     STRESS_FULL_PERIOD = 8,
 };
 
 static pthread_mutex_t allocation_lock = PTHREAD_MUTEX_INITIALIZER;
-static AllocationBuffer mirror_buffer;
+/* Long, and kept through collections: scattered pinned objects would leave no room for a very large array. */
+static AllocationBuffer pinned_buffer;
 
 static size_t room_bytes(const AllocationBuffer *buffer)
 {
@@ -70,12 +71,16 @@ void heap_thread_exit(Thread *t)
     retire_buffer(t);
 }
 
-void allocator_retire_buffers(bool full)
+void allocator_retire_buffers(void)
 {
     for (Thread *t = thread_list(); t; t = t->next)
         retire_buffer(t);
-    if (full)
-        mirror_buffer = (AllocationBuffer){0};
+}
+
+void allocator_keep_pinned_buffer(void)
+{
+    for (size_t line = line_of(pinned_buffer.top); line < line_of(pinned_buffer.end); line++)
+        space.lines[line] |= LINE_KEPT;
 }
 
 /* A thread's buffers grow with what it has allocated, so that idle threads hold little of eden. */
@@ -229,24 +234,38 @@ static Object *allocate_old(size_t size_bytes)
 {
     pthread_mutex_lock(&allocation_lock);
     size_t lines = lines_for(size_bytes);
-    if (room_bytes(&mirror_buffer) < size_bytes && lines <= sizing_allocatable_lines())
-        mirror_buffer = zeroed_buffer(space_take(lines, MIRROR_BUFFER_LINES, LINE_OLD));
-    Object *object = room_bytes(&mirror_buffer) < size_bytes ? NULL : bump(&mirror_buffer, size_bytes);
+    if (room_bytes(&pinned_buffer) < size_bytes && lines <= sizing_allocatable_lines()) {
+        size_t most_lines = MIN(PINNED_BUFFER_LINES, sizing_allocatable_lines() / 64);
+        pinned_buffer = zeroed_buffer(space_take(lines, most_lines, LINE_OLD));
+    }
+    Object *object = room_bytes(&pinned_buffer) < size_bytes ? NULL : bump(&pinned_buffer, size_bytes);
     if (object)
         space_set_start(object);
     pthread_mutex_unlock(&allocation_lock);
     return object;
 }
 
+static Object *allocate_pinned(Thread *t, size_t size_bytes)
+{
+    Object *object = allocate_old(size_bytes);
+    if (!object)
+        object = allocate(t, size_bytes);
+    if (object)
+        object_pin(object);
+    return object;
+}
+
+Object *object_new_pinned(Thread *t, Class *c)
+{
+    Object *object = allocate_pinned(t, c->instance_bytes);
+    return object ? finish_object(t, object, c) : NULL;
+}
+
 Object *heap_new_mirror(Thread *t, Class *reflected)
 {
-    size_t size_bytes = mirror_statics_offset() + ALIGN_UP((size_t)reflected->static_bytes, 8);
-    Object *mirror = allocate_old(size_bytes);
-    if (!mirror)
-        mirror = allocate(t, size_bytes);
+    Object *mirror = allocate_pinned(t, mirror_statics_offset() + ALIGN_UP((size_t)reflected->static_bytes, 8));
     if (!mirror)
         return NULL;
-    object_pin(mirror);
     OBJECT_FIELD(Low, mirror, offsets.Class_vmClass) = LOW(reflected);
     return publish(mirror, known.Class);
 }

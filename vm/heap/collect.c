@@ -50,6 +50,7 @@ static void reclaim(const Collection *collection)
     trace_begin(collection);
     roots_pin_ambiguous();
     if (full) {
+        allocator_keep_pinned_buffer();
         defragment_choose(collection);
     } else {
         cards_take_dirty();
@@ -70,7 +71,7 @@ static void collect(Collection collection)
 {
     bool full = collection_is_full(&collection);
     size_t before_bytes = space.used_lines * LINE_BYTES;
-    allocator_retire_buffers(full);
+    allocator_retire_buffers();
     if (flags.VerifyHeap)
         verify_heap("before");
     int64_t start_nanos = monotonic_nanos();

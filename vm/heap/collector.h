@@ -25,7 +25,8 @@ static inline bool collection_is_full(const Collection *collection)
 
 /* allocate.c */
 bool allocator_refill(Thread *t, size_t size_bytes); /* gives the thread a buffer with that much room, if it may */
-void allocator_retire_buffers(bool full);
+void allocator_retire_buffers(void);
+void allocator_keep_pinned_buffer(void); /* in a full collection */
 
 /* collect.c; these stop the world themselves. */
 bool collector_make_room(Thread *t, size_t size_bytes); /* false if the heap is exhausted */

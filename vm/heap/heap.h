@@ -16,6 +16,9 @@ void heap_thread_exit(Thread *t); /* gives its buffer back */
 
 /* Of an initialised class, unless the VM is booting. Registers an object that has a finalizer. */
 [[nodiscard]] Object *object_new(Thread *t, Class *c);
+/* Old and pinned. Such objects lie together, whereas each that is pinned later holds a line wherever it happens to be.
+ */
+[[nodiscard]] Object *object_new_pinned(Thread *t, Class *c);
 [[nodiscard]] Array *array_new(Thread *t, Class *array_class, int32_t length); /* checks the length */
 [[nodiscard]] Array *array_new_multi(Thread *t, Class *array_class, uint32_t dimensions, const int32_t *lengths);
 [[nodiscard]] Object *object_clone(Thread *t, Object *object); /* checks for Cloneable */

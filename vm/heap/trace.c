@@ -102,7 +102,8 @@ ALWAYS_INLINE Ref **scan(Ref **top, const LineState *lines, Object *object, cons
 
 static void close_buffer(CopyBuffer *buffer)
 {
-    space_give_back(buffer->top, buffer->end);
+    if (buffer->top)
+        space_give_back(buffer->top, buffer->end);
     buffer->top = buffer->end = NULL;
 }
 
