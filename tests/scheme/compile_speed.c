@@ -9,6 +9,7 @@
 #include "vm/flags/flags.h"
 
 enum { LIVE = 6, MOST_EXITS = 512 };
+enum { NULL_CHECK = 1, CLASS_CHECK = 2 };
 
 typedef struct {
     uint32_t label, count;
@@ -19,6 +20,7 @@ static LirVar objects[LIVE], ints[LIVE], thread;
 static Exit exits[MOST_EXITS];
 static uint32_t exit_count, poll_count;
 static bool state_has_exit;
+static uint8_t checks[1 << 16];
 
 static uint32_t below(uint32_t limit)
 {
@@ -57,10 +59,18 @@ static LirVar low_hole(LirType type)
     return hole(type, VARIABLE_LOW_HOLE, METADATA_BASE + 64 * DRAFT.holes.count);
 }
 
+/* The optimiser leaves no check that repeats another. */
+static bool is_first_check(LirVar var, uint8_t check)
+{
+    bool is_first = !(checks[var] & check);
+    checks[var] |= check;
+    return is_first;
+}
+
 static LirVar checked_object(void)
 {
     LirVar object = objects[below(LIVE)];
-    if (below(2))
+    if (is_first_check(object, NULL_CHECK))
         guard(object, CONDITION_NE, number(LIR_PTR, 0), failure());
     return object;
 }
@@ -98,6 +108,7 @@ static void allocate(void)
     EMIT(MOVE, .result = result, .a = object);
     EMIT(LABEL, .target = done);
     objects[below(LIVE)] = result;
+    checks[result] = NULL_CHECK | CLASS_CHECK;
 }
 
 static void statements(uint32_t count);
@@ -139,7 +150,8 @@ static void statements(uint32_t count)
         } else if (choice < 40) {
             ints[below(LIVE)] = VALUE(ADD, I32, .a = load_int(object, offset, ORDER_ONCE), .b = value);
         } else if (choice < 52) {
-            guard(load_int(object, 0, ORDER_PLAIN), CONDITION_EQ, low_hole(LIR_I32), failure());
+            if (is_first_check(object, CLASS_CHECK))
+                guard(load_int(object, 0, ORDER_PLAIN), CONDITION_EQ, low_hole(LIR_I32), failure());
         } else if (choice < 60) {
             guard(value, CONDITION_BELOW, load_int(object, 8, ORDER_PLAIN), failure());
             objects[below(LIVE)] = decoded(VALUE(LOAD, I32, .a = object, .b = VALUE(MOVE, I64, .a = value), .scale = 4,
@@ -166,12 +178,13 @@ static void statements(uint32_t count)
 static void draft_method(void)
 {
     begin_function();
+    memset(checks, 0, sizeof checks);
     exit_count = poll_count = 0;
     state_has_exit = false;
     thread = variable(LIR_PTR, VARIABLE_THREAD, 0);
     for (uint32_t i = 0; i < LIVE; i++) {
-        objects[i] = parameter(LIR_PTR, 1 + i % 3);
-        ints[i] = parameter(LIR_I32, 4 + i % 2);
+        objects[i] = i < 3 ? parameter(LIR_PTR, 1 + i) : decoded(load_int(objects[0], 64 + 4 * (int)i, ORDER_ONCE));
+        ints[i] = i < 2 ? parameter(LIR_I32, 4 + i) : load_int(objects[0], 96 + 4 * (int)i, ORDER_ONCE);
     }
     for (uint32_t size = 50 + below(below(4) ? 300 : 1450); DRAFT.insns.count < size;)
         statements(1);

@@ -140,6 +140,26 @@ Test(exits, operands_of_every_shape)
     }
 }
 
+Test(exits, operands_from_more_objects_than_there_are_registers)
+{
+    begin_function();
+    LirVar operands[28], table = parameter(LIR_PTR, 0);
+    const uint64_t *pointers[COUNT_OF(operands)];
+    wanted_operands = COUNT_OF(operands);
+    for (uint32_t i = 0; i < wanted_operands; i++) {
+        inputs[i] = 1000 + i;
+        pointers[i] = &inputs[i];
+        LirVar object = VALUE(LOAD, PTR, .a = table, .offset = 8 * (int)i, .kind = KIND_REF, .alias = 1);
+        operands[i] = VALUE(LOAD, I64, .a = object, .kind = KIND_LONG, .alias = 2);
+    }
+    EMIT(EXIT, .target = 2, LIST_OF(operands, wanted_operands));
+    for (Effort effort = EFFORT_QUICK; effort <= EFFORT_LOOPS; effort++) {
+        memset(seen, 0, sizeof seen);
+        run(install_drafts(effort)[0], (uintptr_t)pointers, 0, 0);
+        cr_assert_arr_eq(seen, inputs, sizeof pointers);
+    }
+}
+
 Test(exits, a_poll_is_taken_only_when_armed)
 {
     draft_exit_of_inputs(LIR_POLL, 0);

@@ -2,7 +2,9 @@
 #include <criterion/criterion.h>
 #include <math.h>
 #include <signal.h>
+#include <stdio.h>
 #include <sys/time.h>
+#include <unistd.h>
 
 #include "tests/scheme/lir_builder.h"
 #include "vm/base/java_math.h"
@@ -296,6 +298,50 @@ Test(lir, accesses_overlap_unless_their_alias_numbers_differ)
     FOR_EACH_EFFORT(code)
     for (size_t i = 0; i < COUNT_OF(aliases); i++)
         cr_assert_eq(run(code[i], (uintptr_t)&word, (uintptr_t)&word, 0), 2, "%zu at effort %d", i, effort);
+}
+
+static int count_in_file(const char *path, const char *text)
+{
+    FILE *file = fopen(path, "r");
+    int count = 0;
+    for (char line[256]; fgets(line, sizeof line, file);)
+        count += strstr(line, text) != NULL;
+    fclose(file);
+    return count;
+}
+
+Test(lir, ordered_accesses_are_neither_repeated_nor_merged)
+{
+    begin_function();
+    LirVar base = parameter(LIR_PTR, 0);
+    uint32_t list[16], otherwise = new_label();
+    for (uint32_t i = 0; i < COUNT_OF(list); i++)
+        list[i] = i % 2 ? new_label() : i / 2;
+    LirVar key = VALUE(LOAD, I32, .a = base, .offset = 4004, .kind = KIND_INT, .order = ORDER_ONCE, .alias = 1);
+    EMIT(SWITCH, .a = key, .target = otherwise, LIST_OF(list, COUNT_OF(list)));
+    for (int i = 1; i < (int)COUNT_OF(list); i += 2) {
+        EMIT(LABEL, .target = list[i]);
+        EMIT(RETURN, .a = VALUE(LOAD, I64, .a = base, .offset = 8 * i * i, .kind = KIND_LONG, .alias = 2));
+    }
+    EMIT(LABEL, .target = otherwise);
+    LirVar first = VALUE(LOAD, I32, .a = base, .kind = KIND_INT, .order = ORDER_OPAQUE, .alias = 3);
+    uint32_t again = new_label(), done = new_label();
+    EMIT(LABEL, .target = again);
+    LirVar next = VALUE(LOAD, I32, .a = base, .kind = KIND_INT, .order = ORDER_OPAQUE, .alias = 3);
+    EMIT(BRANCH, .a = first, .condition = CONDITION_EQ, .b = next, .target = again, .other = done);
+    EMIT(LABEL, .target = done);
+    EMIT(RETURN, .a = number(LIR_I64, 9876));
+
+    char path[] = "/tmp/kiln-test-XXXXXX";
+    int file = mkstemp(path);
+    setenv("KILN_GCC_ASSEMBLY", path, true);
+    FOR_EACH_EFFORT(code)
+    {
+        cr_expect_eq(count_in_file(path, "4004"), 1, "loads of the key at effort %d", effort);
+        cr_expect_eq(count_in_file(path, "9876"), 1, "the spin can end");
+        cr_assert_eq(ftruncate(file, 0), 0);
+    }
+    unlink(path);
 }
 
 Test(lir, an_address_may_start_from_null)

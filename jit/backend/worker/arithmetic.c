@@ -17,6 +17,9 @@ RValue *condition_of(Emitter *e, const LirInsn *insn)
     };
     Condition condition = insn->condition;
     LirType operands = type_of(e, insn->a);
+    if ((condition == CONDITION_EQ || condition == CONDITION_NE) &&
+        (is_low_hole(e, insn->a) || is_low_hole(e, insn->b)))
+        operands = LIR_PTR;
     Type *type = condition == CONDITION_EQ || condition == CONDITION_NE             ? type_for(e, operands)
                  : condition == CONDITION_BELOW || condition == CONDITION_NOT_BELOW ? unsigned_type_for(e, operands)
                                                                                     : number_type(e, operands);
@@ -78,6 +81,14 @@ static RValue *count_bits(Emitter *e, const LirInsn *insn)
                    binary(e, OP(BITWISE_AND), shift_right(e, a, 1 << i), mask));
     }
     return shift_right(e, binary(e, OP(MULT), a, constant(e, e->u64, 0x0101010101010101)), 56);
+}
+
+/* libgccjit's builtin may set errno whatever the options say, and so calls libm at -O0. */
+static RValue *square_root(Emitter *e, const LirInsn *insn)
+{
+    const Target *target = &e->target;
+    return unary_asm(e, is_wide(type_of(e, insn->a)) ? target->double_root : target->float_root,
+                     target->float_constraint, target->float_constraint, use(e, insn->a));
 }
 
 /* C leaves the conversion undefined outside the integer's range, where Java saturates (JVMS d2i). */
@@ -142,7 +153,7 @@ static RValue *value_of(Emitter *e, const LirInsn *insn)
     case LIR_TRAILING_ZEROS: return count_zeros(e, insn, wide ? "__builtin_ctzl" : "__builtin_ctz");
     case LIR_BIT_COUNT: return count_bits(e, insn);
     case LIR_REVERSE_BYTES: return BUILTIN(e, wide ? "__builtin_bswap64" : "__builtin_bswap32", use(e, insn->a));
-    case LIR_SQRT: return BUILTIN(e, wide ? "__builtin_sqrt" : "__builtin_sqrtf", use(e, insn->a));
+    case LIR_SQRT: return square_root(e, insn);
     case LIR_NARROW: return cast(e, cast(e, use(e, insn->a), e->kind_types[insn->kind]), e->i32);
     case LIR_CONVERT: return convert(e, insn);
     case LIR_OPAQUE: return opaque(e, use(e, insn->a));

@@ -79,7 +79,7 @@ void emit_goto(Emitter *e, const LirInsn *insn)
 
 RValue *hinted(Emitter *e, RValue *condition, BranchHint hint)
 {
-    if (hint == HINT_NONE)
+    if (hint == HINT_NONE || !e->uses_hints)
         return condition;
     RValue *expected = BUILTIN(e, "__builtin_expect", condition, constant(e, e->i64, hint == HINT_LIKELY));
     return comparison(e, GCC_JIT_COMPARISON_NE, cast(e, expected, e->i64), constant(e, e->i64, 0));
@@ -134,7 +134,7 @@ void emit_return(Emitter *e, const LirInsn *insn)
 /* The type in which a value crosses a call, and two bits that name it. Exact types spare GCC conversions. */
 static Type *passed_type(const Emitter *e, LirVar var, uint32_t *signature)
 {
-    LirType type = var ? type_of(e, var) : LIR_VOID;
+    LirType type = !var ? LIR_VOID : is_low_hole(e, var) ? LIR_PTR : type_of(e, var);
     type = type == LIR_F32 ? LIR_I32 : type == LIR_F64 ? LIR_I64 : type;
     *signature = *signature << 2 | (type == LIR_PTR ? 3 : type == LIR_I64 ? 2 : type == LIR_I32);
     return type_for(e, type);

@@ -14,6 +14,7 @@ typedef gcc_jit_type Type;
 
 typedef struct {
     uint32_t assignments, uses;
+    bool may_stay_in_heap; /* it is loaded in a way that lets GCC fold the load into an exit */
     LValue *local;
     RValue *value; /* a constant's, or an expression that waits for its only use */
 } Variable;
@@ -40,9 +41,10 @@ typedef struct {
     Arena arena;
     gcc_jit_context *context;
     Target target;
-    bool uses_alias_classes;
+    bool uses_hints, uses_alias_classes;
     Type *i32, *i64, *u32, *u64, *f32, *f64, *pointer, *hole_type;
     Type *kind_types[KIND_COUNT];
+    Type *array_pointers[KIND_COUNT];
     RValue *thread;
     VEC(RValue *) holes;
     VEC(Builtin) builtins;
@@ -92,6 +94,12 @@ static inline LirType type_of(const Emitter *e, LirVar var)
     return e->lir->variables[var].type;
 }
 
+/* GCC makes an immediate of a hole only while it is 64 bits wide, so it is best used as a PTR. */
+static inline bool is_low_hole(const Emitter *e, LirVar var)
+{
+    return e->lir->variables[var].kind == VARIABLE_LOW_HOLE;
+}
+
 static inline const uint32_t *list_of(const Emitter *e, const LirInsn *insn)
 {
     return e->lir->lists + insn->list;
@@ -108,6 +116,7 @@ void define(Emitter *e, LirVar var, RValue *value);     /* for a value with no e
 void define_now(Emitter *e, LirVar var, RValue *value); /* settles, and evaluates it here even if `var` is none */
 LValue *new_local(Emitter *e, Type *type);
 RValue *evaluate(Emitter *e, RValue *value); /* into a new local */
+RValue *unary_asm(Emitter *e, const char *text, const char *result_constraint, const char *constraint, RValue *value);
 RValue *opaque(Emitter *e, RValue *value);
 RValue *frame_pointer(Emitter *e);
 

@@ -9,6 +9,7 @@
 #include "jit/backend/worker/emitter.h"
 
 enum { MOST_ASM_OPERANDS = 30 }; /* GCC's MAX_RECOG_OPERANDS */
+enum { MOST_HEAP_OPERANDS = 4 };
 
 typedef struct {
     FILE *text;
@@ -31,11 +32,26 @@ static void demand_frame(Emitter *e)
     gcc_jit_extended_asm_add_input_operand(statement, NULL, "m", frame);
 }
 
+/* GCC may leave an operand in the heap. Its address then needs up to two registers, and the compile fails if they run
+ * out. So only a few loads for each exit stay plain. */
+static void limit_heap_operands(Emitter *e, const LirInsn *exit)
+{
+    int count = 0;
+    for (uint32_t i = 0; i < exit->list_count; i++) {
+        Variable *variable = &e->variables[list_of(e, exit)[i]];
+        if (variable->may_stay_in_heap && ++count > MOST_HEAP_OPERANDS)
+            variable->may_stay_in_heap = false;
+    }
+}
+
 void exits_init(Emitter *e)
 {
     bool has_exits = false;
     for (uint32_t i = 0; i < e->lir->insn_count; i++)
-        has_exits |= is_exit(&e->lir->insns[i]);
+        if (is_exit(&e->lir->insns[i])) {
+            limit_heap_operands(e, &e->lir->insns[i]);
+            has_exits = true;
+        }
     if (has_exits)
         demand_frame(e);
     e->exit_array = NULL;
@@ -84,9 +100,12 @@ static void describe_variable(Emitter *e, Template *template, LirVar var)
     } else {
         /* A float goes as its bits, or GCC might answer with a label in its constant pool. */
         RValue *value = use_evaluated(e, var);
-        int number = is_float(variable->type)
-                         ? add_operand(template, e->target.float_bits_constraint, bits_of(e, value))
-                         : add_operand(template, "g", value);
+        const char *constraint = "g";
+        if (is_float(variable->type)) {
+            value = bits_of(e, value);
+            constraint = arena_printf(&e->arena, "%sg", e->target.float_constraint);
+        }
+        int number = add_operand(template, constraint, value);
         fprintf(template->text, "%c%%%d", is_wide(variable->type) ? EXIT_OPERAND_64 : EXIT_OPERAND_32, number);
     }
     fputc(EXIT_OPERAND_END, template->text);

@@ -1,7 +1,9 @@
 /* Loads, stores, atomic updates and fences.
  *
  * Only the effort that optimises loops tells GCC about alias numbers. Each is then a struct type of one field, and an
- * access that may overlap anything is a memcpy, because `char` has no special standing in libgccjit. */
+ * access that may overlap anything is a memcpy, because `char` has no special standing in libgccjit.
+ *
+ * Nothing here is `volatile`: libgccjit does not mark such accesses, and GCC merges and repeats them. */
 #include "jit/backend/worker/emitter.h"
 
 #define SIZED(name)                                                        \
@@ -20,7 +22,7 @@ static RValue *advance(const Emitter *e, RValue *pointer, RValue *bytes)
     return gcc_jit_lvalue_get_address(gcc_jit_context_new_array_access(e->context, NULL, pointer, bytes), NULL);
 }
 
-static RValue *address_of(Emitter *e, const LirInsn *insn)
+static RValue *indexed_base_of(Emitter *e, const LirInsn *insn)
 {
     RValue *address = use_as(e, insn->a, e->pointer);
     if (insn->b) {
@@ -29,6 +31,12 @@ static RValue *address_of(Emitter *e, const LirInsn *insn)
             index = binary(e, GCC_JIT_BINARY_OP_MULT, index, constant(e, e->i64, insn->scale));
         address = advance(e, address, index);
     }
+    return address;
+}
+
+static RValue *address_of(Emitter *e, const LirInsn *insn)
+{
+    RValue *address = indexed_base_of(e, insn);
     return insn->offset ? advance(e, address, constant(e, e->i64, insn->offset)) : address;
 }
 
@@ -52,24 +60,27 @@ static bool is_untyped(const Emitter *e, const LirInsn *insn)
     return e->uses_alias_classes && e->alias_classes[insn->alias].kind == KIND_VOID;
 }
 
-static bool needs_atomic_builtin(const Emitter *e, const LirInsn *insn)
+/* As an element of an array, an access with an offset is one statement to GCC and not two. */
+static LValue *classless_place_of(Emitter *e, const LirInsn *insn)
 {
-    return insn->order > ORDER_OPAQUE || (insn->order != ORDER_PLAIN && is_untyped(e, insn));
-}
-
-static LValue *dereference(const Emitter *e, RValue *address, Type *type)
-{
-    return gcc_jit_rvalue_dereference(cast(e, address, gcc_jit_type_get_pointer(type)), NULL);
+    enum { LENGTH = 1 << 16 };
+    Type *type = e->kind_types[insn->kind];
+    int size = size_of(insn->kind);
+    if (insn->offset <= 0 || insn->offset >= LENGTH || insn->offset % size)
+        return gcc_jit_rvalue_dereference(cast(e, address_of(e, insn), gcc_jit_type_get_pointer(type)), NULL);
+    Type **pointer = &e->array_pointers[insn->kind];
+    if (!*pointer)
+        *pointer = gcc_jit_type_get_pointer(gcc_jit_context_new_array_type(e->context, NULL, type, LENGTH));
+    LValue *array = gcc_jit_rvalue_dereference(cast(e, indexed_base_of(e, insn), *pointer), NULL);
+    return gcc_jit_context_new_array_access(e->context, NULL, gcc_jit_lvalue_as_rvalue(array),
+                                            constant(e, e->i64, insn->offset / size));
 }
 
 static LValue *place_of(Emitter *e, const LirInsn *insn)
 {
-    Type *type = e->kind_types[insn->kind];
-    RValue *address = address_of(e, insn);
-    if (insn->order != ORDER_PLAIN)
-        return dereference(e, address, gcc_jit_type_get_volatile(type));
     if (!e->uses_alias_classes)
-        return dereference(e, address, type);
+        return classless_place_of(e, insn);
+    Type *type = e->kind_types[insn->kind];
     AliasClass *class = &e->alias_classes[insn->alias];
     if (!class->field) {
         const char *name = arena_printf(&e->arena, "Alias%u", insn->alias);
@@ -77,7 +88,7 @@ static LValue *place_of(Emitter *e, const LirInsn *insn)
         class->pointer = gcc_jit_type_get_pointer(
             gcc_jit_struct_as_type(gcc_jit_context_new_struct_type(e->context, NULL, name, 1, &class->field)));
     }
-    return gcc_jit_rvalue_dereference_field(cast(e, address, class->pointer), NULL, class->field);
+    return gcc_jit_rvalue_dereference_field(cast(e, address_of(e, insn), class->pointer), NULL, class->field);
 }
 
 static RValue *memory_model(const Emitter *e, MemoryOrder order)
@@ -109,26 +120,38 @@ static RValue *use_bits(Emitter *e, LirVar var)
     return bits_of(e, use(e, var));
 }
 
-void emit_load(Emitter *e, const LirInsn *insn)
+static RValue *load_atomically(Emitter *e, const LirInsn *insn)
 {
     static SizedBuiltin load = SIZED("__atomic_load");
-    RValue *value;
-    if (needs_atomic_builtin(e, insn)) {
-        value = BUILTIN(e, load[size_of(insn->kind)], address_of(e, insn), memory_model(e, insn->order));
-    } else if (is_untyped(e, insn)) {
-        LValue *copy = new_local(e, e->kind_types[insn->kind]);
-        copy_bytes(e, gcc_jit_lvalue_get_address(copy, NULL), address_of(e, insn), insn->kind);
-        value = gcc_jit_lvalue_as_rvalue(copy);
-    } else {
-        value = cast(e, gcc_jit_lvalue_as_rvalue(place_of(e, insn)), e->kind_types[insn->kind]); /* not volatile */
-    }
-    (insn->order >= ORDER_OPAQUE ? define_now : define)(e, insn->result, extended(e, insn, value));
+    return BUILTIN(e, load[size_of(insn->kind)], address_of(e, insn), memory_model(e, insn->order));
+}
+
+static RValue *load_plainly(Emitter *e, const LirInsn *insn)
+{
+    if (!is_untyped(e, insn))
+        return gcc_jit_lvalue_as_rvalue(place_of(e, insn));
+    LValue *copy = new_local(e, e->kind_types[insn->kind]);
+    copy_bytes(e, gcc_jit_lvalue_get_address(copy, NULL), address_of(e, insn), insn->kind);
+    return gcc_jit_lvalue_as_rvalue(copy);
+}
+
+void emit_load(Emitter *e, const LirInsn *insn)
+{
+    bool is_plain = insn->order == ORDER_PLAIN && e->variables[insn->result].may_stay_in_heap;
+    if (insn->order >= ORDER_OPAQUE)
+        define_now(e, insn->result, extended(e, insn, load_atomically(e, insn)));
+    else if (is_plain)
+        define(e, insn->result, extended(e, insn, load_plainly(e, insn)));
+    else if (e->uses_alias_classes) /* to GCC an atomic load may write anything, which would undo the classes */
+        define(e, insn->result, opaque(e, extended(e, insn, load_plainly(e, insn))));
+    else /* better code than through `opaque`, which hides that the upper bits are zero */
+        define(e, insn->result, extended(e, insn, load_atomically(e, insn)));
 }
 
 void emit_store(Emitter *e, const LirInsn *insn)
 {
     static SizedBuiltin store = SIZED("__atomic_store");
-    if (needs_atomic_builtin(e, insn)) {
+    if (insn->order >= ORDER_OPAQUE) {
         RValue *address = address_of(e, insn), *value = use_bits(e, insn->c);
         define_now(e, 0, BUILTIN(e, store[size_of(insn->kind)], address, value, memory_model(e, insn->order)));
         return;

@@ -11,7 +11,7 @@ static const char *const required[] = {
     /* Java's arithmetic and loops, and addresses that start from null. */
     "-fwrapv", "-fwrapv-pointer", "-ffp-contract=off", "-fno-finite-loops", "-fno-delete-null-pointer-checks",
     /* No symbol but holes and the stub. */
-    "-fno-pic", "-fno-pie", "-fno-math-errno", "-fno-tree-loop-distribute-patterns", "-fno-stack-protector",
+    "-fno-pic", "-fno-pie", "-fno-tree-loop-distribute-patterns", "-fno-stack-protector",
     "-fno-stack-clash-protection", "-fno-tree-scev-cprop",
     /* The frame record comes first, and stays until the function returns. */
     "-fno-omit-frame-pointer", "-fno-shrink-wrap", "-fno-optimize-sibling-calls",
@@ -23,21 +23,28 @@ static const char *const required[] = {
     NULL,
 };
 
-/* What no effort needs. */
+/* What no effort needs, mostly because the VM's own passes have done it. */
 static const char *const frugal[] = {
-    "--param=ggc-min-heapsize=262144", /* in KB: the process ends before garbage matters */
+    "--param=ggc-min-heapsize=65536", /* in KB: most batches end before GCC would collect its garbage */
     "--param=builtin-expect-probability=99",
-    "-w", "-fno-trapping-math", "-fno-inline", "-fno-tree-pta", "-fno-schedule-insns", "-fno-schedule-insns2",
+    "-w", "-fno-trapping-math", "-fno-inline", "-fno-schedule-insns", "-fno-schedule-insns2",
     "-fno-ipa-pure-const", "-fno-ipa-modref", "-fno-ipa-reference", "-fno-ipa-reference-addressable", "-fno-ipa-profile",
+    "-fno-tree-pta", "-fno-tree-sra", "-fno-tree-dse", "-fno-tree-phiprop", "-fno-tree-builtin-call-dce",
+    "-fno-ssa-backprop", "-fno-dse", "-fno-split-wide-types", "-fno-combine-stack-adjustments",
     NULL,
 };
 
-static const char *const quick[] = {
-    "-Og", "-fcaller-saves", NULL,
-};
+/* Any -O level costs twice as much, in the register allocator above all. These two keep expressions in registers. */
+static const char *const quick[] = {"-O0", "-ftree-ter", "-ftree-coalesce-vars", NULL};
 
 static const char *const full[] = {
-    "-O1", "-fcaller-saves", "-free", NULL,
+    "-O1",
+    "-fcaller-saves", /* no register survives a call, so one cold call would otherwise keep a value in memory */
+    "-free",          /* merges an atomic load with its extension */
+    "-freorder-blocks-algorithm=stc", "-fpeephole2", "-falign-loops", "-fira-region=one",
+    "-fno-tree-dominator-opts", "-fno-thread-jumps", "-fno-tree-ccp", "-fno-tree-bit-ccp", "-fno-tree-copy-prop",
+    "-fno-tree-slsr", "-fno-tree-reassoc", "-fno-forward-propagate",
+    NULL,
 };
 
 static const char *const loops[] = {
@@ -71,5 +78,6 @@ void options_apply(Emitter *e, Effort effort)
     add_experimental(e);
     add_all(e, required);
     add_all(e, e->target.options);
+    e->uses_hints = effort != EFFORT_QUICK;
     e->uses_alias_classes = effort == EFFORT_LOOPS;
 }

@@ -13,13 +13,14 @@ typedef struct {
 
     const char *load_wide_hole; /* into %0; each @ stands for the hole's symbol */
     const char *store_fence;
+    const char *float_root, *double_root; /* of %1, into %0 */
+    const char *float_constraint;         /* a vector register */
 
-    const char *poll_test;             /* goes to 2f if the poll word is set */
-    const char *jump;                  /* the mnemonic */
-    const char *call_stub;             /* ends with the call */
-    bool stub_needs_caller_stack;      /* call_stub's %0 is then the stack pointer of the frame's caller */
-    const char *const *exit_clobbers;  /* besides memory */
-    const char *float_bits_constraint; /* lets an integer stay in a vector register */
+    const char *poll_test;            /* goes to 2f if the poll word is set */
+    const char *jump;                 /* the mnemonic */
+    const char *call_stub;            /* ends with the call */
+    bool stub_needs_caller_stack;     /* call_stub's %0 is then the stack pointer of the frame's caller */
+    const char *const *exit_clobbers; /* besides memory */
 } Target;
 
 Target target_describe(void);

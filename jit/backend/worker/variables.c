@@ -13,6 +13,7 @@ void variables_init(Emitter *e)
     e->local_count = 0;
     for (const LirInsn *insn = e->lir->insns; insn < e->lir->insns + e->lir->insn_count; insn++) {
         e->variables[insn->result].assignments++;
+        e->variables[insn->result].may_stay_in_heap |= insn->op == LIR_LOAD && insn->order == ORDER_PLAIN;
         e->variables[insn->a].uses++;
         e->variables[insn->b].uses++;
         e->variables[insn->c].uses++;
@@ -44,13 +45,19 @@ static LValue *local_of(Emitter *e, LirVar var)
     return variable->local;
 }
 
-RValue *opaque(Emitter *e, RValue *value)
+RValue *unary_asm(Emitter *e, const char *text, const char *result_constraint, const char *constraint, RValue *value)
 {
     LValue *result = new_local(e, gcc_jit_rvalue_get_type(value));
-    gcc_jit_extended_asm *statement = gcc_jit_block_add_extended_asm(e->block, NULL, "");
-    gcc_jit_extended_asm_add_output_operand(statement, NULL, "=r", result);
-    gcc_jit_extended_asm_add_input_operand(statement, NULL, "0", value);
+    gcc_jit_extended_asm *statement = gcc_jit_block_add_extended_asm(e->block, NULL, text);
+    gcc_jit_extended_asm_add_output_operand(statement, NULL, arena_printf(&e->arena, "=%s", result_constraint), result);
+    gcc_jit_extended_asm_add_input_operand(statement, NULL, constraint, value);
     return gcc_jit_lvalue_as_rvalue(result);
+}
+
+RValue *opaque(Emitter *e, RValue *value)
+{
+    Type *type = gcc_jit_rvalue_get_type(value);
+    return unary_asm(e, "", type == e->f32 || type == e->f64 ? e->target.float_constraint : "r", "0", value);
 }
 
 static RValue *low_hole(Emitter *e, uint32_t number)
@@ -124,7 +131,7 @@ RValue *use(Emitter *e, LirVar var)
 
 RValue *use_as(Emitter *e, LirVar var, Type *type)
 {
-    return from_bits(e, use(e, var), type);
+    return from_bits(e, is_low_hole(e, var) ? low_hole(e, (uint32_t)e->lir->variables[var].value) : use(e, var), type);
 }
 
 RValue *use_evaluated(Emitter *e, LirVar var)
@@ -163,9 +170,9 @@ void define_now(Emitter *e, LirVar var, RValue *value)
 void define(Emitter *e, LirVar var, RValue *value)
 {
     Variable *variable = &e->variables[var];
-    if (variable->assignments > 1 || e->waiting.count == MOST_WAITING) {
+    if (variable->assignments > 1 || variable->local || e->waiting.count == MOST_WAITING) {
         define_now(e, var, value); /* what waits may read the old value */
-    } else if (variable->uses > 1 || variable->local) {
+    } else if (variable->uses > 1) {
         assign(e, var, value);
     } else if (variable->uses == 1) {
         variable->value = from_bits(e, value, type_for(e, type_of(e, var)));

@@ -44,12 +44,14 @@ Target target_describe(void)
         .calls_reach_low_memory = false, /* `bl` spans 128 MB */
         .load_wide_hole = "movz %0,:abs_g3:@\nmovk %0,:abs_g2_nc:@\nmovk %0,:abs_g1_nc:@\nmovk %0,:abs_g0_nc:@",
         .store_fence = "dmb ishst",
+        .float_root = "fsqrt %s0,%s1",
+        .double_root = "fsqrt %d0,%d1",
+        .float_constraint = "w",
         .poll_test = "ldr w16,[x28]\ncbnz w16,2f",
         .jump = "b",
         .call_stub = "mov x17,%0\nadrp x16," EXIT_STUB_SYMBOL "\nadd x16,x16,:lo12:" EXIT_STUB_SYMBOL "\nblr x16",
         .stub_needs_caller_stack =
             true, /* the frame record is at the bottom of a frame, and says nothing of its size */
         .exit_clobbers = exit_clobbers,
-        .float_bits_constraint = "wg",
     };
 }

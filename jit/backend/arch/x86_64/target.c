@@ -29,10 +29,12 @@ Target target_describe(void)
         .calls_reach_low_memory = true,
         .load_wide_hole = "movabsq $@,%0",
         .store_fence = "",
+        .float_root = is_v3 ? "vsqrtss %1,%1,%0" : "sqrtss %1,%0",
+        .double_root = is_v3 ? "vsqrtsd %1,%1,%0" : "sqrtsd %1,%0",
+        .float_constraint = "x",
         .poll_test = "cmpl $0,(%%r15)\njne 2f",
         .jump = "jmp",
         .call_stub = "call " EXIT_STUB_SYMBOL,
         .exit_clobbers = exit_clobbers,
-        .float_bits_constraint = "xg",
     };
 }
