@@ -1,4 +1,5 @@
 /* The type rules of the instructions (JVMS 4.10.1.9), apart from those that name a field or a method. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "vm/link/known.h"
@@ -69,7 +70,7 @@ static void apply_stack_effect(Checker *k, Bytecode op)
 static Type read_local(Checker *k, uint32_t index, Type wanted)
 {
     if (index + type_is_wide(wanted) >= k->method->max_locals)
-        reject(k, "Illegal local variable number");
+        reject(k, type_is_wide(wanted) ? "get long/double overflows locals" : "Local variable table overflow");
     const Type *local = &k->frame.locals[index];
     if (!type_is_assignable(k, local[0], wanted) || (type_is_wide(wanted) && local[1] != type_second_slot(wanted)))
         reject(k, "Bad local variable type");
@@ -185,6 +186,9 @@ static void check_load_constant(Checker *k, uint32_t index, bool is_wide)
 
 static void check_jump(Checker *k, int64_t target_bci)
 {
+    if (llabs(target_bci - k->frame.bci) > UINT16_MAX)
+        reject(k, "Illegal target of jump or branch (bci %u + offset %d)", k->frame.bci,
+               (int)(target_bci - k->frame.bci));
     const TypeFrame *map = stack_map_at(k, target_bci);
     if (!map)
         reject(k, "Expecting a stackmap frame at branch target %d", (int)target_bci);
@@ -246,7 +250,7 @@ static void check_new_array(Checker *k, const uint8_t *instruction)
     uint32_t lengths = 1;
     if (*instruction == BC_NEWARRAY) {
         if (instruction[1] < KIND_BOOLEAN || instruction[1] > KIND_LONG)
-            reject(k, "Illegal primitive array type");
+            reject(k, "Illegal newarray instruction");
         array = LOW(symbol_intern((const char[]){'[', kind_info[instruction[1]].descriptor}, 2));
     } else if (*instruction == BC_ANEWARRAY) {
         array = type_array_of(k, type_of_class_constant(k, read_u2(instruction + 1)));

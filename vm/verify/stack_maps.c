@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "vm/classfile/attributes.h"
+#include "vm/exception/exception.h"
 #include "vm/verify/checker.h"
 
 /* The first frame type of each form, and the two tags that carry an operand. */
@@ -15,7 +16,13 @@ typedef struct {
 
 static _Noreturn void malformed(const MapReader *reader, const char *problem)
 {
-    reject_format(reader->checker, "StackMapTable format error: %s", problem);
+    throw_new(reader->checker->thread, JAVA_LANG("ClassFormatError"), "StackMapTable format error: %s", problem);
+    checker_abandon(reader->checker);
+}
+
+static _Noreturn void reject_size(const MapReader *reader)
+{
+    reject_format(reader->checker, "StackMapTable format error: bad type array size");
 }
 
 static uint32_t take(MapReader *reader, int size_bytes)
@@ -41,15 +48,13 @@ static Type take_type(MapReader *reader)
         return type_of_class_constant(k, operand);
     }
     if (!is_instruction_start(k, operand) || k->method->bytecode[operand] != BC_NEW)
-        malformed(reader, "bad offset for Uninitialized");
+        reject_format(k, "StackMapTable format error: bad offset for Uninitialized");
     return TYPE_UNINITIALIZED + operand;
 }
 
 /* Makes `*types` a copy with `count` more types after its `*slots`, since frames share their arrays. */
 static void append_types(MapReader *reader, Type **types, uint32_t *slots, uint32_t count, uint32_t most_slots)
 {
-    if (count > most_slots)
-        malformed(reader, "bad type array size");
     Type *grown = ARENA_NEW(reader->checker->method_arena, Type, *slots + 2 * count);
     if (*slots)
         memcpy(grown, *types, *slots * sizeof(Type));
@@ -59,7 +64,7 @@ static void append_types(MapReader *reader, Type **types, uint32_t *slots, uint3
             grown[(*slots)++] = type_second_slot(type);
     }
     if (*slots > most_slots)
-        malformed(reader, "bad type array size");
+        reject_size(reader);
     *types = grown;
 }
 
@@ -67,7 +72,7 @@ static void chop_locals(const MapReader *reader, TypeFrame *frame, uint32_t coun
 {
     for (; count > 0; count--) {
         if (frame->local_count == 0)
-            malformed(reader, "bad chop");
+            reject_size(reader);
         frame->local_count -= 1U + type_is_second_slot(frame->locals[frame->local_count - 1]);
     }
 }
@@ -85,9 +90,9 @@ static uint32_t take_frame(MapReader *reader, TypeFrame *frame)
 {
     const Method *method = reader->checker->method;
     uint32_t form = take(reader, 1);
+    uint32_t delta = form < RESERVED ? form % SAME_ONE_ITEM : take(reader, 2);
     if (form >= RESERVED && form < SAME_ONE_ITEM_EXTENDED)
         malformed(reader, "reserved frame type");
-    uint32_t delta = form < RESERVED ? form % SAME_ONE_ITEM : take(reader, 2);
     frame->stack_count = 0;
     if (form <= SAME_ONE_ITEM_EXTENDED) {
         if (form >= SAME_ONE_ITEM)
@@ -117,14 +122,14 @@ void stack_maps_read(Checker *k, const TypeFrame *initial)
     uint32_t count = take(&reader, 2);
     k->maps = ARENA_NEW(k->method_arena, TypeFrame, count);
     TypeFrame frame = *initial;
-    for (; k->map_count < count; k->map_count++) {
+    for (; k->map_count < count && reader.next < reader.end; k->map_count++) {
         uint32_t delta = take_frame(&reader, &frame);
         frame.bci += delta + (k->map_count > 0);
         if (!is_instruction_start(k, frame.bci))
             reject(k, "StackMapTable error: bad offset");
         k->maps[k->map_count] = frame;
     }
-    if (reader.next != reader.end)
+    if (reader.next != reader.end || k->map_count != count)
         malformed(&reader, "wrong attribute size");
 }
 

@@ -223,17 +223,25 @@ static bool verify_by_type_checking(Thread *t, Class *c)
     });
 }
 
+static bool is_rejected(Thread *t)
+{
+    return exception_pending_is(t, JAVA_LANG("VerifyError")) || exception_pending_is(t, JAVA_LANG("ClassFormatError"));
+}
+
 bool verify_class(Thread *t, Class *c)
 {
-    if (c->major_version >= FIRST_VERSION_WITH_STACK_MAPS) {
-        if (verify_by_type_checking(t, c))
-            return true;
-        /* JVMS 4.10 allows a second opinion for the first version with stack maps. */
-        if (c->major_version > FIRST_VERSION_WITH_STACK_MAPS ||
-            !(exception_pending_is(t, JAVA_LANG("VerifyError")) ||
-              exception_pending_is(t, JAVA_LANG("ClassFormatError"))))
-            return false;
-        exception_take(t);
-    }
-    return verify_by_inference(t, c);
+    if (c->major_version < FIRST_VERSION_WITH_STACK_MAPS)
+        return verify_by_inference(t, c);
+    if (verify_by_type_checking(t, c))
+        return true;
+    if (c->major_version > FIRST_VERSION_WITH_STACK_MAPS || !is_rejected(t))
+        return false;
+
+    /* JVMS 4.10 allows a second opinion for the first version with stack maps. If it agrees, the first is reported. */
+    Object *first_opinion = exception_take(t);
+    if (verify_by_inference(t, c))
+        return true;
+    if (is_rejected(t))
+        throw_object(t, first_opinion);
+    return false;
 }
