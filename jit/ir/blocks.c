@@ -38,13 +38,34 @@ void block_set_dominator(Block *block, Block *dominator)
 {
     block->dominator = dominator;
     block->dominator_depth = dominator->dominator_depth + 1;
+    /* Myers, "An Applicative Random-Access Stack": two jumps of equal length make one. */
+    Block *far = dominator->far_dominator, *farther = far ? far->far_dominator : NULL;
+    bool are_equal =
+        farther && dominator->dominator_depth - far->dominator_depth == far->dominator_depth - farther->dominator_depth;
+    block->far_dominator = are_equal ? farther : dominator;
 }
 
 bool block_dominates(const Block *a, const Block *b)
 {
     while (b->dominator_depth > a->dominator_depth)
-        b = b->dominator;
+        b = b->far_dominator->dominator_depth >= a->dominator_depth ? b->far_dominator : b->dominator;
     return a == b;
+}
+
+uint32_t block_predecessor_index(const Block *block, const Block *predecessor)
+{
+    uint32_t index = 0;
+    while (block->predecessors.items[index] != predecessor)
+        index++;
+    return index;
+}
+
+bool block_is_loop_header(Block *block)
+{
+    VEC_EACH(predecessor, block->predecessors)
+        if ((*predecessor)->id >= block->id)
+            return true;
+    return false;
 }
 
 Block *block_common_dominator(Block *a, Block *b)

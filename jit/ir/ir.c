@@ -23,6 +23,7 @@ Graph *graph_new(Arena *arena)
 {
     Graph *graph = ARENA_NEW(arena, Graph, 1);
     graph->arena = arena;
+    graph->may_hoist_guards = true;
     block_new(graph)->frequency = 1;
     return graph;
 }
@@ -123,6 +124,7 @@ static Node *intern_constant(Graph *graph, IrOp op, IrType type, int64_t number,
         *place = node_new(graph, op, type, 0, NULL);
         (*place)->number = number;
         (*place)->klass = klass;
+        (*place)->ref_type.is_null = type == TYPE_REF && !number;
         graph->constants.count++;
     }
     return *place;

@@ -26,7 +26,13 @@ extern const char *const reason_names[REASON_COUNT];
 typedef struct {
     Class *klass; /* it is null or an instance of this; NULL if unknown */
     bool is_exact, is_non_null;
+    bool is_null; /* and then nothing else is set */
 } RefType;
+
+/* What is known of an integer: signed, with both ends included. */
+typedef struct {
+    int64_t min, max;
+} Range;
 
 typedef struct Block Block;
 typedef struct Node Node;
@@ -56,7 +62,9 @@ struct Node {
     Block *block;
     Node *previous, *next;
     Node *replacement;
-    struct Fact *facts; /* the simplifier's */
+    struct Fact *facts;   /* the simplifier's */
+    const Range *range;   /* of an integer phi, wherever the value holds; NULL if unknown */
+    uint8_t stable_depth; /* of a constant array: how many of its dimensions are @Stable */
 };
 
 struct Block {
@@ -67,6 +75,7 @@ struct Block {
     float frequency;  /* estimated runs for each call of the method */
     Block *dominator; /* the immediate one; NULL for the entry */
     uint32_t dominator_depth;
+    Block *far_dominator; /* a skew-binary jump pointer, which makes block_dominates logarithmic */
 };
 
 typedef struct {
@@ -74,6 +83,7 @@ typedef struct {
     VEC(Block *) blocks; /* the entry first; after graph_order_blocks, in reverse postorder */
     uint32_t node_count;
     VEC(Node *) constants; /* see graph_constant */
+    bool may_hoist_guards; /* true in a new graph; the builder clears it once a hoisted guard has failed */
 } Graph;
 
 #define FOR_BLOCKS(block, graph)                         \
@@ -106,6 +116,31 @@ static inline bool node_is_constant(const Node *node, int64_t number)
     return node->op == IR_CONSTANT && node->number == number;
 }
 
+static inline bool node_is_allocation(const Node *node)
+{
+    return node->op == IR_NEW || node->op == IR_NEW_ARRAY;
+}
+
+static inline bool ir_type_is_integer(IrType type)
+{
+    return type == TYPE_I32 || type == TYPE_I64;
+}
+
+static inline bool ir_type_is_float(IrType type)
+{
+    return type == TYPE_F32 || type == TYPE_F64;
+}
+
+#define FOR_PHIS(phi, block)                                                                                \
+    for (Node *phi = (block)->first, *following; phi && phi->op == IR_PHI && (following = phi->next, true); \
+         phi = following)
+
+/* The `kind` of a load_element or store_element on such an array. */
+static inline Kind access_kind_of_elements(const Class *array_class)
+{
+    return array_class->element_kind == KIND_BOOLEAN ? KIND_BYTE : array_class->element_kind;
+}
+
 IrType ir_type_of(Kind kind);
 
 Graph *graph_new(Arena *arena); /* with an empty entry block */
@@ -115,6 +150,9 @@ void block_disconnect(Block *from, Block *to);            /* drops the inputs of
 bool block_dominates(const Block *a, const Block *b);     /* a block dominates itself */
 Block *block_common_dominator(Block *a, Block *b);
 void block_set_dominator(Block *block, Block *dominator);
+uint32_t block_predecessor_index(const Block *block, const Block *predecessor);
+/* Whether an edge comes from this block or a later one. The blocks are in reverse postorder. */
+bool block_is_loop_header(Block *block);
 
 /* A node in no block yet. `inputs` is copied; NULL leaves them NULL. */
 Node *node_new(Graph *graph, IrOp op, IrType type, uint32_t input_count, Node *const *inputs);

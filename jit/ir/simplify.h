@@ -12,7 +12,8 @@ Simplifier *simplifier_new(Graph *graph);
 
 /* `node` is already in its block, with resolved inputs. Returns the node that stands for it, and records what a guard
  * establishes. If that is another node, `node` has been replaced, and any new nodes were put before it. A guard that
- * must pass is removed, and gives NULL; one that must fail is left with a constant input. Terminators are left alone.
+ * must pass is removed, and gives NULL; one that must fail is left with a constant input. Terminators are left alone,
+ * and so are phis, which may still lack inputs.
  */
 Node *simplify_node(Simplifier *s, Node *node);
 
@@ -22,6 +23,24 @@ void simplify_assume(Simplifier *s, Block *block, Node *test, bool is_nonzero);
 typedef enum { TRUTH_UNKNOWN, TRUTH_FALSE, TRUTH_TRUE } Truth;
 Truth simplify_truth(Simplifier *s, const Block *block, Node *test); /* whether it is nonzero */
 RefType simplify_type(Simplifier *s, const Block *block, Node *reference);
+
+Range simplify_range(Simplifier *s, const Block *block, Node *integer);
+/* Whether `a condition b`, which needs no node. */
+Truth simplify_relation(Simplifier *s, const Block *block, Node *a, Condition condition, Node *b);
+/* An existing node for this pure operation on `input` that is at hand at the end of `block`, or NULL. */
+Node *simplify_find(Simplifier *s, const Block *block, IrOp op, IrType type, Node *input);
+/* Narrows the type or range of a phi that has all its inputs, from what is known at the ends of its predecessors. */
+void simplify_phi_facts(Simplifier *s, Node *phi);
+
+/* Strips comparisons of an int with 0 from a test, and flips `is_nonzero` for each negation among them. */
+Node *test_stripped(Node *test, bool *is_nonzero);
+bool condition_holds(Condition condition, int64_t a, int64_t b);
+
+RefType ref_type_meet(RefType a, RefType b); /* what holds of a value that is one or the other */
+/* Whether two references that are not null cannot be one object, going by where they come from. */
+bool references_are_distinct(const Node *a, const Node *b);
+/* What a load of this kind gives after a store of `value`. Any new node goes before `position`, unless that is NULL. */
+Node *value_as_stored(Graph *graph, Node *position, Node *value, Kind kind);
 
 /* The constant for an object or null, with its exact type. Objects cannot move while a graph is in use. */
 Node *graph_object(Graph *graph, Object *object);

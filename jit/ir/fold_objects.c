@@ -1,0 +1,159 @@
+/* Operations on classes, and loads whose value can never change. Code behind a guard that must fail comes here too, so
+ * a constant is checked before it is read. */
+#include "jit/ir/simplifier.h"
+
+#include <string.h>
+
+#include "vm/link/dispatch.h"
+#include "vm/link/loader.h"
+#include "vm/link/mirror.h"
+
+/* The store check of a[i] = a[j]. */
+static bool is_element_of(const Node *sub, const Node *super)
+{
+    return sub->op == IR_CLASS_OF && sub->inputs[0]->op == IR_LOAD_ELEMENT && super->op == IR_COMPONENT &&
+           super->inputs[0]->op == IR_CLASS_OF && super->inputs[0]->inputs[0] == sub->inputs[0]->inputs[0];
+}
+
+static Node *fold_is_subtype(Simplifier *s, Node *node)
+{
+    Node *sub = node->inputs[0], *super = node->inputs[1];
+    if (sub == super || is_element_of(sub, super))
+        return graph_constant(s->graph, TYPE_I32, 1);
+    if (super->op != IR_CLASS)
+        return NULL;
+    RefType bound = class_bound(s, node->block, sub);
+    if (bound.klass ? class_is_subtype(bound.klass, super->klass)
+                    : sub->op == IR_CLASS_OF && super->klass == known.Object)
+        return graph_constant(s->graph, TYPE_I32, 1);
+    if (ref_types_are_disjoint(bound, (RefType){.klass = super->klass}))
+        return graph_constant(s->graph, TYPE_I32, 0);
+    return class_is_leaf(super->klass) ? simplify_emit_compare(s, node, sub, CONDITION_EQ, super) : NULL;
+}
+
+Node *fold_class_operation(Simplifier *s, Node *node)
+{
+    if (node->op == IR_IS_SUBTYPE)
+        return fold_is_subtype(s, node);
+    if (node->op == IR_MIRROR)
+        return node->inputs[0]->op == IR_CLASS ? graph_object(s->graph, node->inputs[0]->klass->mirror) : NULL;
+    RefType bound = class_bound(s, node->block, node);
+    return bound.is_exact ? graph_class(s->graph, bound.klass) : NULL;
+}
+
+static const Array *node_array(const Node *node)
+{
+    const Object *object = node_object(node);
+    return object && class_is_array(object_class(object)) ? (const Array *)object : NULL;
+}
+
+Node *fold_length(Simplifier *s, Node *node)
+{
+    if (node->inputs[0]->op == IR_NEW_ARRAY)
+        return node->inputs[0]->inputs[0];
+    const Array *array = node_array(node->inputs[0]);
+    return array ? graph_constant(s->graph, TYPE_I32, array->length) : NULL;
+}
+
+/* NULL for a default value that may yet change. */
+static Node *read_constant(Graph *graph, const void *address, Kind kind, bool may_be_default, uint32_t stable_depth)
+{
+    Value value = value_load(address, kind);
+    atomic_thread_fence(memory_order_acquire); /* the object that it points at may be new */
+    if (!value.bits && !may_be_default)
+        return NULL;
+    if (kind != KIND_REF)
+        return graph_constant(graph, ir_type_of(kind), value.j);
+    Node *constant = graph_object(graph, value.ref);
+    if (stable_depth > constant->stable_depth)
+        constant->stable_depth = stable_depth;
+    return constant;
+}
+
+/* Reflection cannot set the finals of records and hidden classes, and the JDK does not set those of these packages. */
+static bool has_trusted_finals(const Class *c)
+{
+    static const char *const packages[] = {
+        "java/lang",
+        "java/lang/invoke",
+        "java/lang/reflect",
+        "sun/invoke",
+        "jdk/internal/reflect",
+        "jdk/internal/foreign",
+        "jdk/internal/foreign/layout",
+        "jdk/internal/vm/vector",
+        "jdk/incubator/vector",
+    };
+    if (c->flags & (CLASS_HIDDEN | CLASS_RECORD))
+        return true;
+    if (c->loader != boot_loader)
+        return false;
+    for (size_t i = 0; i < COUNT_OF(packages); i++)
+        if (symbol_is(c->package, packages[i]))
+            return true;
+    return symbol_is(c->package, "java/util/concurrent/atomic") && strstr(c->name->text, "FieldUpdater$");
+}
+
+#define IS_KNOWN_FIELD(field, class, name) ((field)->owner == known.class && (field)->offset == offsets.class##_##name)
+
+typedef enum { CHANGES, CONSTANT_ONCE_SET, CONSTANT } Constancy;
+
+static Constancy static_constancy(const Field *field)
+{
+    bool is_stream = field->owner == known.System &&
+                     (symbol_is(field->name, "in") || symbol_is(field->name, "out") || symbol_is(field->name, "err"));
+    if (is_stream)
+        return CHANGES;
+    if (field->access & ACC_FINAL && class_is_initialized(field->owner))
+        return CONSTANT;
+    return field->flags & FIELD_STABLE ? CONSTANT_ONCE_SET : CHANGES;
+}
+
+static Constancy instance_constancy(const Field *field)
+{
+    const Class *owner = field->owner;
+    if (field->flags & FIELD_INJECTED || owner == known.Reference || IS_KNOWN_FIELD(field, CallSite, target))
+        return CHANGES;
+    if (field->access & ACC_FINAL && has_trusted_finals(owner)) {
+        /* Nobody sees a string, a mirror or a box before its constructor has ended; any other object may be seen. */
+        bool is_box = symbol_is(owner->package, "java/lang") && symbol_is(field->name, "value");
+        return owner == known.String || owner == known.Class || is_box ? CONSTANT : CONSTANT_ONCE_SET;
+    }
+    /* A later value of either of the two means the same as the first. */
+    bool is_stable = field->flags & FIELD_STABLE || IS_KNOWN_FIELD(field, LambdaForm, vmentry) ||
+                     IS_KNOWN_FIELD(field, MemberName, method);
+    return is_stable ? CONSTANT_ONCE_SET : CHANGES;
+}
+
+Node *fold_load_field(Simplifier *s, Node *node)
+{
+    const Field *field = node->field;
+    bool is_static = field->access & ACC_STATIC;
+    bool is_vm_class = !is_static && IS_KNOWN_FIELD(field, Class, vmClass);
+    if (is_vm_class && node->inputs[0]->op == IR_MIRROR)
+        return node->inputs[0]->inputs[0];
+    const Object *object = node_object(node->inputs[0]);
+    if (!object || !(is_static ? object == field->owner->mirror : class_is_subtype(object_class(object), field->owner)))
+        return NULL;
+    if (is_vm_class)
+        return graph_class(s->graph, mirror_class(object));
+    Constancy constancy = is_static ? static_constancy(field) : instance_constancy(field);
+    if (constancy == CHANGES || node->order > ORDER_ONCE)
+        return NULL;
+    uint32_t stable_depth = field->flags & FIELD_STABLE ? strspn(field->descriptor->text, "[") : 0;
+    return read_constant(s->graph, (const char *)object + field->offset, field->kind, constancy == CONSTANT,
+                         stable_depth);
+}
+
+Node *fold_load_element(Simplifier *s, Node *node)
+{
+    const Array *array = node_array(node->inputs[0]);
+    const Node *index = node->inputs[1];
+    uint32_t stable_depth = node->inputs[0]->stable_depth;
+    if (!array || !stable_depth || index->op != IR_CONSTANT || index->number < 0 || index->number >= array->length)
+        return NULL;
+    if (access_kind_of_elements(object_class(&array->object)) != node->kind)
+        return NULL;
+    return read_constant(s->graph, array_element_address(array, (int32_t)index->number), node->kind, false,
+                         stable_depth - 1);
+}

@@ -1,0 +1,84 @@
+/* What the simplifier's files share. Others use jit/ir/simplify.h. */
+#ifndef KILN_SIMPLIFIER_H
+#define KILN_SIMPLIFIER_H
+#include "jit/ir/simplify.h"
+
+struct Simplifier {
+    Graph *graph;
+    struct Numbered **buckets; /* value numbering */
+    uint32_t bucket_count, numbered_count;
+};
+
+/* How two values may compare, as a set. Of integers, the second word is the unsigned order; other types use any of the
+ * bits for less or greater. A condition is such a set too, so a test and its negation are about the same thing. */
+typedef uint8_t Outcomes;
+enum {
+    EQUAL = 1 << 0,
+    LESS_BELOW = 1 << 1,
+    LESS_ABOVE = 1 << 2,
+    GREATER_BELOW = 1 << 3,
+    GREATER_ABOVE = 1 << 4,
+    UNORDERED = 1 << 5,
+    LESS = LESS_BELOW | LESS_ABOVE,
+    GREATER = GREATER_BELOW | GREATER_ABOVE,
+    ORDERED = EQUAL | LESS | GREATER,
+};
+
+/* What is known of one value at one place. */
+typedef struct {
+    Range range;
+    RefType type;
+    Node *constant; /* that it equals; or NULL */
+} Knowledge;
+
+static inline bool node_is_literal(const Node *node)
+{
+    return node->op == IR_CONSTANT || node->op == IR_CLASS;
+}
+
+/* simplify.c: these put a new node before `position`, and return what it simplifies to. `b` may be NULL. */
+Node *simplify_emit(Simplifier *s, Node *position, IrOp op, IrType type, Node *a, Node *b);
+Node *simplify_emit_compare(Simplifier *s, Node *position, Node *a, Condition condition, Node *b);
+
+/* facts.c */
+Knowledge facts_about(Simplifier *s, const Block *block, Node *node);
+void facts_learn_range(Simplifier *s, Block *block, Node *node, Range range);
+Outcomes facts_outcomes(Simplifier *s, const Block *block, Node *a, Node *b);
+
+/* outcomes.c */
+Outcomes outcomes_of_condition(Condition condition);
+Condition outcomes_as_condition(Outcomes outcomes, IrType type); /* CONDITION_NONE if there is none */
+Outcomes outcomes_swapped(Outcomes outcomes);
+Outcomes outcomes_of_ranges(Range a, Range b);
+Range range_given_outcomes(Range a, Outcomes outcomes, Range b); /* a, narrowed */
+
+/* ranges.c */
+Range range_of_type(IrType type);
+Range range_of_kind(Kind kind);
+Range range_of_definition(const Node *node);      /* without a look at its inputs */
+Range range_of_result(Simplifier *s, Node *node); /* from what is known of its inputs */
+Range range_of_phi(Simplifier *s, Node *phi);
+Range range_intersection(Range a, Range b); /* `a` if that is empty, as the code is then unreachable */
+
+static inline bool range_contains(Range outer, Range inner)
+{
+    return outer.min <= inner.min && inner.max <= outer.max;
+}
+
+/* ref_types.c */
+bool class_is_leaf(const Class *c);                                  /* it can have no subtype but itself */
+RefType ref_type_join(RefType a, RefType b);                         /* what holds of a value that is both */
+bool ref_types_are_disjoint(RefType a, RefType b);                   /* no object is both */
+RefType class_bound(Simplifier *s, const Block *block, Node *klass); /* of the class that an i32 stands for */
+
+/* The folders return the node that stands for `node`, or NULL. They may also rewrite it to a canonical form. */
+Node *fold_arithmetic(Simplifier *s, Node *node);
+Node *fold_compare(Simplifier *s, Node *node);
+Node *fold_ordering(Simplifier *s, Node *node);
+Node *fold_class_operation(Simplifier *s, Node *node);
+Node *fold_length(Simplifier *s, Node *node);
+Node *fold_load_field(Simplifier *s, Node *node);
+Node *fold_load_element(Simplifier *s, Node *node);
+
+double float_constant_value(const Node *constant);
+#endif

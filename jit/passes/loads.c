@@ -1,0 +1,217 @@
+/* Replaces a load by the value that an earlier load, store or allocation has shown to be there. One sweep carries a
+ * small table of such values; a loop starts with those that it cannot change. */
+#include "jit/passes/pass_list.h"
+
+#include <string.h>
+
+#include "jit/passes/loops.h"
+
+enum { MAX_ENTRIES = 64 }; /* the oldest is forgotten */
+
+typedef struct {
+    const Node *access; /* a load or store, which names the place; or an allocation */
+    union {
+        Node *value;
+        uint64_t written; /* of an allocation: the locations, modulo 64, that may no longer be zero */
+    };
+} Entry;
+
+typedef struct {
+    Entry *entries;
+    uint32_t count;
+} Table;
+
+static bool is_element_access(const Node *access)
+{
+    return access->op == IR_LOAD_ELEMENT || access->op == IR_STORE_ELEMENT;
+}
+
+/* Both are of the same field, or of elements of one kind; the attributes that a node does not use are zero. */
+static bool have_same_target(const Node *a, const Node *b)
+{
+    return a->field == b->field && a->kind == b->kind;
+}
+
+static bool is_same_place(const Node *a, const Node *b)
+{
+    return have_same_target(a, b) && a->inputs[0] == b->inputs[0] &&
+           (!is_element_access(a) || a->inputs[1] == b->inputs[1]);
+}
+
+static const Node *index_base(const Node *index, int64_t *displacement)
+{
+    bool is_sum = index->op == IR_ADD && index->inputs[1]->op == IR_CONSTANT;
+    *displacement = is_sum ? index->inputs[1]->number : index->op == IR_CONSTANT ? index->number : 0;
+    return is_sum ? index->inputs[0] : index->op == IR_CONSTANT ? NULL : index;
+}
+
+static bool may_overlap(const Node *a, const Node *b)
+{
+    if (!have_same_target(a, b) || references_are_distinct(a->inputs[0], b->inputs[0]))
+        return false;
+    int64_t x, y;
+    return !is_element_access(a) || index_base(a->inputs[1], &x) != index_base(b->inputs[1], &y) || x == y;
+}
+
+static Kind kind_of_access(const Node *access)
+{
+    return is_element_access(access) ? access->kind : access->field->kind;
+}
+
+static uint64_t location_bit(const Node *access)
+{
+    return UINT64_C(1) << location_of(access) % 64;
+}
+
+static const Entry *find_allocation(const Table *table, const Node *object)
+{
+    for (uint32_t i = 0; node_is_allocation(object) && i < table->count; i++)
+        if (table->entries[i].access == object)
+            return &table->entries[i];
+    return NULL;
+}
+
+static bool is_still_zero(const Table *table, const Node *access)
+{
+    const Entry *allocation = find_allocation(table, access->inputs[0]);
+    return allocation && !(allocation->written & location_bit(access));
+}
+
+static Node *find_value(Graph *graph, const Table *table, const Node *access)
+{
+    for (uint32_t i = 0; i < table->count; i++)
+        if (is_same_place(table->entries[i].access, access))
+            return table->entries[i].value;
+    return is_still_zero(table, access) ? graph_constant(graph, ir_type_of(kind_of_access(access)), 0) : NULL;
+}
+
+static void remember(Table *table, Entry entry)
+{
+    if (table->count == MAX_ENTRIES)
+        memmove(table->entries, table->entries + 1, --table->count * sizeof(Entry));
+    table->entries[table->count++] = entry;
+}
+
+static void visit_store(Graph *graph, Table *table, Node *store)
+{
+    Node *value = store->inputs[store->input_count - 1];
+    if (node_is_constant(value, 0) && is_still_zero(table, store)) {
+        node_remove(store);
+        return;
+    }
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < table->count; i++) {
+        Entry entry = table->entries[i];
+        bool is_allocation = node_is_allocation(entry.access);
+        if (is_allocation && !references_are_distinct(entry.access, store->inputs[0]))
+            entry.written |= location_bit(store);
+        if (is_allocation || !may_overlap(entry.access, store))
+            table->entries[kept++] = entry;
+    }
+    table->count = kept;
+    remember(table, (Entry){store, {value_as_stored(graph, store, value, kind_of_access(store))}});
+}
+
+static void visit(Graph *graph, Table *table, Node *node)
+{
+    for (uint32_t i = 0; i < node->input_count; i++)
+        node->inputs[i] = node_resolved(node->inputs[i]);
+    if (node_clobbers(node)) {
+        table->count = 0;
+    } else if (node_is_allocation(node)) {
+        remember(table, (Entry){.access = node});
+    } else if (access_is_tracked(node) && node_has(node, OP_WRITES)) {
+        visit_store(graph, table, node);
+    } else if (access_is_tracked(node)) {
+        Node *value = find_value(graph, table, node);
+        if (value)
+            node_replace(node, value);
+        else
+            remember(table, (Entry){node, {node}});
+    }
+}
+
+typedef struct {
+    Graph *graph;
+    const Table *at_end; /* by block id */
+    Block *block;
+    const Loop *loop; /* that the block heads, or NULL */
+    Node **values;    /* room for one from each predecessor */
+} Merge;
+
+/* These two take an entry of one predecessor, and return whether something holds after the merge. */
+static bool merge_allocation(const Merge *m, Entry *entry)
+{
+    VEC_EACH(predecessor, m->block->predecessors) {
+        if ((*predecessor)->id >= m->block->id)
+            continue;
+        const Entry *other = find_allocation(&m->at_end[(*predecessor)->id], entry->access);
+        if (!other)
+            return false;
+        entry->written |= other->written;
+    }
+    for (uint32_t i = 0; m->loop && i < COUNT_OF(m->loop->written); i++)
+        entry->written |= (uint64_t)m->loop->written[i] << i % 2 * 32;
+    return true;
+}
+
+static bool merge_value(const Merge *m, Entry *entry)
+{
+    if (m->loop && bitset_has(m->loop->written, location_of(entry->access)))
+        return false;
+    bool differ = false;
+    uint32_t count = m->block->predecessors.count;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t id = m->block->predecessors.items[i]->id;
+        m->values[i] = id < m->block->id ? find_value(m->graph, &m->at_end[id], entry->access) : entry->value;
+        if (!m->values[i])
+            return false;
+        differ |= m->values[i] != entry->value;
+    }
+    if (differ && !m->loop) {
+        entry->value = node_new(m->graph, IR_PHI, entry->value->type, count, m->values);
+        node_prepend(m->block, entry->value);
+    }
+    return !differ || !m->loop;
+}
+
+static void enter_block(Graph *graph, const Table *at_end, Block *block, Table *table)
+{
+    SCOPED_ARENA(scratch);
+    table->count = 0;
+    const Table *first = NULL;
+    VEC_EACH(predecessor, block->predecessors)
+        if (!first && (*predecessor)->id < block->id)
+            first = &at_end[(*predecessor)->id];
+    if (!first || !first->count)
+        return;
+    if (block->predecessors.count == 1) {
+        table->count = first->count;
+        memcpy(table->entries, first->entries, first->count * sizeof(Entry));
+        return;
+    }
+    Loop loop;
+    bool is_header = block_is_loop_header(block);
+    if (is_header && !loop_find(&loop, &scratch, graph, block))
+        return;
+    Merge m = {graph, at_end, block, is_header ? &loop : NULL, ARENA_NEW(&scratch, Node *, block->predecessors.count)};
+    for (uint32_t i = 0; i < first->count; i++) {
+        Entry entry = first->entries[i];
+        if (node_is_allocation(entry.access) ? merge_allocation(&m, &entry) : merge_value(&m, &entry))
+            remember(table, entry);
+    }
+}
+
+void loads_run(Graph *graph)
+{
+    SCOPED_ARENA(scratch);
+    Table *at_end = ARENA_NEW(&scratch, Table, graph->blocks.count);
+    Table table = {ARENA_NEW(&scratch, Entry, MAX_ENTRIES), 0};
+    FOR_BLOCKS(block, graph) {
+        enter_block(graph, at_end, block, &table);
+        FOR_NODES(node, block)
+            visit(graph, &table, node);
+        at_end[block->id] = (Table){arena_copy(&scratch, table.entries, table.count * sizeof(Entry)), table.count};
+    }
+    graph_apply_replacements(graph);
+}

@@ -1,0 +1,28 @@
+/* The passes themselves, for the pipeline and for tests. Each takes and leaves a graph as passes.h describes it. */
+#ifndef KILN_PASS_LIST_H
+#define KILN_PASS_LIST_H
+#include "jit/ir/simplify.h"
+
+#define FOR_EACH_PASS(X)                                                               \
+    X(phis)     /* replaces phis that have only one value, or that repeat another */   \
+    X(dead)     /* removes what no effect depends on, frame states counting as uses */ \
+    X(simplify) /* folds nodes, guards, branches and switches */                       \
+    X(cleanup)  /* merges, bypasses and threads blocks */                              \
+    X(loads)    /* reuses what earlier loads and stores have shown memory to hold */   \
+    X(escape)   /* replaces objects that do not escape by their fields */              \
+    X(hoist)    /* moves invariant nodes and guards out of loops */
+
+#define AS_PASS_DECLARATION(name) void name##_run(Graph *graph);
+FOR_EACH_PASS(AS_PASS_DECLARATION)
+
+typedef struct {
+    const char *name;
+    void (*run)(Graph *graph);
+} Pass;
+const Pass *pass_find(const char *name, size_t length); /* NULL if there is none */
+
+/* The simplify pass, for a pass that needs the facts that it found. */
+Simplifier *simplify_graph(Graph *graph);
+/* The one value of a phi's inputs other than the phi itself, or NULL. */
+Node *phi_only_value(const Node *phi);
+#endif

@@ -1,0 +1,354 @@
+/* Makes random graphs, with irreducible loops among them, and checks with a small IR interpreter that the pipelines do
+ * not change what they do. What a graph does is the values that it passes to calls, and then the value that it returns
+ * or the state that it deoptimizes with, objects and locks included. */
+#include "tests/unit/ir_world.h"
+
+#include "jit/ir/simplify.h"
+#include "jit/passes/passes.h"
+#include "vm/base/java_math.h"
+#include "vm/flags/flags.h"
+
+TestSuite(ir_random, .init = world_init, .timeout = 600);
+
+enum { INTS = 4, REFS = 3, FUEL = INTS + REFS, VARIABLES, MAX_BLOCKS = 8, GRAPHS = 3000, RUNS = 6 };
+
+static uint64_t seed;
+
+static uint32_t pick(uint32_t count)
+{
+    seed = seed * UINT64_C(6364136223846793005) + 1442695040888963407;
+    return (seed >> 33) % count;
+}
+
+static int32_t pick_int(void)
+{
+    static const int32_t edges[] = {0,        0, 1, 1, -1, 2, 3, 7, 31, 127, 255, 300, -128, INT32_MAX, INT32_MAX - 1,
+                                    INT32_MIN};
+    return edges[pick(COUNT_OF(edges))];
+}
+
+/* The generator keeps variables, as a method has locals. The references among them are never null. */
+typedef struct {
+    Graph *graph;
+    Block *block;
+    Node *variables[VARIABLES];
+} Maker;
+
+static Node *emit(Maker *m, IrOp op, IrType type, Node *a, Node *b)
+{
+    Node *node = node_new(m->graph, op, type, !!a + !!b, (Node *[]){a, b});
+    node_append(m->block, node);
+    if (node_has(node, OP_STATE)) {
+        node->state = node_new(m->graph, IR_STATE, TYPE_VOID, VARIABLES, m->variables);
+        node->state->inputs[pick(VARIABLES)] = NULL;
+    }
+    return node;
+}
+
+static Node *constant(Maker *m, int32_t number)
+{
+    return graph_constant(m->graph, TYPE_I32, number);
+}
+
+static Node *some_int(Maker *m)
+{
+    return pick(3) ? m->variables[pick(INTS)] : constant(m, pick_int());
+}
+
+static Node *some_ref(Maker *m)
+{
+    return m->variables[INTS + pick(REFS)];
+}
+
+static Node *emit_compare(Maker *m, Node *a, Condition condition, Node *b)
+{
+    Node *compare = emit(m, IR_COMPARE, TYPE_I32, a, b);
+    compare->condition = condition;
+    return compare;
+}
+
+static Node *some_test(Maker *m)
+{
+    if (!pick(5))
+        return m->variables[pick(INTS)];
+    Node *(*operand)(Maker *) = pick(6) ? some_int : some_ref;
+    Node *a = operand(m), *b = operand(m);
+    return emit_compare(m, a, CONDITION_EQ + pick(a->type == TYPE_REF ? 2 : CONDITION_COUNT - 1), b);
+}
+
+static Node *emit_access(Maker *m, const char *name, Node *object, Node *value)
+{
+    Field *field = world_resolve(NAME_FIELD, name, NULL);
+    Node *node =
+        emit(m, value ? IR_STORE_FIELD : IR_LOAD_FIELD, value ? TYPE_VOID : ir_type_of(field->kind), object, value);
+    node->field = field;
+    return node;
+}
+
+static Node *emit_new(Maker *m)
+{
+    Node *object = emit(m, IR_NEW, TYPE_REF, NULL, NULL);
+    object->klass = world_resolve(NAME_CLASS, "A", NULL);
+    emit_access(m, "A.o", object, m->variables[FUEL] && pick(2) ? some_ref(m) : object);
+    return object;
+}
+
+static void emit_statement(Maker *m)
+{
+    static const IrOp operations[] = {IR_ADD, IR_ADD, IR_SUB, IR_MUL,  IR_AND, IR_OR,
+                                      IR_XOR, IR_SHL, IR_SHR, IR_USHR, IR_DIV, IR_REM};
+    static const char *const int_fields[] = {"A.i", "A.j", "A.b", "A.z"};
+    Node **number = &m->variables[pick(INTS)], **reference = &m->variables[INTS + pick(REFS)];
+    Node *a = some_int(m), *b = some_int(m), *x = some_ref(m), *y = some_ref(m);
+    const char *field = int_fields[pick(COUNT_OF(int_fields))];
+    IrOp op = operations[pick(COUNT_OF(operations))];
+    switch (pick(16)) {
+    case 0: *number = some_test(m); break;
+    case 1: *number = constant(m, (int32_t)pick(2)); break;
+    case 2: *number = emit(m, IR_ADD, TYPE_I32, *number, constant(m, pick_int())); break;
+    case 3: *reference = emit_new(m); break;
+    case 4:
+        *reference = emit_access(m, "A.o", x, NULL);
+        (*reference)->ref_type = (RefType){x->ref_type.klass, false, true, false};
+        break;
+    case 5: emit_access(m, "A.o", x, y); break;
+    case 6:
+    case 7: emit_access(m, field, x, a); break;
+    case 8:
+    case 9: *number = emit_access(m, field, x, NULL); break;
+    case 10: emit(m, IR_CALL_LEAF, TYPE_VOID, a, pick(8) ? b : x); break;
+    case 11: emit(m, IR_GUARD, TYPE_VOID, some_test(m), NULL)->flag = pick(2); break;
+    case 12:
+        emit(m, IR_MONITOR_ENTER, TYPE_VOID, x, NULL);
+        emit_statement(m);
+        emit(m, IR_MONITOR_EXIT, TYPE_VOID, x, NULL);
+        break;
+    default:
+        if (op == IR_DIV || op == IR_REM)
+            emit(m, IR_GUARD, TYPE_VOID, b, NULL)->flag = true;
+        *number = emit(m, op, TYPE_I32, a, b);
+    }
+}
+
+static void emit_goto(Maker *m, Block *target)
+{
+    emit(m, IR_GOTO, TYPE_VOID, NULL, NULL);
+    block_connect(m->graph, m->block, target);
+    uint32_t i = 0;
+    FOR_PHIS(phi, target)
+        node_add_input(m->graph, phi, m->variables[i++]);
+}
+
+/* Every way back spends fuel, so that the graph ends. */
+static void emit_edge(Maker *m, Block **blocks, uint32_t count, uint32_t from)
+{
+    uint32_t to = pick(4) ? from + 1 + pick(2) : pick(from + 1);
+    if (to >= count) {
+        emit(m, IR_RETURN, TYPE_VOID, pick(8) ? some_int(m) : some_ref(m), NULL);
+        return;
+    }
+    if (to <= from) {
+        emit(m, IR_GUARD, TYPE_VOID, emit_compare(m, m->variables[FUEL], CONDITION_LT, constant(m, 9)), NULL)->flag =
+            true;
+        m->variables[FUEL] = emit(m, IR_ADD, TYPE_I32, m->variables[FUEL], constant(m, 1));
+    }
+    if (!pick(3))
+        m->variables[pick(INTS)] = constant(m, (int32_t)pick(2));
+    emit_goto(m, blocks[to]);
+}
+
+static Graph *make_graph(Arena *arena, uint64_t number)
+{
+    seed = number * UINT64_C(0x9e3779b97f4a7c15);
+    Maker m = {.graph = graph_new(arena)};
+    m.block = m.graph->blocks.items[0];
+    for (uint32_t i = 0; i < FUEL; i++) {
+        m.variables[i] = i <= INTS ? emit(&m, IR_PARAMETER, i < INTS ? TYPE_I32 : TYPE_REF, NULL, NULL) : emit_new(&m);
+        m.variables[i]->number = i <= INTS ? i : 0;
+    }
+    m.variables[INTS]->ref_type = (RefType){.klass = world_resolve(NAME_CLASS, "A", NULL), .is_non_null = true};
+    m.variables[FUEL] = constant(&m, 0);
+    Block *blocks[MAX_BLOCKS];
+    uint32_t count = 1 + pick(MAX_BLOCKS);
+    for (uint32_t i = 0; i < count; i++) {
+        blocks[i] = block_new(m.graph);
+        for (uint32_t j = 0; j < VARIABLES; j++)
+            node_append(blocks[i], node_new(m.graph, IR_PHI, m.variables[j]->type, 0, NULL));
+    }
+    emit_goto(&m, blocks[0]);
+    for (uint32_t i = 0; i < count; i++) {
+        m.block = blocks[i];
+        uint32_t variable = 0;
+        FOR_PHIS(phi, m.block)
+            m.variables[variable++] = phi;
+        if (pick(2))
+            emit(&m, IR_POLL, TYPE_VOID, NULL, NULL);
+        for (uint32_t statements = pick(3) ? pick(7) : 0; statements > 0; statements--)
+            emit_statement(&m);
+        if (!pick(4)) {
+            emit_edge(&m, blocks, count, i);
+            continue;
+        }
+        emit(&m, IR_BRANCH, TYPE_VOID, some_test(&m), NULL);
+        for (uint32_t side = 0; side < 2; side++) {
+            Maker arm = m;
+            block_connect(m.graph, m.block, arm.block = block_new(m.graph));
+            emit_edge(&arm, blocks, count, i);
+        }
+    }
+    return m.graph;
+}
+
+typedef struct {
+    int64_t fields[WORLD_MAX_FIELDS]; /* by offset / 8 */
+    int64_t lock_depth;
+    uint32_t observation, number; /* when it was last observed, and as which object */
+} Cell;
+
+typedef struct {
+    Arena *arena;
+    int64_t *values; /* by node id */
+    uint64_t trace;
+    uint32_t observation, observed_count;
+    bool failed_hoisted_guard;
+} Machine;
+
+static int64_t value_of(Machine *m, const Node *node)
+{
+    if (node->op == IR_VIRTUAL_OBJECT && !m->values[node->id]) {
+        Cell *cell = ARENA_NEW(m->arena, Cell, 1);
+        m->values[node->id] = (intptr_t)cell;
+        cell->lock_depth = node->number;
+        for (uint32_t i = 0; i < node->input_count; i++)
+            cell->fields[node->inputs[i]->number / 8] = value_of(m, node->inputs[i]->inputs[0]);
+    }
+    return node->op == IR_CONSTANT ? node->number : m->values[node->id];
+}
+
+static void observe(Machine *m, int64_t value, bool is_reference)
+{
+    Cell *cell = is_reference ? (Cell *)value : NULL;
+    bool is_new = cell && cell->observation != m->observation;
+    if (is_new) {
+        cell->observation = m->observation;
+        cell->number = ++m->observed_count;
+    }
+    m->trace = (m->trace + 1 + (cell ? cell->number : value)) * UINT64_C(0x9e3779b97f4a7c15);
+    if (!is_new)
+        return;
+    const Field *link = world_resolve(NAME_FIELD, "A.o", NULL);
+    observe(m, cell->lock_depth, false);
+    for (uint32_t i = 0; i < WORLD_MAX_FIELDS; i++)
+        observe(m, cell->fields[i], i == link->offset / 8);
+}
+
+static void observe_inputs(Machine *m, const Node *node)
+{
+    m->observation++;
+    for (uint32_t i = 0; i < node->input_count; i++)
+        if (node->inputs[i])
+            observe(m, value_of(m, node->inputs[i]), node->inputs[i]->type == TYPE_REF);
+}
+
+static int64_t cut(Kind kind, int64_t value)
+{
+    return kind == KIND_BYTE ? (int8_t)value : kind == KIND_BOOLEAN ? value & 1 : value;
+}
+
+static int64_t compute(const Node *node, int64_t wide_a, int64_t wide_b)
+{
+    int32_t a = (int32_t)wide_a, b = (int32_t)wide_b;
+    bool holds[] = {false,  wide_a == wide_b,          wide_a != wide_b,          (a < b), a >= b, (a > b),
+                    a <= b, (uint32_t)a < (uint32_t)b, (uint32_t)a >= (uint32_t)b};
+    switch (node->op) {
+    case IR_ADD: return int_add(a, b);
+    case IR_SUB: return int_sub(a, b);
+    case IR_NEG: return int_sub(0, a);
+    case IR_MUL: return int_mul(a, b);
+    case IR_DIV: return b ? int_div(a, b) : (fatal("a division has lost its guard"), 0);
+    case IR_REM: return b ? int_rem(a, b) : (fatal("a division has lost its guard"), 0);
+    case IR_AND: return a & b;
+    case IR_OR: return a | b;
+    case IR_XOR: return a ^ b;
+    case IR_SHL: return int_shl(a, b);
+    case IR_SHR: return int_shr(a, b);
+    case IR_USHR: return int_ushr(a, b);
+    case IR_NARROW: return cut(node->kind, a);
+    case IR_COMPARE: return holds[node->condition];
+    default: fatal("cannot interpret %s", op_info[node->op].text);
+    }
+}
+
+static void enter(Machine *m, const Block *from, const Block *to)
+{
+    uint32_t edge = block_predecessor_index(to, from), i = 0;
+    VEC(int64_t) values = {0};
+    FOR_PHIS(phi, to)
+        VEC_PUSH(m->arena, values, value_of(m, phi->inputs[edge]));
+    for (const Node *phi = to->first; i < values.count; phi = phi->next)
+        m->values[phi->id] = values.items[i++];
+}
+
+static Machine run(const Graph *graph, const int32_t *arguments)
+{
+    Machine m = {.arena = graph->arena, .values = ARENA_NEW(graph->arena, int64_t, graph->node_count)};
+    Cell *argument = ARENA_NEW(m.arena, Cell, 1);
+    argument->fields[((Field *)world_resolve(NAME_FIELD, "A.o", NULL))->offset / 8] = (intptr_t)argument;
+    for (const Node *node = graph->blocks.items[0]->first;;) {
+        int64_t a = node->input_count > 0 ? value_of(&m, node->inputs[0]) : 0;
+        int64_t b = node->input_count > 1 ? value_of(&m, node->inputs[1]) : 0;
+        int64_t *result = &m.values[node->id];
+        Cell *cell = (Cell *)a;
+        if (node->op == IR_RETURN || node->op == IR_DEOPTIMIZE || (node->op == IR_GUARD && !!a != node->flag)) {
+            observe_inputs(&m, node->state ? node->state : node);
+            observe(&m, (intptr_t)argument, true);
+            m.failed_hoisted_guard = node->reason == REASON_HOISTED;
+            return m;
+        }
+        switch (node->op) {
+        case IR_PHI:
+        case IR_POLL:
+        case IR_GUARD: break;
+        case IR_PARAMETER: *result = node->number < INTS ? arguments[node->number] : (intptr_t)argument; break;
+        case IR_NEW: *result = (intptr_t)ARENA_NEW(m.arena, Cell, 1); break;
+        case IR_LOAD_FIELD: *result = cell->fields[node->field->offset / 8]; break;
+        case IR_STORE_FIELD: cell->fields[node->field->offset / 8] = cut(node->field->kind, b); break;
+        case IR_MONITOR_ENTER: cell->lock_depth++; break;
+        case IR_MONITOR_EXIT: cell->lock_depth--; break;
+        case IR_CALL_LEAF:
+            observe_inputs(&m, node);
+            argument->fields[1] = int_add((int32_t)argument->fields[1], 1);
+            break;
+        case IR_GOTO:
+        case IR_BRANCH: {
+            const Block *target = node->block->successors.items[node->op == IR_BRANCH && !a];
+            enter(&m, node->block, target);
+            node = target->first;
+            continue;
+        }
+        default: *result = compute(node, a, b);
+        }
+        node = node->next;
+    }
+}
+
+Test(ir_random, pipelines_keep_behaviour)
+{
+    flags.VerifyIR = true;
+    for (uint64_t number = 1; number <= GRAPHS; number++) {
+        SCOPED_ARENA(arena);
+        Graph *original = make_graph(&arena, number), *optimized = make_graph(&arena, number);
+        graph_order_blocks(original);
+        optimized->may_hoist_guards = pick(2);
+        passes_run(optimized, pick(8) ? 4 : 3, arena_printf(&arena, "graph %lu", number));
+        for (uint32_t i = 0; i < RUNS; i++) {
+            int32_t arguments[INTS];
+            for (uint32_t j = 0; j < INTS; j++)
+                arguments[j] = pick_int();
+            Machine before = run(original, arguments), after = run(optimized, arguments);
+            if (before.trace != after.trace && !after.failed_hoisted_guard)
+                cr_assert_fail("graph %lu differs for %d %d %d %d:\n%s\n%s", number, arguments[0], arguments[1],
+                               arguments[2], arguments[3], graph_text(original), graph_text(optimized));
+        }
+    }
+}
