@@ -6,41 +6,72 @@
 
 pthread_mutex_t quicken_lock = PTHREAD_MUTEX_INITIALIZER;
 
-enum { TABLE_BITS = 11 };
-static struct {
+enum { TABLE_BITS = 11, NOT_FUSED = UINT8_MAX };
+
+typedef struct {
     uint32_t key;
     Low handler;
-} table[1 << TABLE_BITS];
+    uint8_t row, column; /* in fused_handlers, as a leader and as a follower */
+} Choice;
+static Choice table[1 << TABLE_BITS];
 
-static uint32_t place_of(uint32_t key)
+static Choice *place_of(uint32_t key)
 {
     uint32_t place = key * 0x9e3779b1U >> (32 - TABLE_BITS);
     while (table[place].handler && table[place].key != key)
         place = (place + 1) % COUNT_OF(table);
-    return place;
+    return &table[place];
+}
+
+static uint8_t position_in(Handler *const *handlers, uint32_t count, Handler *wanted)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (handlers[i] == wanted)
+            return (uint8_t)i;
+    return NOT_FUSED;
 }
 
 void handlers_init(void)
 {
     size_t count;
     const HandlerEntry *entries = low_handlers(&count);
-    for (const HandlerEntry *entry = entries; entry < entries + count; entry++) {
-        uint32_t place = place_of(entry->key);
-        table[place].key = entry->key;
-        table[place].handler = LOW(entry->handler);
-    }
+    for (const HandlerEntry *entry = entries; entry < entries + count; entry++)
+        *place_of(entry->key) =
+            (Choice){entry->key, LOW(entry->handler),
+                     position_in(fused_handlers.leaders, fused_handlers.leader_count, entry->handler),
+                     position_in(fused_handlers.followers, fused_handlers.follower_count, entry->handler)};
+}
+
+static Choice choose(RegisterOp op, Kind kind, uint32_t variant, bool is_profiling)
+{
+    if (variant == VARIANT_UNRESOLVED || op == RC_OPERANDS)
+        return (Choice){0, LOW(op_slow_resolve), NOT_FUSED, NOT_FUSED};
+    is_profiling = is_profiling && register_op_info[op].properties & RC_PROFILED;
+    const Choice *choice = place_of(HANDLER_KEY(op, kind, variant, is_profiling));
+    if (!choice->handler)
+        choice = place_of(HANDLER_KEY(op, KIND_NONE, variant, is_profiling));
+    if (!choice->handler && is_profiling)
+        return choose(op, kind, variant, false);
+    return choice->handler ? *choice : (Choice){0, LOW(op_slow_path), NOT_FUSED, NOT_FUSED};
 }
 
 Low handler_for(RegisterOp op, Kind kind, uint32_t variant, bool is_profiling)
 {
-    if (variant == VARIANT_UNRESOLVED)
-        return LOW(op_slow_resolve);
-    Low handler = table[place_of(HANDLER_KEY(op, kind, variant, is_profiling))].handler;
-    if (!handler)
-        handler = table[place_of(HANDLER_KEY(op, KIND_NONE, variant, is_profiling))].handler;
-    if (!handler && is_profiling)
-        return handler_for(op, kind, variant, false);
-    return handler ? handler : LOW(op_slow_path);
+    return choose(op, kind, variant, is_profiling).handler;
+}
+
+void handlers_choose(RegisterCode *code, uint32_t start, uint32_t end, bool is_profiling)
+{
+    uint8_t column = NOT_FUSED;
+    for (uint32_t i = end + (end < code->insn_count); i-- > start;) {
+        const InsnInfo *info = &code->info[i];
+        Choice choice = choose(info->op, info->kind, info->variant, is_profiling);
+        if (choice.row != NOT_FUSED && column != NOT_FUSED)
+            choice.handler = LOW(fused_handlers.fused[choice.row * fused_handlers.follower_count + column]);
+        if (i < end && info->op != RC_OPERANDS)
+            __atomic_store_n(&code->insns[i].handler, choice.handler, __ATOMIC_RELEASE);
+        column = choice.column;
+    }
 }
 
 void profile_start(Method *method)
@@ -53,12 +84,7 @@ void profile_start(Method *method)
             if (code->info[i].op == RC_SWITCH)
                 cells[i].switch_counts = LOW(METADATA_NEW(uint32_t, insn_edge_count(code, i)));
         __atomic_store_n(&method->profile_offset, (int32_t)((char *)cells - (char *)code->insns), __ATOMIC_RELEASE);
-        for (uint32_t i = 0; i < code->insn_count; i++) {
-            const InsnInfo *info = &code->info[i];
-            if (insn_has(code, i, RC_PROFILED))
-                __atomic_store_n(&code->insns[i].handler, handler_for(info->op, info->kind, info->variant, true),
-                                 __ATOMIC_RELEASE);
-        }
+        handlers_choose(code, 0, code->insn_count, true);
     }
     pthread_mutex_unlock(&quicken_lock);
 }

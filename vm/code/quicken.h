@@ -10,4 +10,8 @@ extern pthread_mutex_t quicken_lock;
 
 void handlers_init(void);
 Low handler_for(RegisterOp op, Kind kind, uint32_t variant, bool is_profiling);
+
+/* Gives the instructions from `start` up to `end` the handlers that their InsnInfo asks for, each fused with that of
+ * the next instruction where there is such a pair. */
+void handlers_choose(RegisterCode *code, uint32_t start, uint32_t end, bool is_profiling);
 #endif

@@ -111,7 +111,6 @@ static void note_handlers(Translator *tr, bool is_covered)
 
 static Insn *append(Translator *tr, RegisterOp op, Kind kind, uint32_t variant, Insn insn)
 {
-    insn.handler = handler_for(op, kind, variant, false);
     VEC_PUSH(tr->arena, tr->info, (InsnInfo){tr->bci, 0, op, kind, variant, tr->insns.count == tr->block_start});
     VEC_PUSH(tr->arena, tr->insns, insn);
     return &VEC_LAST(tr->insns);
@@ -364,6 +363,7 @@ static RegisterCode *finish(Translator *tr)
     code->exception_slot = tr->first_home;
     code->catch_count = tr->catches.count;
     code->catches = finish_catches(tr);
+    handlers_choose(code, 0, code->insn_count, false);
     return code;
 }
 

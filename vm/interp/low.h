@@ -15,6 +15,13 @@ typedef struct {
 } HandlerEntry;
 const HandlerEntry *low_handlers(size_t *count);
 
+typedef struct {
+    Handler *const *leaders, *const *followers;
+    Handler *const *fused; /* a row for each leader, with a column for each follower */
+    uint32_t leader_count, follower_count;
+} FusedHandlers;
+extern const FusedHandlers fused_handlers;
+
 /* Works on the instruction at the thread's anchor, moves the anchor to where execution goes on, and returns the handler
  * to run there. */
 typedef Handler *SlowPath(Thread *t);

@@ -186,8 +186,11 @@ static Low publish(const Method *method, InsnInfo *info, Insn *ip, Quick *quick)
     ip->y = quick->insn.y;
     quick->insn.handler = is_final ? handler : ip->handler;
     __atomic_store_n(&ip->quickened, quick->insn.quickened, __ATOMIC_RELEASE);
-    if (is_final)
+    if (is_final) {
+        uint32_t index = insn_index(method->code, ip);
         info->variant = quick->variant;
+        handlers_choose(method->code, index - 1, index + 1, profile_exists(method));
+    }
     return handler;
 }
 

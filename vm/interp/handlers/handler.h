@@ -22,7 +22,7 @@ INLINE uint64_t dispatch(const Insn *ip, Value *fp)
     return FROM_LOW(Handler, __atomic_load_n(&ip->handler, __ATOMIC_ACQUIRE))(ip, fp);
 }
 
-#define NEXT dispatch(ip + 1, fp)
+#define NEXT (follower ? follower(ip + 1, fp) : dispatch(ip + 1, fp))
 #define JUMP_TARGET(distance_bytes) ((const Insn *)((const char *)ip + (distance_bytes)))
 #define SLOW_UNLESS(condition)           \
     do {                                 \
@@ -51,26 +51,30 @@ INLINE Value double_value(double number)
     return (Value){.d = number};
 }
 
-/* Defines a handler, and lists it for handler_for. */
-#define HANDLER_AS(name, op, kind, variant, is_profiling)                                             \
-    static Handler op_##name;                                                                         \
+/* Defines op_<name>, and lists it for handler_for. A fused handler calls do_<name> with the handler that follows. */
+#define LISTED_HANDLER(name, op, kind, variant, is_profiling)                                         \
+    INLINE uint64_t do_##name(const Insn *ip, Value *fp, Handler *follower);                          \
+    static uint64_t op_##name(const Insn *ip, Value *fp)                                              \
+    {                                                                                                 \
+        return do_##name(ip, fp, NULL);                                                               \
+    }                                                                                                 \
     static const HandlerEntry name##_entry __attribute__((used, section("handlers"), aligned(8))) = { \
         HANDLER_KEY(RC_##op, KIND_##kind, variant, is_profiling), op_##name};                         \
-    static uint64_t op_##name(const Insn *ip, Value *fp)
-#define HANDLER(name, op, kind, variant) HANDLER_AS(name, op, kind, variant, false)
+    INLINE uint64_t do_##name(UNUSED const Insn *ip, Value *fp, UNUSED Handler *follower)
+#define HANDLER(name, op, kind, variant) LISTED_HANDLER(name, op, kind, variant, false)
 
 /* Defines a handler and its profiling twin from one body, which may test `is_profiling`. */
-#define PROFILED_HANDLER(name, op, kind, variant)                            \
-    INLINE uint64_t do_##name(const Insn *ip, Value *fp, bool is_profiling); \
-    HANDLER_AS(name, op, kind, variant, false)                               \
-    {                                                                        \
-        return do_##name(ip, fp, false);                                     \
-    }                                                                        \
-    HANDLER_AS(name##_profiling, op, kind, variant, true)                    \
-    {                                                                        \
-        return do_##name(ip, fp, true);                                      \
-    }                                                                        \
-    INLINE uint64_t do_##name(const Insn *ip, Value *fp, bool is_profiling)
+#define PROFILED_HANDLER(name, op, kind, variant)                                                   \
+    INLINE uint64_t either_##name(const Insn *ip, Value *fp, Handler *follower, bool is_profiling); \
+    LISTED_HANDLER(name, op, kind, variant, false)                                                  \
+    {                                                                                               \
+        return either_##name(ip, fp, follower, false);                                              \
+    }                                                                                               \
+    LISTED_HANDLER(name##_profiling, op, kind, variant, true)                                       \
+    {                                                                                               \
+        return either_##name(ip, fp, follower, true);                                               \
+    }                                                                                               \
+    INLINE uint64_t either_##name(const Insn *ip, Value *fp, UNUSED Handler *follower, bool is_profiling)
 
 /* Pops the frame and goes on in the caller. */
 INLINE uint64_t return_value(const Value *fp, Value result)

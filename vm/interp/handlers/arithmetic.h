@@ -1,4 +1,6 @@
 /* Handlers that only compute on slots. */
+#ifndef KILN_HANDLERS_ARITHMETIC_H
+#define KILN_HANDLERS_ARITHMETIC_H
 #include "vm/base/java_math.h"
 #include "vm/interp/handlers/handler.h"
 
@@ -79,3 +81,4 @@ COMPUTE(long_to_int, CONVERT, INT, KIND_LONG, int_value(B.i))
 COMPUTE(int_to_byte, CONVERT, BYTE, KIND_INT, int_value((int8_t)B.i))
 COMPUTE(int_to_char, CONVERT, CHAR, KIND_INT, int_value((uint16_t)B.i))
 COMPUTE(int_to_short, CONVERT, SHORT, KIND_INT, int_value((int16_t)B.i))
+#endif

@@ -1,10 +1,25 @@
 /* Handlers that enter and leave methods. */
+#ifndef KILN_HANDLERS_CALLS_H
+#define KILN_HANDLERS_CALLS_H
 #include "vm/interp/handlers/handler.h"
 
+INLINE uint64_t count_call(const Insn *ip, Value *fp, Method *method)
+{
+    SLOW_UNLESS(--method->call_countdown >= 0 && fp <= self->stack.slot_limit && !self_poll());
+    return dispatch(ip + 1, fp);
+}
+
+HANDLER(enter, ENTER, NONE, VARIANT_PLAIN)
+{
+    return count_call(ip, fp, frame_method(fp));
+}
+
+/* Does the work of the callee's ENTER too, which saves one dispatch in eight. */
 INLINE uint64_t enter_method(Method *method, Value *fp)
 {
     frame_header(fp)->method = LOW(method);
-    return dispatch(atomic_load_explicit(&method->slot_entry, memory_order_acquire), fp);
+    const Insn *entry = atomic_load_explicit(&method->slot_entry, memory_order_acquire);
+    return LIKELY(entry->handler == LOW(op_enter)) ? count_call(entry, fp, method) : dispatch(entry, fp);
 }
 
 INLINE uint64_t call(const Insn *ip, Value *fp, uint32_t how, uint32_t count, bool is_profiling)
@@ -68,17 +83,10 @@ HANDLER(call_with_appendix, CALL, NONE, VARIANT_APPENDIX)
     return call(ip, fp, VARIANT_APPENDIX, MANY_ARGUMENTS, false);
 }
 
-HANDLER(enter, ENTER, NONE, VARIANT_PLAIN)
-{
-    SLOW_UNLESS(--frame_method(fp)->call_countdown >= 0 && fp <= self->stack.slot_limit && !self_poll());
-    return NEXT;
-}
-
 /* JVMS ireturn: a result is narrowed to its declared type. */
 #define RETURN_HANDLER(name, kind, result)     \
     HANDLER(name, RETURN, kind, VARIANT_PLAIN) \
     {                                          \
-        (void)ip;                              \
         return return_value(fp, result);       \
     }
 RETURN_HANDLER(return_value, NONE, A)
@@ -124,3 +132,4 @@ uint64_t op_link_to_selected(const Insn *ip, Value *fp)
                          : FROM_LOW(Method, object_class(receiver)->vtable[resolved->vtable_index]);
     return LIKELY(target) ? enter_method(target, fp) : op_slow_enter(ip, fp);
 }
+#endif

@@ -1,4 +1,6 @@
 /* Handlers that jump within a method. */
+#ifndef KILN_HANDLERS_CONTROL_H
+#define KILN_HANDLERS_CONTROL_H
 #include "vm/interp/handlers/handler.h"
 
 #define IF_HANDLER(name, kind, condition, with_constant, test)                         \
@@ -33,7 +35,7 @@ HANDLER(goto, GOTO, NONE, VARIANT_PLAIN)
     return dispatch(JUMP_TARGET(Y), fp);
 }
 
-INLINE uint64_t count_iteration(const Insn *ip, Value *fp)
+INLINE uint64_t count_iteration(const Insn *ip, Value *fp, Handler *follower)
 {
     SLOW_UNLESS(--frame_method(fp)->loop_countdown >= 0 && !self_poll());
     return NEXT;
@@ -41,12 +43,12 @@ INLINE uint64_t count_iteration(const Insn *ip, Value *fp)
 
 HANDLER(loop, LOOP, NONE, VARIANT_PLAIN)
 {
-    return count_iteration(ip, fp);
+    return count_iteration(ip, fp, follower);
 }
 
 HANDLER(goto_loop, GOTO, NONE, VARIANT_TO_LOOP)
 {
-    return count_iteration(JUMP_TARGET(Y), fp);
+    return count_iteration(JUMP_TARGET(Y), fp, NULL);
 }
 
 INLINE uint64_t take_case(const Insn *ip, Value *fp, const SwitchTable *table, uint32_t edge, bool is_profiling)
@@ -72,3 +74,4 @@ PROFILED_HANDLER(sparse_switch, SWITCH, INT, VARIANT_SPARSE)
         edge += table->words[edge + count / 2] <= key ? count / 2 : 0;
     return take_case(ip, fp, table, table->words[edge] == key ? edge : table->count, is_profiling);
 }
+#endif

@@ -1,4 +1,6 @@
 /* Handlers for fields, arrays, allocation, type tests and locks. */
+#ifndef KILN_HANDLERS_OBJECTS_H
+#define KILN_HANDLERS_OBJECTS_H
 #include "vm/interp/handlers/handler.h"
 #include "vm/thread/monitor.h"
 
@@ -112,7 +114,7 @@ HANDLER(length, LENGTH, INT, VARIANT_PLAIN)
     return NEXT;
 }
 
-INLINE uint64_t allocate(const Insn *ip, Value *fp, size_t size_bytes, bool is_array)
+INLINE uint64_t allocate(const Insn *ip, Value *fp, Handler *follower, size_t size_bytes, bool is_array)
 {
     Array *made = (Array *)self->buffer.top;
     SLOW_UNLESS(size_bytes <= (size_t)(self->buffer.end - self->buffer.top));
@@ -127,16 +129,16 @@ INLINE uint64_t allocate(const Insn *ip, Value *fp, size_t size_bytes, bool is_a
 
 HANDLER(new, NEW, REF, VARIANT_PLAIN)
 {
-    return allocate(ip, fp, FROM_LOW(Class, X)->instance_bytes, false);
+    return allocate(ip, fp, follower, FROM_LOW(Class, X)->instance_bytes, false);
 }
 
 HANDLER(new_array, NEW_ARRAY, NONE, VARIANT_PLAIN)
 {
     SLOW_UNLESS(B.i >= 0);
-    return allocate(ip, fp, array_size_bytes(FROM_LOW(Class, X), B.i), true);
+    return allocate(ip, fp, follower, array_size_bytes(FROM_LOW(Class, X), B.i), true);
 }
 
-INLINE uint64_t test_type(const Insn *ip, Value *fp, bool is_cast, bool is_cached, bool is_profiling)
+INLINE uint64_t test_type(const Insn *ip, Value *fp, Handler *follower, bool is_cast, bool is_cached, bool is_profiling)
 {
     const Object *object = B.ref;
     bool is_instance = is_cast;
@@ -156,10 +158,10 @@ INLINE uint64_t test_type(const Insn *ip, Value *fp, bool is_cast, bool is_cache
     return NEXT;
 }
 
-#define TYPE_TEST_HANDLER(name, op, variant)                                                           \
-    PROFILED_HANDLER(name, op, REF, variant)                                                           \
-    {                                                                                                  \
-        return test_type(ip, fp, RC_##op == RC_CHECK_CAST, (variant) == VARIANT_CACHED, is_profiling); \
+#define TYPE_TEST_HANDLER(name, op, variant)                                                                     \
+    PROFILED_HANDLER(name, op, REF, variant)                                                                     \
+    {                                                                                                            \
+        return test_type(ip, fp, follower, RC_##op == RC_CHECK_CAST, (variant) == VARIANT_CACHED, is_profiling); \
     }
 TYPE_TEST_HANDLER(check_cast, CHECK_CAST, VARIANT_PLAIN)
 TYPE_TEST_HANDLER(check_cast_cached, CHECK_CAST, VARIANT_CACHED)
@@ -177,3 +179,4 @@ HANDLER(monitor_exit, MONITOR_EXIT, REF, VARIANT_PLAIN)
     SLOW_UNLESS(A.ref && monitor_try_exit(self, A.ref));
     return NEXT;
 }
+#endif
