@@ -36,10 +36,6 @@ static inline bool node_is_literal(const Node *node)
     return node->op == IR_CONSTANT || node->op == IR_CLASS;
 }
 
-/* simplify.c: these put a new node before `position`, and return what it simplifies to. `b` may be NULL. */
-Node *simplify_emit(Simplifier *s, Node *position, IrOp op, IrType type, Node *a, Node *b);
-Node *simplify_emit_compare(Simplifier *s, Node *position, Node *a, Condition condition, Node *b);
-
 /* facts.c */
 Knowledge facts_about(Simplifier *s, const Block *block, Node *node);
 void facts_learn_range(Simplifier *s, Block *block, Node *node, Range range);

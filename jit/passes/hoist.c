@@ -2,21 +2,9 @@
  *
  * Nodes do not record which guards they depend on. So one that could fault moves only if the simplifier's facts at the
  * new place, among them those of the guards moved there before it, show that it cannot. */
-#include "jit/passes/pass_list.h"
+#include "jit/passes/hoist.h"
 
-#include "jit/passes/loops.h"
 #include "vm/link/dispatch.h"
-
-typedef struct {
-    Graph *graph;
-    Simplifier *s;
-    Arena *scratch;
-    Loop loop;
-    Block *entry;      /* the header's one predecessor outside the loop */
-    Node *entry_state; /* for moved guards, once there is one */
-    bool may_move_guards;
-    VEC(Node *) copied; /* pairs of a floating node and its copy in the entry state */
-} Hoist;
 
 static bool is_class(const Node *node)
 {
@@ -93,12 +81,9 @@ static Node *value_at_entry(Hoist *h, Node *node)
     return copy;
 }
 
-static bool may_move_guard(Hoist *h, const Node *guard)
+bool hoist_may_add_guards(Hoist *h)
 {
-    Truth failure = guard->flag ? TRUTH_FALSE : TRUTH_TRUE;
-    if (!h->may_move_guards || simplify_truth(h->s, h->entry, guard->inputs[0]) == failure)
-        return false;
-    if (!h->entry_state) {
+    if (h->may_move_guards && !h->entry_state) {
         const Node *poll = h->loop.header->first;
         while (poll && poll->op != IR_POLL)
             poll = node_has(poll, OP_WRITES) ? NULL : poll->next;
@@ -106,6 +91,22 @@ static bool may_move_guard(Hoist *h, const Node *guard)
         h->entry_state = poll ? value_at_entry(h, poll->state) : NULL;
     }
     return h->may_move_guards;
+}
+
+void hoist_to_entry(Hoist *h, Node *node)
+{
+    node_insert_before(h->entry->last, node);
+    if (node->op == IR_GUARD) {
+        node->reason = REASON_HOISTED;
+        node->state = h->entry_state;
+    }
+    simplify_node(h->s, node);
+}
+
+static bool may_move_guard(Hoist *h, const Node *guard)
+{
+    Truth failure = guard->flag ? TRUTH_FALSE : TRUTH_TRUE;
+    return simplify_truth(h->s, h->entry, guard->inputs[0]) != failure && hoist_may_add_guards(h);
 }
 
 static bool may_move(Hoist *h, Node *node)
@@ -138,16 +139,16 @@ static void hoist_from_loop(Hoist *h)
         VEC_PUSH(h->scratch, on_every_iteration, block);
     while (h->entry && on_every_iteration.count) {
         Block *block = VEC_POP(on_every_iteration);
+        const Node *branch = block->predecessors.items[0]->last;
+        if (branch->op == IR_BRANCH)
+            hoist_note_test(h, branch->inputs[0], branch->block->successors.items[0] == block);
         FOR_NODES(node, block) {
-            if (!may_move(h, node))
-                continue;
-            node_remove(node);
-            node_insert_before(h->entry->last, node);
-            if (node->op == IR_GUARD) {
-                node->reason = REASON_HOISTED;
-                node->state = h->entry_state;
+            if (may_move(h, node)) {
+                node_remove(node);
+                hoist_to_entry(h, node);
+            } else if (node->op == IR_GUARD && !hoist_range_check(h, node)) {
+                hoist_note_test(h, node->inputs[0], node->flag);
             }
-            simplify_node(h->s, node);
         }
     }
 }

@@ -25,6 +25,7 @@ static void add_block(Loop *loop, Block *block)
     bitset_add(loop->blocks, block->id);
     FOR_NODES(node, block) {
         if (node_clobbers(node)) {
+            loop->clobbers = true;
             memset(loop->written, 0xff, sizeof loop->written);
             return;
         }

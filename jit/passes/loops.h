@@ -14,7 +14,8 @@ bool access_is_tracked(const Node *node);
 typedef struct {
     Block *header;
     BitWord *blocks; /* by id; those of inner loops too */
-    BitWord written[LOCATION_COUNT / 32];
+    bool clobbers;
+    BitWord written[LOCATION_COUNT / 32]; /* all, if it clobbers */
 } Loop;
 
 /* Fails for a block that is no loop header, or whose loop has another way in. */

@@ -10,7 +10,7 @@
 
 TestSuite(ir_random, .init = world_init, .timeout = 600);
 
-enum { INTS = 4, REFS = 3, FUEL = INTS + REFS, VARIABLES, MAX_BLOCKS = 8, GRAPHS = 3000, RUNS = 6 };
+enum { INTS = 4, REFS = 3, FUEL = INTS + REFS, VARIABLES, MAX_BLOCKS = 8, GRAPHS = 20000, RUNS = 6 };
 
 static uint64_t seed;
 
@@ -130,6 +130,16 @@ static void emit_statement(Maker *m)
     }
 }
 
+/* The fuel counts up, so it can stand for the counter of a loop over an array. */
+static void emit_range_check(Maker *m)
+{
+    Node *counter = m->variables[FUEL], *limit = some_int(m), *offset = some_int(m), *length = some_int(m);
+    emit(m, IR_GUARD, TYPE_VOID, emit_compare(m, counter, pick(2) ? CONDITION_LT : CONDITION_LE, limit), NULL)->flag =
+        true;
+    Node *index = emit(m, IR_ADD, TYPE_I32, counter, offset);
+    emit(m, IR_GUARD, TYPE_VOID, emit_compare(m, index, CONDITION_BELOW, length), NULL)->flag = true;
+}
+
 static void emit_goto(Maker *m, Block *target)
 {
     emit(m, IR_GOTO, TYPE_VOID, NULL, NULL);
@@ -183,6 +193,8 @@ static Graph *make_graph(Arena *arena, uint64_t number)
             m.variables[variable++] = phi;
         if (pick(2))
             emit(&m, IR_POLL, TYPE_VOID, NULL, NULL);
+        if (!pick(6))
+            emit_range_check(&m);
         for (uint32_t statements = pick(3) ? pick(7) : 0; statements > 0; statements--)
             emit_statement(&m);
         if (!pick(4)) {
@@ -258,10 +270,11 @@ static int64_t cut(Kind kind, int64_t value)
 static int64_t compute(const Node *node, int64_t wide_a, int64_t wide_b)
 {
     int32_t a = (int32_t)wide_a, b = (int32_t)wide_b;
-    bool holds[] = {false,  wide_a == wide_b,          wide_a != wide_b,          (a < b), a >= b, (a > b),
-                    a <= b, (uint32_t)a < (uint32_t)b, (uint32_t)a >= (uint32_t)b};
+    bool less = wide_a<wide_b, greater = wide_a> wide_b, below = (uint64_t)wide_a < (uint64_t)wide_b;
+    bool holds[] = {false, !less && !greater, less || greater, less, !less, greater, !greater, below, !below};
     switch (node->op) {
-    case IR_ADD: return int_add(a, b);
+    case IR_CONVERT: return a;
+    case IR_ADD: return node->type == TYPE_I64 ? long_add(wide_a, wide_b) : int_add(a, b);
     case IR_SUB: return int_sub(a, b);
     case IR_NEG: return int_sub(0, a);
     case IR_MUL: return int_mul(a, b);
