@@ -11,7 +11,7 @@
 #define MB_LINES ((size_t)(1 << 20) / LINE_BYTES)
 #define HEAP_GRANULE_BYTES ((size_t)2 << 20)
 #define LEAST_NURSERY_LINES (4 * MB_LINES)
-#define NURSERY_CEILING_LINES (64 * MB_LINES) /* unless the old generation is larger still */
+#define NURSERY_CEILING_LINES (64 * MB_LINES) /* unless half the old generation is more */
 #define LEAST_OLD_GROWTH_LINES (16 * MB_LINES)
 
 /* Shares of the run time. */
@@ -46,10 +46,6 @@ size_t sizing_capacity_bytes(void)
     size_t bytes = (size_t)flags.MaxHeapSize;
     if (!bytes)
         bytes = MIN(MAX(machine_memory_bytes() / 4, (size_t)flags.InitialHeapSize), HEAP_END - HEAP_BASE);
-    if (bytes < HEAP_GRANULE_BYTES)
-        exit_with_error("Too small maximum heap");
-    if ((size_t)flags.InitialHeapSize > bytes)
-        exit_with_error("Initial heap size set to a larger value than the maximum heap size");
     return ALIGN_UP(bytes, HEAP_GRANULE_BYTES);
 }
 
@@ -119,7 +115,7 @@ static void adapt_nursery(double cost)
 {
     young_cost = (young_cost + cost) / 2;
     if (young_cost > YOUNG_TOO_COSTLY)
-        nursery_lines = MIN(nursery_lines * 2, MAX(NURSERY_CEILING_LINES, space.used_lines));
+        nursery_lines = MIN(nursery_lines * 2, MAX(NURSERY_CEILING_LINES, space.used_lines / 2));
     else if (young_cost < YOUNG_NEGLIGIBLE)
         nursery_lines -= nursery_lines / 8;
     nursery_lines = MAX(nursery_lines, least_nursery_lines());
