@@ -311,7 +311,7 @@ static Machine run(const Graph *graph, const int32_t *arguments)
         int64_t a = node->input_count > 0 ? value_of(&m, node->inputs[0]) : 0;
         int64_t b = node->input_count > 1 ? value_of(&m, node->inputs[1]) : 0;
         int64_t *result = &m.values[node->id];
-        Cell *cell = (Cell *)a;
+        Cell *cell = a ? (Cell *)a : argument; /* only nodes that take an object use it */
         if (node->op == IR_RETURN || node->op == IR_DEOPTIMIZE || (node->op == IR_GUARD && !!a != node->flag)) {
             observe_inputs(&m, node->state ? node->state : node);
             observe(&m, (intptr_t)argument, true);
