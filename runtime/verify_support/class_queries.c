@@ -116,7 +116,7 @@ typedef struct {
 JVM_ENTRY void JVM_GetMethodIxExceptionTableEntry(JNIEnv *env, jclass handle, jint method_index, jint entry_index,
                                                   WideExceptionEntry *result)
 {
-    ExceptionEntry entry = class_at(env, handle)->methods[method_index].exception_table[entry_index];
+    ExceptionEntry entry = method_exception_table(&class_at(env, handle)->methods[method_index])[entry_index];
     *result = (WideExceptionEntry){entry.start_bci, entry.end_bci, entry.handler_bci, entry.catch_type};
 }
 

@@ -100,14 +100,15 @@ void parse_fields(Parser *p)
                 "Duplicate field name \"%s\" with signature \"%s\"", field->name->text, field->descriptor->text);
 }
 
-static void parse_exception_table(Parser *p, Reader *reader, Method *method)
+static void parse_bytecode_and_handlers(Parser *p, Reader *reader, Method *method)
 {
+    const uint8_t *bytecode = take_bytes(p, reader, method->bytecode_length);
     method->exception_count = take_u2(p, reader);
-    if (!method->exception_count)
-        return;
     const uint8_t *bytes = take_bytes(p, reader, (size_t)8 * method->exception_count);
-    ExceptionEntry *table = METADATA_NEW(ExceptionEntry, method->exception_count);
-    method->exception_table = table;
+    size_t size_bytes = method->bytecode_length + method->exception_count * sizeof(ExceptionEntry);
+    method->bytecode =
+        memcpy(metadata_alloc(ALIGN_UP(size_bytes, sizeof(uint16_t))), bytecode, method->bytecode_length);
+    ExceptionEntry *table = (ExceptionEntry *)method_exception_table(method);
     for (ExceptionEntry *entry = table; entry < table + method->exception_count; entry++, bytes += 8) {
         *entry = (ExceptionEntry){read_u2(bytes), read_u2(bytes + 2), read_u2(bytes + 4), read_u2(bytes + 6)};
         REQUIRE(p, entry->start_bci < entry->end_bci && entry->end_bci <= method->bytecode_length,
@@ -148,8 +149,7 @@ static void parse_code(Parser *p, Method *method, Bytes code, AttributeSet *foun
     uint32_t length = take_u4(p, &reader);
     REQUIRE(p, length > 0 && length <= UINT16_MAX, "Invalid method Code length %u", length);
     method->bytecode_length = (uint16_t)length;
-    method->bytecode = metadata_copy(take_bytes(p, &reader, length), length);
-    parse_exception_table(p, &reader, method);
+    parse_bytecode_and_handlers(p, &reader, method);
     parse_attributes(p, &reader, ON_CODE, found);
     REQUIRE(p, reader.next == reader.end, "Code segment has wrong length");
 

@@ -52,7 +52,7 @@ static void mark_targets(Translator *tr)
                 mark_target(tr, bci, bytecode_switch_case(bytecode, bci, i).target_bci);
     }
     for (uint32_t i = 0; i < method->exception_count; i++)
-        tr->marks[method->exception_table[i].handler_bci] |= IS_TARGET;
+        tr->marks[method_exception_table(method)[i].handler_bci] |= IS_TARGET;
 }
 
 static void add_waiting(Translator *tr, Label *label)
@@ -95,7 +95,7 @@ static Label *label_at(Translator *tr, Context *context, uint32_t bci, const Sta
 static void note_handlers(Translator *tr, bool is_covered)
 {
     for (uint32_t i = 0; i < tr->method->exception_count; i++) {
-        const ExceptionEntry *entry = &tr->method->exception_table[i];
+        const ExceptionEntry *entry = &method_exception_table(tr->method)[i];
         if (!is_covered || tr->bci < entry->start_bci || tr->bci >= entry->end_bci) {
             tr->open_catches[i] = 0;
             continue;
@@ -338,7 +338,7 @@ static const CatchRange *finish_catches(Translator *tr)
     VEC_EACH(pending, tr->catches) {
         bool is_declared = pending->entry < tr->method->exception_count;
         *range++ = (CatchRange){pending->start, pending->end, pending->handler->index,
-                                is_declared ? tr->method->exception_table[pending->entry].catch_type : 0};
+                                is_declared ? method_exception_table(tr->method)[pending->entry].catch_type : 0};
     }
     return ranges;
 }

@@ -198,7 +198,7 @@ const OperandState *operand_sources_analyze(Arena *arena, const Method *method, 
     Analysis a = {arena, method, ARENA_NEW(arena, OperandState, method->bytecode_length), false};
     flow_to(&a, 0, (OperandState){.is_reached = true});
     for (uint32_t i = 0; i < method->exception_count; i++)
-        flow_to(&a, method->exception_table[i].handler_bci,
+        flow_to(&a, method_exception_table(method)[i].handler_bci,
                 (OperandState){.top = push(&a, NULL, NO_SOURCE), .is_reached = true});
     do {
         a.reached_more = false;

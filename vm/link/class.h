@@ -109,14 +109,19 @@ struct Method {
     int32_t vtable_index;       /* NO_VTABLE_INDEX if static, private, a constructor, or declared by an interface */
     _Atomic uint32_t jni_index; /* the runtime's number for a bound native; 0 if unbound */
 
-    const uint8_t *bytecode;
-    const ExceptionEntry *exception_table;
+    const uint8_t *bytecode; /* the exception table follows it */
     uint16_t bytecode_length, exception_count, max_locals, max_stack;
     const Attributes *attributes;
 
     struct RegisterCode *_Atomic code; /* NULL until translated */
     struct MethodTiers *tiers;         /* the JIT's; NULL until the method is warm */
 };
+_Static_assert(sizeof(Method) / 8 % 2 == 1, "or the methods of one interface would collide in a ClassCache");
+
+static inline const ExceptionEntry *method_exception_table(const Method *method)
+{
+    return (const ExceptionEntry *)(method->bytecode + ALIGN_UP((size_t)method->bytecode_length, sizeof(uint16_t)));
+}
 
 typedef enum __attribute__((packed)) {
     CLASS_LOADED,

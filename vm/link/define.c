@@ -49,23 +49,37 @@ static bool set_name(Thread *t, Arena *arena, const ClassDefinition *definition,
     return true;
 }
 
-static bool load_supertypes(Thread *t, ParsedClass *parsed)
+static bool check_not_being_derived(Thread *t, const Loader *loader, const Symbol *name)
 {
-    Class *c = &parsed->draft;
     for (const Derivation *outer = derivations; outer; outer = outer->outer) {
-        if (outer->draft->name == c->name && outer->draft->loader == c->loader) {
-            throw_new(t, JAVA_LANG("ClassCircularityError"), "%s", c->name->text);
+        if (outer->draft->name == name && outer->draft->loader == loader) {
+            throw_new(t, JAVA_LANG("ClassCircularityError"), "%s", name->text);
             return false;
         }
     }
+    return true;
+}
+
+/* The loader is not asked for a class that waits for this one: it might not know the name. */
+static Class *load_supertype(Thread *t, Loader *loader, Symbol *name)
+{
+    return class_find_loaded(loader, name) || check_not_being_derived(t, loader, name) ? class_load(t, loader, name)
+                                                                                       : NULL;
+}
+
+static bool load_supertypes(Thread *t, ParsedClass *parsed)
+{
+    Class *c = &parsed->draft;
+    if (!check_not_being_derived(t, c->loader, c->name))
+        return false;
     Derivation derivation = {c, derivations};
     derivations = &derivation;
     bool loaded = true;
     c->interfaces = METADATA_NEW(Class *, c->interface_count);
     for (uint32_t i = 0; i < c->interface_count && loaded; i++)
-        loaded = (c->interfaces[i] = class_load(t, c->loader, parsed->interface_names[i])) != NULL;
+        loaded = (c->interfaces[i] = load_supertype(t, c->loader, parsed->interface_names[i])) != NULL;
     if (loaded && parsed->super_name)
-        loaded = (c->super = class_load(t, c->loader, parsed->super_name)) != NULL;
+        loaded = (c->super = load_supertype(t, c->loader, parsed->super_name)) != NULL;
     derivations = derivation.outer;
     return loaded;
 }

@@ -20,30 +20,13 @@ void class_cache_init(Class *c)
     c->cache = (ClassCache){LOW(shared_empty_entry), 0};
 }
 
-/* The key's entry, or the free one where it belongs; `*seen` is what that held. */
-static ClassCacheEntry *cache_slot(ClassCache cache, Low key, ClassCacheEntry *seen)
-{
-    for (Low probe = key;; probe += sizeof *seen) {
-        ClassCacheEntry *slot = FROM_LOW(ClassCacheEntry, cache.entries + (probe & cache.byte_mask));
-        __atomic_load(slot, seen, __ATOMIC_RELAXED);
-        if (seen->key == key || !seen->key)
-            return slot;
-    }
-}
-
-static ClassCacheEntry cache_find(const Class *c, Low key)
-{
-    ClassCache cache;
-    ClassCacheEntry seen;
-    __atomic_load(&c->cache, &cache, __ATOMIC_ACQUIRE);
-    cache_slot(cache, key, &seen);
-    return seen;
-}
-
 static void cache_store(ClassCache cache, ClassCacheEntry entry)
 {
-    ClassCacheEntry seen;
-    __atomic_store(cache_slot(cache, entry.key, &seen), &entry, __ATOMIC_RELEASE);
+    ClassCacheEntry *entries = FROM_LOW(ClassCacheEntry, cache.entries);
+    Low probe = entry.key;
+    while (entries[(probe & cache.byte_mask) / sizeof entry].key)
+        probe += sizeof entry;
+    __atomic_store(&entries[(probe & cache.byte_mask) / sizeof entry], &entry, __ATOMIC_RELEASE);
 }
 
 static uint32_t cache_capacity(ClassCache cache)
@@ -66,7 +49,7 @@ static void cache_double(Class *c)
 static void cache_add(Class *c, Low key, Low value)
 {
     pthread_mutex_lock(&cache_lock);
-    if (!cache_find(c, key).key) {
+    if (!class_cache_find(c, key).key) {
         uint32_t count = ++c->cache_count;
         while (cache_capacity(c->cache) < 2 * count ||
                (class_cache_probe(c, key).key && cache_capacity(c->cache) < MOST_ENTRIES_PER_KEY * count))
@@ -97,7 +80,7 @@ static bool work_out_subtype(Class *sub, Class *super)
 
 bool class_is_subtype_slow(Class *sub, Class *super)
 {
-    ClassCacheEntry entry = cache_find(sub, LOW(super));
+    ClassCacheEntry entry = class_cache_find(sub, LOW(super));
     if (entry.key)
         return entry.value;
     bool is_subtype = sub == super || work_out_subtype(sub, super);
@@ -160,7 +143,7 @@ Method *method_select_quietly(Class *receiver, Method *resolved)
     }
     if (!class_is_interface(resolved->owner))
         return resolved;
-    ClassCacheEntry entry = cache_find(receiver, LOW(resolved));
+    ClassCacheEntry entry = class_cache_find(receiver, LOW(resolved));
     if (entry.key)
         return FROM_LOW(Method, entry.value);
     if (receiver != resolved->owner && !has_interface(receiver, resolved->owner))

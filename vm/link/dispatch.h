@@ -12,6 +12,20 @@ static inline ClassCacheEntry class_cache_probe(const Class *c, Low key)
     return entry;
 }
 
+/* The key's entry; if it has none, an entry whose key is 0. */
+static inline __attribute__((always_inline)) ClassCacheEntry class_cache_find(const Class *c, Low key)
+{
+    ClassCache cache;
+    ClassCacheEntry entry;
+    __atomic_load(&c->cache, &cache, __ATOMIC_ACQUIRE);
+    for (Low probe = key;; probe += sizeof entry) {
+        __atomic_load(FROM_LOW(const ClassCacheEntry, cache.entries + (probe & cache.byte_mask)), &entry,
+                      __ATOMIC_RELAXED);
+        if (LIKELY(entry.key == key) || !entry.key)
+            return entry;
+    }
+}
+
 /* For a `super` that is NOT_IN_DISPLAY. Never reaches a safepoint. */
 bool class_is_subtype_slow(Class *sub, Class *super);
 

@@ -86,7 +86,7 @@ static Type caught_type(Checker *k, const ExceptionEntry *entry)
 static void check_exception_table(Checker *k)
 {
     for (uint32_t i = 0; i < k->method->exception_count; i++) {
-        const ExceptionEntry *entry = &k->method->exception_table[i];
+        const ExceptionEntry *entry = &method_exception_table(k->method)[i];
         if (!is_instruction_start(k, entry->start_bci))
             reject_format(k, "Illegal exception table start_pc %u", entry->start_bci);
         if (!is_instruction_boundary(k, entry->end_bci))
@@ -116,7 +116,7 @@ void check_handlers(Checker *k)
     k->locals_changed = false;
     k->next_range_bci = UINT32_MAX;
     for (uint32_t i = 0; i < k->method->exception_count; i++) {
-        const ExceptionEntry *entry = &k->method->exception_table[i];
+        const ExceptionEntry *entry = &method_exception_table(k->method)[i];
         if (entry->start_bci > bci && entry->start_bci < k->next_range_bci)
             k->next_range_bci = entry->start_bci;
         if (bci < entry->start_bci || bci >= entry->end_bci)

@@ -89,6 +89,13 @@ public class LinkageErrors {
         Consumer<ClassBuilder> extendsA = c -> c.withSuperclass(A), implementsA = c -> c.withInterfaceSymbols(A);
         new Scratch().add("Main", extendsA).show("missing superclass");
         new Scratch().add("Main", extendsA).add("A", c -> c.withSuperclass(MAIN)).show("circular");
+        new Scratch() {
+            @Override // knows Main only once
+            protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+                byte[] file = files.remove(name);
+                return file != null ? defineClass(name, file, 0, file.length) : super.loadClass(name, resolve);
+            }
+        }.add("Main", c -> c.withSuperclass(MAIN)).show("extends itself");
         new Scratch().add("Main", extendsA).add("A", c -> c.withFlags(ACC_FINAL)).show("final superclass");
         new Scratch().add("Main", extendsA).add("A", c -> c.withFlags(INTERFACE)).show("extends interface");
         new Scratch().add("Main", implementsA).add("A", c -> {}).show("implements class");

@@ -85,10 +85,10 @@ INLINE uint64_t return_value(const Value *fp, Value result)
     return dispatch(call + 2, caller_fp);
 }
 
-/* The method that the receiver selects, or NULL if the first probe of its cache misses. */
+/* The method that the receiver selects, or NULL if its cache does not know yet. */
 INLINE Method *probe_interface_method(const Object *receiver, Low resolved)
 {
-    ClassCacheEntry entry = class_cache_probe(object_class(receiver), resolved);
+    ClassCacheEntry entry = class_cache_find(object_class(receiver), resolved);
     return LIKELY(entry.key == resolved) ? FROM_LOW(Method, entry.value) : NULL;
 }
 #endif

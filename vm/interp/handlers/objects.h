@@ -70,7 +70,7 @@ INLINE bool is_surely_subtype(const Class *sub, const Class *super)
 {
     if (super->display_index != NOT_IN_DISPLAY)
         return sub->display[super->display_index] == LOW(super);
-    ClassCacheEntry entry = class_cache_probe(sub, LOW(super));
+    ClassCacheEntry entry = class_cache_find(sub, LOW(super));
     return entry.key == LOW(super) && entry.value;
 }
 
@@ -145,7 +145,7 @@ INLINE uint64_t test_type(const Insn *ip, Value *fp, Handler *follower, bool is_
     if (is_profiling)
         profile_record_type(CELL, object);
     if (object && is_cached) {
-        ClassCacheEntry entry = class_cache_probe(object_class(object), X);
+        ClassCacheEntry entry = class_cache_find(object_class(object), X);
         SLOW_UNLESS(entry.key == (Low)X);
         is_instance = entry.value;
     } else if (object) {
