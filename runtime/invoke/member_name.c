@@ -117,7 +117,7 @@ typedef VEC(char) Text;
 
 static void append(Arena *arena, Text *text, const char *more, size_t length)
 {
-    while (text->count + length > text->capacity)
+    while (!text->items || text->count + length > text->capacity)
         text->items = vec_grow(arena, text->items, &text->capacity, 1);
     memcpy(text->items + text->count, more, length);
     text->count += length;

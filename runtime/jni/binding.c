@@ -23,7 +23,7 @@ static NativeBinding *binding_at(uint32_t index)
     return &blocks[index / BINDINGS_PER_BLOCK][index % BINDINGS_PER_BLOCK];
 }
 
-static const NativeBinding *bind(Method *method, void *function)
+static const NativeBinding *set_binding(Method *method, void *function)
 {
     pthread_mutex_lock(&bindings_lock);
     uint32_t index = method->jni_index;
@@ -114,7 +114,7 @@ const NativeBinding *binding_of(Thread *t, Method *method, void **function)
     }
     *function = find_function(t, method);
     if (*function)
-        return bind(method, *function);
+        return set_binding(method, *function);
     if (!exception_pending(t)) {
         SCOPED_ARENA(arena);
         throw_new(t, JAVA_LANG("UnsatisfiedLinkError"), "'%s'", method_external_name(&arena, method));
@@ -138,7 +138,7 @@ static jint jni_RegisterNatives(JNIEnv *env, jclass owner, const JNINativeMethod
                           native->name, native->signature);
             return JNI_ERR;
         }
-        bind(method, native->fnPtr);
+        set_binding(method, native->fnPtr);
     }
     return JNI_OK;
 }
@@ -149,7 +149,7 @@ static jint jni_UnregisterNatives(JNIEnv *env, jclass owner)
     const Class *c = jni_class(owner);
     for (uint32_t i = 0; i < c->method_count; i++)
         if (c->methods[i].jni_index)
-            bind(&c->methods[i], NULL);
+            set_binding(&c->methods[i], NULL);
     return JNI_OK;
 }
 

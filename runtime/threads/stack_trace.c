@@ -37,14 +37,18 @@ static bool set_text(Thread *t, Object *element, uint32_t offset, const Symbol *
 
 bool stack_trace_fill_element(Thread *t, Object *element, const Method *method, int32_t bci)
 {
+    SCOPED_ARENA(arena);
     const Class *c = method->owner;
-    Object *class_name = class_name_string(t, c);
+    /* Another thread's frame may have lost its class since it was captured. The mirror only decides the format. */
+    bool is_gone = c->loader->is_unloaded;
+    Object *mirror = is_gone ? known.Object->mirror : c->mirror;
+    Object *class_name = is_gone ? string_new(t, class_external_name(&arena, c)) : class_name_string(t, c);
     if (!class_name)
         return false;
     object_set_ref(element, ELEMENT_OFFSET("declaringClass"), class_name);
-    object_set_ref(element, ELEMENT_OFFSET("declaringClassObject"), c->mirror);
+    object_set_ref(element, ELEMENT_OFFSET("declaringClassObject"), mirror);
     OBJECT_FIELD(int32_t, element, ELEMENT_OFFSET("lineNumber")) = method_line_number(method, bci);
-    if (c->loader->object) {
+    if (c->loader->object && !is_gone) {
         Object *loader_name = object_get_ref(c->loader->object, KNOWN_OFFSET(t, "java/lang/ClassLoader", "name"));
         object_set_ref(element, ELEMENT_OFFSET("classLoaderName"), loader_name);
     }

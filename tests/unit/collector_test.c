@@ -8,6 +8,7 @@
 #include "vm/flags/flags.h"
 #include "vm/heap/copy.h"
 #include "vm/heap/space.h"
+#include "vm/link/loader.h"
 #include "vm/link/mirror.h"
 #include "vm/thread/thread.h"
 
@@ -56,6 +57,7 @@ static void start_heap(uint64_t seed, int64_t heap_bytes, int64_t nursery_bytes)
     flags.NewSize = nursery_bytes;
     flags.VerifyHeap = true;
     metadata_init();
+    boot_loader = METADATA_NEW(Loader, 1);
     heap_init();
     t = thread_attach();
 

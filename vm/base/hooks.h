@@ -29,6 +29,9 @@ typedef struct {
     const CodePosition *(*positions_at)(uintptr_t return_address, uint32_t *count);
     /* The pinned objects that compiled code and compilations under way refer to. The world is stopped. */
     void (*visit_roots)(RootVisitor *visit, void *context);
+    /* The loader's mirrors and constants are gone, so nothing may be compiled from its classes again, though profiles
+     * and the hierarchy still name them. The world is stopped. A JIT without this hook keeps every loader alive. */
+    void (*loader_unloaded)(Loader *loader);
 } JitHooks;
 extern JitHooks jit_hooks;
 

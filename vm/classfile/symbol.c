@@ -61,7 +61,8 @@ static SymbolTable *grow(SymbolTable *old)
         atomic_store_explicit(&table->slots[slot], LOW(symbol), memory_order_relaxed);
         table->count++;
     }
-    return current_table = table;
+    current_table = table;
+    return table;
 }
 
 static Symbol *insert(const char *text, size_t length, uint32_t hash)

@@ -38,18 +38,46 @@ static uint32_t walk_frames(const Thread *t, Class *thrown, BacktraceFrame *fram
     return depth;
 }
 
+/* Returns how many times the frames change to an unloadable loader, and stores those loaders if there is an array. */
+static int32_t list_loaders(const Array *backtrace, Array *loaders)
+{
+    int32_t count = 0;
+    const Loader *previous = NULL;
+    for (int32_t i = 0; i < backtrace->length; i++) {
+        const Class *c = FROM_LOW(Method, ARRAY_DATA(BacktraceFrame, backtrace)[i].method)->owner;
+        if (!(c->flags & CLASS_UNLOADABLE) || c->loader == previous)
+            continue;
+        previous = c->loader;
+        if (loaders)
+            array_set_ref(loaders, count, previous->object);
+        count++;
+    }
+    return count;
+}
+
+static bool keep_loaders(Thread *t, Object *throwable, const Array *backtrace)
+{
+    int32_t count = list_loaders(backtrace, NULL);
+    Array *loaders = count ? array_new(t, known.ObjectArray, count) : NULL;
+    if (loaders)
+        list_loaders(backtrace, loaders);
+    object_set_ref(throwable, offsets.Throwable_vmLoaders, (Object *)loaders);
+    return !count || loaders;
+}
+
 void backtrace_fill(Thread *t, Object *throwable)
 {
     BacktraceFrame usual[USUAL_DEPTH];
     uint32_t depth = walk_frames(t, object_class(throwable), usual, USUAL_DEPTH);
     Array *backtrace = array_new(t, class_primitive_array(KIND_LONG), (int32_t)depth);
-    if (!backtrace) {
-        exception_take(t);
-        depth = 0;
-    } else if (depth <= USUAL_DEPTH) {
+    if (backtrace && depth <= USUAL_DEPTH)
         memcpy(ARRAY_DATA(BacktraceFrame, backtrace), usual, depth * sizeof *usual);
-    } else {
+    else if (backtrace)
         walk_frames(t, object_class(throwable), ARRAY_DATA(BacktraceFrame, backtrace), depth);
+    if (!backtrace || !keep_loaders(t, throwable, backtrace)) {
+        exception_take(t);
+        backtrace = NULL;
+        depth = 0;
     }
     object_set_ref(throwable, offsets.Throwable_backtrace, (Object *)backtrace);
     OBJECT_FIELD(uint32_t, throwable, offsets.Throwable_depth) = depth;

@@ -12,6 +12,7 @@
     X(INT,    ThreadStackSize, 1024, 128, 1 << 20, "Stack size of a thread in KB (-Xss)") \
     X(BOOL,   PrintGC, false, 0, 1, "Print a line for each collection (-verbose:gc)") \
     X(BOOL,   PrintClassLoading, false, 0, 1, "Print a line for each class loaded (-verbose:class)") \
+    X(BOOL,   ClassUnloading, true, 0, 1, "Collect unreachable class loaders with their classes (-Xnoclassgc turns it off)") \
     X(BOOL,   BytecodeVerificationRemote, true, 0, 1, "Verify the classes of loaders other than the boot loader") \
     X(BOOL,   BytecodeVerificationLocal, false, 0, 1, "Verify the boot loader's classes") \
     X(BOOL,   ShowCodeDetailsInExceptionMessages, true, 0, 1, "Say in a NullPointerException what was null") \

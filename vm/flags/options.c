@@ -21,6 +21,7 @@ static const struct {
     {"-Xmixed", {"+UseCompiler", "+UseInterpreter"}},
     {"-Xcomp", {"+UseCompiler", "-UseInterpreter", "-BackgroundCompilation"}},
     {"-Xbatch", {"-BackgroundCompilation"}},
+    {"-Xnoclassgc", {"-ClassUnloading"}},
     {"-verbose", {"+PrintClassLoading"}},
     {"-verbose:class", {"+PrintClassLoading"}},
     {"-verbose:gc", {"+PrintGC"}},

@@ -4,6 +4,7 @@
 #include "vm/events/events.h"
 #include "vm/flags/flags.h"
 #include "vm/heap/collector.h"
+#include "vm/link/loader.h"
 #include "vm/thread/safepoint.h"
 
 typedef struct {
@@ -56,10 +57,12 @@ static void reclaim(const Collection *collection)
         cards_take_dirty();
         cards_trace();
     }
-    roots_visit_strong(trace_root, NULL);
+    roots_visit_strong(trace_root, NULL, full);
     trace_drain();
     references_process();
     roots_visit_weak(update_weak_root, NULL, !full);
+    if (full)
+        loader_unload_unreached(update_weak_root, NULL);
     trace_end();
     if (full)
         defragment_measure();

@@ -35,7 +35,8 @@ void collector_run(Thread *t, Collection collection);
 /* roots.c */
 void roots_find_ambiguous(void); /* before any line is condemned */
 void roots_pin_ambiguous(void);  /* before any object moves */
-void roots_visit_strong(RootVisitor *visit, void *context);
+/* When `is_unloading`, a class loader is a root only if it has a frame on some stack. */
+void roots_visit_strong(RootVisitor *visit, void *context, bool is_unloading);
 void roots_visit_weak(RootVisitor *visit, void *context, bool young_only);
 
 /* cards.c */

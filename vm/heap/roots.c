@@ -2,6 +2,7 @@
 #include <pthread.h>
 
 #include "vm/heap/collector.h"
+#include "vm/interp/stack_walk.h"
 #include "vm/link/java_string.h"
 #include "vm/link/loader.h"
 #include "vm/thread/thread.h"
@@ -49,11 +50,21 @@ void roots_pin_ambiguous(void)
         trace_pin(*object);
 }
 
-void roots_visit_strong(RootVisitor *visit, void *context)
+static void visit_running_loaders(const Thread *t, RootVisitor *visit, void *context)
 {
-    for (Thread *t = thread_list(); t; t = t->next)
+    for (StackWalk walk = stack_walk_begin(t); stack_walk_next(&walk);)
+        if (walk.method->owner->flags & CLASS_UNLOADABLE)
+            visit(&walk.method->owner->loader->object, context);
+}
+
+void roots_visit_strong(RootVisitor *visit, void *context, bool is_unloading)
+{
+    for (Thread *t = thread_list(); t; t = t->next) {
         thread_visit_roots(t, visit, context);
-    loader_visit_roots(visit, context);
+        if (is_unloading)
+            visit_running_loaders(t, visit, context);
+    }
+    loader_visit_roots(visit, context, !is_unloading);
     references_visit_pending(visit, context);
     pthread_mutex_lock(&static_roots_lock);
     VEC_EACH(root, static_roots)

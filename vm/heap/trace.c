@@ -7,6 +7,7 @@
 
 #include "vm/heap/collector.h"
 #include "vm/heap/fields.h"
+#include "vm/link/loader.h"
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
@@ -146,6 +147,13 @@ ALWAYS_INLINE void keep_lines(LineState *lines, const Object *object, size_t siz
         defragment_count_kept(object, size_bytes);
 }
 
+static __attribute__((noinline)) Ref **keep_loader_of(Ref **top, const Class *c)
+{
+    tracer.top = top;
+    trace_pin(c->loader->object);
+    return tracer.top;
+}
+
 /* Returns the new address of a condemned object. The first time, it pushes the object's fields. */
 ALWAYS_INLINE Object *keep(Ref ***top, LineState *lines, Object *object, bool may_move)
 {
@@ -171,6 +179,8 @@ ALWAYS_INLINE Object *keep(Ref ***top, LineState *lines, Object *object, bool ma
         keep_lines(lines, object, size_bytes);
     }
     space_set_start(object);
+    if (UNLIKELY(c->flags & CLASS_UNLOADABLE) && tracer.full)
+        *top = keep_loader_of(*top, c);
     *top = scan(*top, lines, object, c);
     return object;
 }

@@ -82,6 +82,6 @@ void verify_heap(const char *moment)
         fail(&place, "the count of used lines is wrong", NULL);
     check_objects(check_shape, place);
     check_objects(check_fields, place);
-    roots_visit_strong(check_root, &place);
+    roots_visit_strong(check_root, &place, false);
     roots_visit_weak(check_root, &place, false);
 }

@@ -67,7 +67,7 @@ static void execute_element(Thread *t, Array *array, int32_t index, Object *stor
         throw_null_pointer(t);
     else if ((uint32_t)index >= (uint32_t)array->length)
         throw_array_index(t, index, array->length);
-    else if (class_is_subtype(object_class(stored), object_class(&array->object)->component))
+    else if (!stored || class_is_subtype(object_class(stored), object_class(&array->object)->component))
         array_set_ref(array, index, stored);
     else
         throw_new(t, JAVA_LANG("ArrayStoreException"), "%s", class_external_name(&arena, object_class(stored)));

@@ -79,7 +79,7 @@ static Class *new_array_class(Class *component, const Class *parent)
     c->element_kind = is_primitive ? component->primitive_kind : KIND_REF;
     c->element_shift = (uint8_t)__builtin_ctz(kind_info[c->element_kind].size_bytes);
     c->component = component;
-    c->flags = CLASS_CLONEABLE;
+    c->flags = CLASS_CLONEABLE | (component->flags & CLASS_UNLOADABLE);
     c->access |= component->access & ACC_PUBLIC;
     c->name = array_name(component);
     c->package = component->package;

@@ -138,6 +138,7 @@ enum {
     CLASS_CLONEABLE = 1 << 3,
     CLASS_IS_MIRROR = 1 << 4,         /* java.lang.Class, whose instances vary in size (vm/link/mirror.h) */
     CLASS_DECLARES_DEFAULTS = 1 << 5, /* an interface with an instance method that has code */
+    CLASS_UNLOADABLE = 1 << 6,        /* as its loader is */
 };
 
 typedef enum __attribute__((packed)) {

@@ -23,11 +23,19 @@ static Binding **bucket_of(const Loader *loader, const Symbol *name)
     return &buckets[(name->hash + LOW(loader) / 8) % BUCKET_COUNT];
 }
 
+static void agree_on(Binding *set, Class *c)
+{
+    for (; set->agreed != c; set = set->next_in_set)
+        set->agreed = c;
+}
+
 static Binding *find_binding(const Loader *loader, const Symbol *name)
 {
     Binding *binding = buckets ? *bucket_of(loader, name) : NULL;
     while (binding && (binding->name != name || binding->loader != loader))
         binding = binding->next_in_bucket;
+    if (binding && binding->agreed && binding->agreed->loader->is_unloaded)
+        agree_on(binding, NULL);
     return binding;
 }
 
@@ -41,12 +49,6 @@ static Binding *binding_for(Loader *loader, const Symbol *name)
     binding = METADATA_NEW(Binding, 1);
     *binding = (Binding){name, loader, class_find_loaded(loader, name), binding, *bucket_of(loader, name)};
     return *bucket_of(loader, name) = binding;
-}
-
-static void agree_on(Binding *set, Class *c)
-{
-    for (; set->agreed != c; set = set->next_in_set)
-        set->agreed = c;
 }
 
 static bool are_in_one_set(const Binding *a, const Binding *b)

@@ -108,6 +108,8 @@ static void set_class_flags(Class *c)
     if (!c->super)
         return;
     c->reference_type = reference_type_of(c);
+    if (c->loader->is_unloadable)
+        c->flags |= CLASS_UNLOADABLE;
     if (is_finalizable(c))
         c->flags |= CLASS_FINALIZABLE;
     for (uint32_t i = 0; i < c->all_interface_count; i++)

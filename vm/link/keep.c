@@ -1,41 +1,75 @@
-/* The objects that metadata points at. They hang from one root in a chain of arrays, so a young collection sees only
- * the cards that were written since the last one. */
+/* The objects that metadata points at, and the end of a loader. They hang from their ClassLoader in a chain of arrays,
+ * so they die with it, and a young collection sees only the cards that were written since the last one. */
 #include "vm/link/internal.h"
 #include "vm/link/known.h"
 
-enum { CHUNK_LENGTH = 509 }; /* element 0 is the previous chunk */
+enum { FIRST_CHUNK_LENGTH = 13, LONGEST_CHUNK = 500 }; /* element 0 is the previous chunk */
 
-static Object *newest_chunk;
-static int32_t next_element = CHUNK_LENGTH;
+static Object *boot_chunk;
 static pthread_mutex_t keep_lock = PTHREAD_MUTEX_INITIALIZER;
 
-static bool try_keep(Object *object, Array *spare_chunk)
+static Array *newest_chunk(const Loader *loader)
 {
-    pthread_mutex_lock(&keep_lock);
-    if (next_element == CHUNK_LENGTH && spare_chunk) {
-        array_set_ref(spare_chunk, 0, newest_chunk);
-        newest_chunk = &spare_chunk->object;
-        next_element = 1;
-    }
-    bool fits = next_element < CHUNK_LENGTH;
-    if (fits)
-        array_set_ref((Array *)newest_chunk, next_element++, object);
-    pthread_mutex_unlock(&keep_lock);
-    return fits;
+    return (Array *)(loader->object ? object_get_ref(loader->object, offsets.ClassLoader_vmKept) : boot_chunk);
 }
 
-bool loader_keep(Thread *t, Loader *loader UNUSED, Object *object)
+static void add_chunk(Loader *loader, Array *chunk)
+{
+    array_set_ref(chunk, 0, (Object *)newest_chunk(loader));
+    loader->kept_count = 1;
+    if (loader->object)
+        object_set_ref(loader->object, offsets.ClassLoader_vmKept, &chunk->object);
+    else
+        boot_chunk = &chunk->object;
+}
+
+/* Returns 0 if the object is kept; otherwise the length of the spare chunk to come back with. */
+static int32_t try_keep(Loader *loader, Object *object, Array *spare_chunk)
+{
+    pthread_mutex_lock(&keep_lock);
+    int32_t length = newest_chunk(loader) ? newest_chunk(loader)->length : 0;
+    bool is_full = loader->kept_count == length;
+    if (is_full && spare_chunk)
+        add_chunk(loader, spare_chunk);
+    if (!is_full || spare_chunk)
+        array_set_ref(newest_chunk(loader), loader->kept_count++, object);
+    pthread_mutex_unlock(&keep_lock);
+    return !is_full || spare_chunk ? 0 : length < LONGEST_CHUNK ? 2 * length + FIRST_CHUNK_LENGTH : length;
+}
+
+bool loader_keep(Thread *t, Loader *loader, Object *object)
 {
     if (!object)
         return true;
     object_pin(object);
-    if (try_keep(object, NULL))
+    int32_t wanted_length = try_keep(loader, object, NULL);
+    if (!wanted_length)
         return true;
-    Array *chunk = array_new(t, known.ObjectArray, CHUNK_LENGTH);
-    return chunk && try_keep(object, chunk);
+    Array *chunk = array_new(t, known.ObjectArray, wanted_length);
+    return chunk && !try_keep(loader, object, chunk);
 }
 
-void loader_visit_roots(RootVisitor *visit, void *context)
+void loader_visit_roots(RootVisitor *visit, void *context, bool with_unloadable)
 {
-    visit(&newest_chunk, context);
+    visit(&boot_chunk, context);
+    for (Loader *loader = boot_loader->next; loader; loader = loader->next)
+        if (with_unloadable || !loader->is_unloadable)
+            visit(&loader->object, context);
+}
+
+void loader_unload_unreached(RootVisitor *visit, void *context)
+{
+    for (Loader **link = &boot_loader->next; *link;) {
+        Loader *loader = *link;
+        Object *survivor = loader->object;
+        visit(&survivor, context);
+        if (survivor) {
+            link = &loader->next;
+            continue;
+        }
+        *link = loader->next;
+        loader->is_unloaded = true;
+        if (jit_hooks.loader_unloaded)
+            jit_hooks.loader_unloaded(loader);
+    }
 }

@@ -54,11 +54,13 @@
     X(CallSite, target)
 
 /* Fields that the VM adds. "I" holds a Low unless noted. */
-#define FOR_EACH_INJECTED_FIELD(X)                              \
-    X(Class, vmClass, "I")                                      \
-    X(ClassLoader, vmLoader, "I")                               \
-    X(Module, vmModule, "I")                                    \
-    X(MemberName, vmindex, "I")          /* a field's offset */ \
+#define FOR_EACH_INJECTED_FIELD(X)                                                     \
+    X(Class, vmClass, "I")                                                             \
+    X(ClassLoader, vmLoader, "I")                                                      \
+    X(ClassLoader, vmKept, "Ljava/lang/Object;")  /* see keep.c */                     \
+    X(Throwable, vmLoaders, "Ljava/lang/Object;") /* those that its backtrace needs */ \
+    X(Module, vmModule, "I")                                                           \
+    X(MemberName, vmindex, "I")          /* a field's offset */                        \
     X(ResolvedMethodName, vmtarget, "I") /* the Method */
 
 #define AS_KNOWN_CLASS(name, path) struct Class *name;

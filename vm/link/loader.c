@@ -24,6 +24,13 @@ void loader_bootstrap(Thread *t, const char *java_home, const char *append_path)
     mirrors_bootstrap(t);
 }
 
+static bool may_unload(const Loader *loader)
+{
+    const Class *c = object_class(loader->object);
+    bool is_built_in = c->loader == boot_loader && c->super->name == SYM("jdk/internal/loader/BuiltinClassLoader");
+    return !is_built_in && flags.ClassUnloading && (!flags.UseCompiler || jit_hooks.loader_unloaded);
+}
+
 Loader *loader_of(Thread *t, Object *class_loader)
 {
     if (!class_loader)
@@ -37,7 +44,9 @@ Loader *loader_of(Thread *t, Object *class_loader)
     if (!*field) {
         Loader *loader = METADATA_NEW(Loader, 1);
         loader->object = class_loader;
-        if (loader_keep(t, loader, class_loader) && module_init_loader(t, loader)) {
+        object_pin(class_loader);
+        if (module_init_loader(t, loader)) {
+            loader->is_unloadable = may_unload(loader);
             loader->next = boot_loader->next;
             boot_loader->next = loader;
             *field = LOW(loader);
@@ -77,6 +86,8 @@ static Class *record_initiation(Thread *t, Loader *loader, Class *c)
 {
     if (class_find_loaded(loader, c->name) == c)
         return c;
+    if (c->flags & CLASS_UNLOADABLE && !loader_keep(t, loader, c->mirror))
+        return NULL;
     vm_mutex_lock(t, &hierarchy_lock);
     Class *recorded = class_find_loaded(loader, c->name);
     Class *rival = recorded ? NULL : constraints_admit(loader, c);

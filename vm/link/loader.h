@@ -13,6 +13,9 @@ struct Loader {
     Module *unnamed_module; /* vm/link/module.h fills these two */
     struct PackageTable *packages;
     Loader *next;
+    bool is_unloadable; /* it lives only while its object, a frame or an instance of its classes is reachable */
+    bool is_unloaded;   /* its metadata stays readable, but `object`, the mirrors and the constants are gone */
+    int32_t kept_count; /* in the newest array of loader_keep */
 };
 
 extern Loader *boot_loader;
@@ -24,8 +27,7 @@ extern VmMutex hierarchy_lock;
 void loader_bootstrap(Thread *t, const char *java_home, const char *append_path);
 
 Loader *loader_of(Thread *t, Object *class_loader); /* null means the boot loader */
-/* Pins the object and keeps it alive as long as the loader (none is ever unloaded), so that metadata may point at it.
- */
+/* Pins the object and keeps it alive as long as the loader, so that metadata may point at it. */
 bool loader_keep(Thread *t, Loader *loader, Object *object);
 
 /* Names have slashes, and may be array descriptors. */
@@ -61,5 +63,7 @@ bool class_initialize(Thread *t, Class *c);
 uint64_t class_loaded_count(void);
 
 /* The world is stopped. */
-void loader_visit_roots(RootVisitor *visit, void *context);
+void loader_visit_roots(RootVisitor *visit, void *context, bool with_unloadable);
+/* After a full collection has traced: unloads the loaders whose objects `visit` clears. */
+void loader_unload_unreached(RootVisitor *visit, void *context);
 #endif

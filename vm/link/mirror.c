@@ -14,7 +14,7 @@ static pthread_mutex_t early_lock = PTHREAD_MUTEX_INITIALIZER;
 /* As the source declared them, which for a nested class only InnerClasses records. */
 static uint16_t source_modifiers(const Class *c)
 {
-    if (class_is_array(c))
+    if (c->component)
         return (source_modifiers(c->component) & (ACC_PUBLIC | ACC_PRIVATE | ACC_PROTECTED)) | ACC_FINAL | ACC_ABSTRACT;
     uint16_t access = c->access;
     Bytes table = attribute_get(c->attributes, ATTRIBUTE_InnerClasses);
