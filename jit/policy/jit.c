@@ -1,4 +1,29 @@
 #include "jit/policy/jit.h"
 
-void jit_init(void) {}
-void jit_start(void) {}
+#include "jit/deopt/deopt.h"
+#include "jit/lower/helpers.h"
+#include "jit/passes/passes.h"
+#include "jit/policy/assumptions.h"
+#include "jit/policy/tiers.h"
+
+void jit_init(void)
+{
+    passes_check_flags();
+    tiers_init();
+    helpers_init();
+    exit_set_handler(handle_exit);
+    jit_hooks = (JitHooks){
+        .method_is_hot = tiers_method_is_hot,
+        .loop_is_hot = tiers_loop_is_hot,
+        .notice_invalidation = notice_invalidation,
+        .class_added = assumptions_class_added,
+        .call_site_changing = assumptions_call_site_changing,
+        .positions_at = positions_at,
+        .visit_roots = code_visit_roots,
+    };
+}
+
+void jit_start(void)
+{
+    tiers_start();
+}

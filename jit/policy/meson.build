@@ -1,1 +1,1 @@
-jvm_sources += files('jit.c')
+jvm_sources += files('assumptions.c', 'code.c', 'compiler.c', 'install.c', 'jit.c', 'queue.c', 'tiers.c')

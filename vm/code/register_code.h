@@ -193,6 +193,14 @@ static inline bool catch_covers(const CatchRange *range, uint32_t index)
     return index >= range->start && index < range->end;
 }
 
+static inline bool code_has_handler_at(const RegisterCode *code, uint32_t index)
+{
+    for (const CatchRange *range = code->catches; range < code->catches + code->catch_count; range++)
+        if (catch_covers(range, index))
+            return true;
+    return false;
+}
+
 /* Where control goes without an exception. An IF's edge 0 is taken and 1 is not; a SWITCH's default is last. */
 uint32_t insn_edge_count(const RegisterCode *code, uint32_t index);
 uint32_t insn_edge_target(const RegisterCode *code, uint32_t index, uint32_t edge);

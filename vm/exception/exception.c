@@ -6,6 +6,7 @@
 
 #include "vm/exception/backtrace.h"
 #include "vm/interp/call.h"
+#include "vm/link/dispatch.h"
 #include "vm/link/java_string.h"
 #include "vm/link/known.h"
 #include "vm/link/loader.h"
@@ -126,6 +127,23 @@ void throw_caused(Thread *t, const char *class_name, const char *format, ...)
 void throw_null_pointer(Thread *t)
 {
     throw_new(t, JAVA_LANG("NullPointerException"), NULL);
+}
+
+void throw_array_store(Thread *t, const Object *stored)
+{
+    SCOPED_ARENA(arena);
+    throw_new(t, JAVA_LANG("ArrayStoreException"), "%s", class_external_name(&arena, object_class(stored)));
+}
+
+void throw_class_cast(Thread *t, const Class *from, const Class *to)
+{
+    SCOPED_ARENA(arena);
+    throw_new(t, JAVA_LANG("ClassCastException"), "%s", class_cast_message(&arena, from, to));
+}
+
+void throw_division_by_zero(Thread *t)
+{
+    throw_new(t, JAVA_LANG("ArithmeticException"), "/ by zero");
 }
 
 void throw_array_index(Thread *t, int32_t index, int32_t length)

@@ -62,7 +62,6 @@ static Handler *execute_call(Thread *t, const Insn *ip, Value *fp)
 
 static void execute_element(Thread *t, Array *array, int32_t index, Object *stored)
 {
-    SCOPED_ARENA(arena);
     if (!array)
         throw_null_pointer(t);
     else if ((uint32_t)index >= (uint32_t)array->length)
@@ -70,14 +69,13 @@ static void execute_element(Thread *t, Array *array, int32_t index, Object *stor
     else if (!stored || class_is_subtype(object_class(stored), object_class(&array->object)->component))
         array_set_ref(array, index, stored);
     else
-        throw_new(t, JAVA_LANG("ArrayStoreException"), "%s", class_external_name(&arena, object_class(stored)));
+        throw_array_store(t, stored);
 }
 
 static void execute_cast(Thread *t, Class *from, Class *to)
 {
-    SCOPED_ARENA(arena);
     if (!class_is_subtype(from, to))
-        throw_new(t, JAVA_LANG("ClassCastException"), "%s", class_cast_message(&arena, from, to));
+        throw_class_cast(t, from, to);
 }
 
 static Array *execute_new_multi(Thread *t, const Insn *ip, const Value *fp)
@@ -95,7 +93,7 @@ static Value execute_division(Thread *t, Kind kind, Value dividend, Value diviso
         return (Value){.f = fmodf(dividend.f, divisor.f)};
     if (kind == KIND_DOUBLE)
         return (Value){.d = fmod(dividend.d, divisor.d)};
-    throw_new(t, JAVA_LANG("ArithmeticException"), "/ by zero");
+    throw_division_by_zero(t);
     return dividend;
 }
 

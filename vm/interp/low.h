@@ -46,6 +46,13 @@ Handler op_slow_enter, op_call_out_compiled, op_call_out_vm_native, op_invoke_ba
 Handler op_call_out_osr;
 Handler op_leave_interpreter;
 
+typedef uint64_t RegisterEntry(Method *method, uint64_t a0, uint64_t a1, uint64_t a2, uint64_t a3, uint64_t a4);
+
+static inline RegisterEntry *register_entry_of(const Method *method)
+{
+    return (RegisterEntry *)atomic_load_explicit(&method->register_entry, memory_order_acquire);
+}
+
 /* The register entry of every method that has no compiled code. */
 uint64_t call_interpreter(Method *method, uint64_t a0, uint64_t a1, uint64_t a2, uint64_t a3, uint64_t a4);
 /* Takes the place of a deoptimized frame whose caller is compiled, and runs the frames in the thread's `resume`. */

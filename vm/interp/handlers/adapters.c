@@ -38,8 +38,6 @@ uint64_t op_call_out_vm_native(const Insn *ip, Value *fp)
     return UNLIKELY(self->exception) ? op_slow_unwind(ip, fp) : return_value(fp, result);
 }
 
-typedef uint64_t RegisterEntry(Method *method, uint64_t a0, uint64_t a1, uint64_t a2, uint64_t a3, uint64_t a4);
-
 /* Compiled code takes the place of the frame, so the anchor moves to its caller. */
 INLINE void pop_frame(const Value *fp)
 {
@@ -70,8 +68,8 @@ uint64_t op_call_out_compiled(const Insn *ip, Value *fp)
     for (uint32_t i = REGISTER_ARGUMENTS; i < method->arg_count; i++)
         self->overflow_args[i - REGISTER_ARGUMENTS] = fp[i];
     pop_frame(fp);
-    RegisterEntry *entry = (RegisterEntry *)atomic_load_explicit(&method->register_entry, memory_order_acquire);
-    return return_from_compiled(entry(method, fp[0].bits, fp[1].bits, fp[2].bits, fp[3].bits, fp[4].bits));
+    return return_from_compiled(
+        register_entry_of(method)(method, fp[0].bits, fp[1].bits, fp[2].bits, fp[3].bits, fp[4].bits));
 }
 
 uint64_t op_call_out_osr(UNUSED const Insn *ip, Value *fp)

@@ -1,0 +1,234 @@
+/* Builds a method, block by block and instruction by instruction. */
+#include "jit/build/builder.h"
+#include "jit/policy/tiers.h"
+#include "vm/classfile/descriptor.h"
+#include "vm/code/liveness.h"
+
+static Node *build_arithmetic(Builder *b, const Insn *insn, const InsnInfo *info, Node *left, Node *right)
+{
+    static const IrOp ops[RC_OP_COUNT] = {[RC_ADD] = IR_ADD, [RC_SUB] = IR_SUB, [RC_MUL] = IR_MUL,  [RC_DIV] = IR_DIV,
+                                          [RC_REM] = IR_REM, [RC_AND] = IR_AND, [RC_OR] = IR_OR,    [RC_XOR] = IR_XOR,
+                                          [RC_SHL] = IR_SHL, [RC_SHR] = IR_SHR, [RC_USHR] = IR_USHR};
+    bool is_shift = info->op == RC_SHL || info->op == RC_SHR || info->op == RC_USHR;
+    if (!right)
+        right = graph_constant(b->graph, is_shift ? TYPE_I32 : left->type, insn->x);
+    if ((info->op == RC_DIV || info->op == RC_REM) && (left->type == TYPE_I32 || left->type == TYPE_I64))
+        emit_check(b, emit_compare(b, right, CONDITION_NE, graph_constant(b->graph, left->type, 0)), REASON_ARITHMETIC,
+                   HELPER_THROW_DIVISION, NULL, NULL);
+    return emit_binary(b, ops[info->op], left, right);
+}
+
+static Node *narrowed(Builder *b, Node *value, Kind kind)
+{
+    return kind_widened(kind) == kind ? value : EMIT_NODE(b, NODE(NARROW, TYPE_I32, .kind = kind), value);
+}
+
+static bool has_final_instance_field(const Class *c)
+{
+    for (const Field *field = c->fields; field < c->fields + c->field_count; field++)
+        if ((field->access & (ACC_FINAL | ACC_STATIC)) == ACC_FINAL || field->flags & FIELD_STABLE)
+            return true;
+    return false;
+}
+
+static void build_return(Builder *b, Node *value)
+{
+    Scope *scope = b->scope;
+    if (scope->method->name == SYM("<init>") && has_final_instance_field(scope->method->owner))
+        EMIT_NODE(b, NODE(PUBLISH, TYPE_VOID, ), scope->receiver ? scope->receiver : graph_object(b->graph, NULL));
+    if (value)
+        value = narrowed(b, value, scope->method->result_kind);
+    if (scope->caller) {
+        join_arrive_with(b, &scope->returns, value);
+        return;
+    }
+    emit(b, NODE(RETURN, TYPE_VOID, ), value != NULL, &value);
+    b->path = (Path){0};
+}
+
+static void build_count(Builder *b, bool is_loop)
+{
+    bool counts = b->c->collects_profile && !b->scope->caller;
+    if (!counts && !is_loop)
+        return;
+    b->path.resume_state = NULL;
+    emit(b,
+         counts ? NODE(COUNT, TYPE_VOID, .flag = is_loop, .state = state_to_resume(b))
+                : NODE(POLL, TYPE_VOID, .state = state_to_resume(b)),
+         0, NULL);
+}
+
+static void build_monitor(Builder *b, IrOp op, Node *object)
+{
+    emit_null_check(b, object);
+    EMIT_NODE(b, (&(Node){.op = op, .state = state_during(b)}), object);
+}
+
+static Node *build_new_multi(Builder *b, const Insn *insn)
+{
+    const CallOperands *call = insn_call(insn);
+    if (call->count > MAX_HELPER_DIMENSIONS) {
+        emit_deoptimize(b, REASON_UNSUPPORTED);
+        return NULL;
+    }
+    Class *c = FROM_LOW(Class, insn->x);
+    Node *args[2 + MAX_HELPER_DIMENSIONS] = {graph_class(b->graph, c), int_constant(b, call->count)};
+    for (uint32_t i = 0; i < call->count; i++)
+        args[2 + i] = b->scope->slots[call_operands(call)[i].slot];
+    return emit_call(b, NODE(CALL_RUNTIME, TYPE_REF, .number = HELPER_NEW_MULTI, .ref_type = {c, true, true}),
+                     2 + call->count, args);
+}
+
+/* Such a test has only ever seen null. */
+static Node *build_unresolved_type_test(Builder *b, Node *object)
+{
+    emit_guard(b, emit_is_non_null(b, object), false, REASON_UNRESOLVED);
+    return int_constant(b, 0);
+}
+
+/* Returns its result, if it has one. `in` holds the operands a, b and c that it reads. */
+static Node *build_insn(Builder *b, const Insn *insn, const InsnInfo *info, Node **in)
+{
+    Scope *scope = b->scope;
+    IrType type = ir_type_of(info->kind);
+    bool names_field = info->op >= RC_GET_FIELD && info->op <= RC_PUT_STATIC;
+    Field *field = names_field ? pool_resolved(&scope->method->owner->pool, info->pool_index) : NULL;
+    Node *holder = field && field->access & ACC_STATIC ? graph_object(b->graph, field->owner->mirror) : in[1];
+    switch (info->op) {
+    case RC_ENTER: build_count(b, false); return NULL;
+    case RC_LOOP: build_count(b, true); return NULL;
+    case RC_MOVE: return in[1];
+    case RC_CONSTANT:
+    case RC_LOAD_CONSTANT:
+        if (type == TYPE_REF)
+            return graph_object(b->graph, ref_decode(insn->x));
+        return graph_constant(b->graph, type, (int64_t)((uint32_t)insn->x | (uint64_t)(uint32_t)insn->y << 32));
+    case RC_NEG: return EMIT_NODE(b, NODE(NEG, type, ), in[1]);
+    case RC_CONVERT:
+        return type == in[1]->type ? narrowed(b, in[1], info->kind) : EMIT_NODE(b, NODE(CONVERT, type, ), in[1]);
+    case RC_ORDERING: return EMIT_NODE(b, NODE(ORDERING, TYPE_I32, .number = insn->x), in[1], in[2]);
+    case RC_IF: build_if(b, insn, info, in[0], in[1]); return NULL;
+    case RC_GOTO: jump_to(b, scope, insn_edge_target(scope->code, scope->index, 0), NULL); return NULL;
+    case RC_SWITCH: build_switch(b, insn, in[0]); return NULL;
+    case RC_RETURN: build_return(b, in[0]); return NULL;
+    case RC_THROW:
+        emit_null_check(b, in[0]);
+        build_throw(b, in[0]);
+        return NULL;
+    case RC_GET_FIELD:
+    case RC_GET_STATIC: return build_get_field(b, field, holder);
+    case RC_PUT_FIELD:
+    case RC_PUT_STATIC: build_put_field(b, field, holder, in[0]); return NULL;
+    case RC_GET_ELEMENT: return build_get_element(b, info->kind, in[1], in[2]);
+    case RC_PUT_ELEMENT: build_put_element(b, info->kind, in[1], in[2], in[0]); return NULL;
+    case RC_LENGTH: emit_null_check(b, in[1]); return EMIT_NODE(b, NODE(LENGTH, TYPE_I32, ), in[1]);
+    case RC_NEW: return build_new(b, FROM_LOW(Class, insn->x));
+    case RC_NEW_ARRAY: return build_new_array(b, FROM_LOW(Class, insn->x), in[1]);
+    case RC_NEW_MULTI: return build_new_multi(b, insn);
+    case RC_CHECK_CAST:
+    case RC_INSTANCE_OF: return build_type_test(b, in[1], FROM_LOW(Class, insn->x), info->op == RC_CHECK_CAST);
+    case RC_MONITOR_ENTER: build_monitor(b, IR_MONITOR_ENTER, in[0]); return NULL;
+    case RC_MONITOR_EXIT: build_monitor(b, IR_MONITOR_EXIT, in[0]); return NULL;
+    case RC_CALL: return build_call(b, insn, info);
+    default: return build_arithmetic(b, insn, info, in[1], in[2]);
+    }
+}
+
+static void build_block(Builder *b, const FlowBlock *block)
+{
+    Scope *scope = b->scope;
+    const RegisterCode *code = scope->code;
+    scope->block = block;
+    open_target(b, block);
+    for (uint32_t index = block->start; index < block->end && b->path.block; index = insn_following(code, index)) {
+        scope->index = index;
+        const InsnInfo *info = &code->info[index];
+        Node *in[3], *result = NULL;
+        for (uint32_t position = 0; position < COUNT_OF(in); position++) {
+            Operand operand = insn_read_operand(code, index, position);
+            in[position] = operand.kind == KIND_NONE ? NULL : scope->slots[operand.slot];
+        }
+        if (info->variant != VARIANT_UNRESOLVED)
+            result = build_insn(b, &code->insns[index], info, in);
+        else if (info->op == RC_CHECK_CAST || info->op == RC_INSTANCE_OF)
+            result = build_unresolved_type_test(b, in[1]);
+        else
+            emit_deoptimize(b, REASON_UNRESOLVED);
+        if (insn_result_slot(code, index) != NO_SLOT)
+            scope->slots[code->insns[index].a] = result;
+    }
+    jump_to(b, scope, block->end, NULL);
+}
+
+static Scope *open_scope(Builder *b, Method *method, uint32_t entry_index)
+{
+    Scope *scope = ARENA_NEW(b->arena, Scope, 1), *caller = b->scope;
+    *scope = (Scope){.caller = caller,
+                     .method = method,
+                     .code = method->code,
+                     .entry = b->path.block,
+                     .entry_frequency = b->path.block->frequency};
+    if (caller) {
+        scope->level = caller->level + 1;
+        scope->depth = caller->depth + !(method->flags & METHOD_FORCE_INLINE);
+    }
+    scope->flow = flow_analyze(b->arena, scope->code, entry_index);
+    scope->targets = ARENA_NEW(b->arena, Target, scope->flow.count);
+    scope->slots = ARENA_NEW(b->arena, Node *, scope->code->slot_count);
+    return b->scope = scope;
+}
+
+static Node *build_scope(Builder *b, Scope *scope)
+{
+    jump_to(b, scope, scope->flow.ordered[0]->start, NULL);
+    for (uint32_t i = 0; i < scope->flow.count; i++)
+        build_block(b, scope->flow.ordered[i]);
+    b->scope = scope->caller;
+    return join_merge_value(b, &scope->returns, ir_type_of(scope->method->result_kind));
+}
+
+Node *build_method(Builder *b, Method *method, Node **args)
+{
+    Scope *scope = open_scope(b, method, STANDARD_ENTRY);
+    for (uint32_t i = 0; i < method->arg_count; i++)
+        scope->slots[i] = args[i];
+    scope->receiver = method_is_static(method) ? NULL : args[0];
+    return build_scope(b, scope);
+}
+
+static void build_standard_entry(Builder *b, Method *method)
+{
+    Node **args = ARENA_NEW(b->arena, Node *, method->arg_count);
+    const char *descriptor = method->descriptor->text + 1;
+    for (uint32_t i = 0; i < method->arg_count; i++) {
+        RefType type = {class_is_interface(method->owner) ? NULL : method->owner, .is_non_null = true};
+        if (i > 0 || method_is_static(method)) {
+            type = declared_type(method->owner, descriptor);
+            descriptor = descriptor_skip_type(descriptor);
+        }
+        args[i] = emit(b, NODE(PARAMETER, ir_type_of(method->arg_kinds[i]), .number = i, .ref_type = type), 0, NULL);
+    }
+    build_method(b, method, args);
+}
+
+static void build_osr_entry(Builder *b, Method *method, uint32_t header)
+{
+    Scope *scope = open_scope(b, method, header);
+    Kind *kinds = ARENA_NEW(b->arena, Kind, scope->code->slot_count);
+    liveness_before(scope->code, header, kinds);
+    for (uint32_t slot = 0; slot < scope->code->slot_count; slot++)
+        if (kinds[slot] != KIND_NONE)
+            scope->slots[slot] = emit(b, NODE(OSR_SLOT, ir_type_of(kinds[slot]), .number = slot), 0, NULL);
+    build_scope(b, scope);
+}
+
+void compilation_build_graph(Compilation *c)
+{
+    c->graph = graph_new(c->arena);
+    c->graph->may_hoist_guards = c->may_speculate && !c->method->tiers->has_failed_hoisting;
+    Builder builder = {c, c->graph, c->arena, simplifier_new(c->graph), .path = {c->graph->blocks.items[0]}};
+    if (c->entry_index == STANDARD_ENTRY)
+        build_standard_entry(&builder, c->method);
+    else
+        build_osr_entry(&builder, c->method, c->entry_index);
+}

@@ -1,0 +1,133 @@
+/* The graph builder: abstract interpretation of register code, which simplifies and inlines as it goes.
+ *
+ * It follows one path at a time. A path that ends, as when a guard must fail, leaves the builder dead: emitting then
+ * does nothing and gives a dummy, so callers need not check. */
+#ifndef KILN_BUILDER_H
+#define KILN_BUILDER_H
+#include "jit/build/compilation.h"
+#include "jit/build/flow.h"
+#include "jit/ir/simplify.h"
+#include "jit/lower/helpers.h"
+#include "vm/code/profile.h"
+
+typedef struct {
+    Block *block; /* not yet terminated; NULL if the path is dead */
+    /* Nothing has been written since this state, so guards can share it, and so share one exit. */
+    Node *resume_state;
+} Path;
+
+/* Paths that wait to be merged, each with its own values. */
+typedef struct {
+    Path path;
+    Node **values;
+} Arrival;
+typedef VEC(Arrival) Join;
+
+typedef struct {
+    Join join;
+    Block *header; /* once a loop header has been built */
+    Node **phis;   /* by slot */
+} Target;
+
+/* One activation of a method: the root, or an inlined call. */
+typedef struct Scope {
+    struct Scope *caller;
+    Method *method;
+    RegisterCode *code;
+    uint32_t depth; /* of inlining; forced methods do not count */
+    uint32_t level; /* all of them count */
+    Flow flow;
+    Target *targets; /* by FlowBlock.order */
+    Block *entry;
+    float entry_frequency;
+    Node *caller_state;
+    Node *receiver; /* NULL in a static method, and after on-stack replacement */
+    Join returns;
+
+    const FlowBlock *block;
+    uint32_t index; /* of the instruction being built */
+    Node **slots;
+} Scope;
+
+typedef struct {
+    Compilation *c;
+    Graph *graph;
+    Arena *arena;
+    Simplifier *simplifier;
+    Scope *scope;
+    Path path;
+    uint32_t emitted_count; /* of nodes that stayed in blocks */
+} Builder;
+
+/* emit.c: nodes, states and guards. A prototype holds an operation with its type and attributes. */
+#define EMIT_NODE(b, prototype, ...) \
+    emit(b, prototype, sizeof((Node *[]){__VA_ARGS__}) / sizeof(Node *), (Node *[]){__VA_ARGS__})
+#define NODE(name, result_type, ...) (&(Node){.op = IR_##name, .type = (result_type), __VA_ARGS__})
+Node *emit(Builder *b, const Node *prototype, uint32_t input_count, Node *const *inputs);
+Node *emit_binary(Builder *b, IrOp op, Node *left, Node *right);
+Node *emit_compare(Builder *b, Node *left, Condition condition, Node *right);
+Node *emit_class_of(Builder *b, Node *object);
+Node *emit_is_subtype(Builder *b, Node *sub, Node *super);
+Node *emit_is_non_null(Builder *b, Node *reference);
+Node *int_constant(Builder *b, int32_t number);
+Node *state_during(Builder *b);
+Node *state_to_resume(Builder *b);
+void emit_guard(Builder *b, Node *test, bool expected, Reason reason);
+void emit_deoptimize(Builder *b, Reason reason);
+
+ProfileCell *current_cell(const Builder *b);           /* NULL unless there is a profile and this tier reads it */
+bool has_failed_here(const Builder *b, Reason reason); /* a guard for this reason, at this instruction */
+bool may_speculate_here(const Builder *b, Reason reason);
+
+/* paths.c: splitting and merging. */
+Path path_fork(Builder *b, float frequency); /* a new successor of the current block, which has been terminated */
+/* Goes on where the test is nonzero, and returns the path where it is zero. Either may be dead. */
+Path path_split(Builder *b, Node *test, float probability);
+void join_arrive(Builder *b, Join *join, Node **values); /* ends the current path */
+void join_arrive_with(Builder *b, Join *join, Node *value);
+Node *join_merge_value(Builder *b, Join *join, IrType type);             /* goes on from the merge */
+void jump_to(Builder *b, Scope *scope, uint32_t index, Node *exception); /* `exception` is for a handler, or NULL */
+void open_target(Builder *b, const FlowBlock *block);
+
+/* build.c. Returns what the method returns, on the path after it. */
+Node *build_method(Builder *b, Method *method, Node **args);
+
+/* branches.c */
+void build_if(Builder *b, const Insn *insn, const InsnInfo *info, Node *left, Node *right);
+void build_switch(Builder *b, const Insn *insn, Node *key);
+
+/* exceptions.c */
+void build_throw(Builder *b, Node *exception);
+/* Emits a call with its state, and with its edge to the handlers if it has been seen to throw. */
+Node *emit_call(Builder *b, Node *prototype, uint32_t count, Node **args);
+/* Goes on where the test holds. Elsewhere Java throws what `thrower` does, given the details. */
+void emit_check(Builder *b, Node *test, Reason reason, Helper thrower, Node *detail, Node *second_detail);
+void emit_null_check(Builder *b, Node *reference);
+
+/* objects.c */
+Node *build_get_field(Builder *b, Field *field, Node *object);
+void build_put_field(Builder *b, Field *field, Node *object, Node *value);
+Node *build_get_element(Builder *b, Kind kind, Node *array, Node *index);
+void build_put_element(Builder *b, Kind kind, Node *array, Node *index, Node *value);
+Node *build_new(Builder *b, Class *c);
+Node *build_new_array(Builder *b, Class *array_class, Node *length);
+Node *build_instance_of(Builder *b, Node *object, Node *klass);
+Node *build_type_test(Builder *b, Node *object, Class *c, bool is_cast);
+RefType declared_type(const Class *context, const char *descriptor);
+
+/* calls.c */
+Node *build_call(Builder *b, const Insn *insn, const InsnInfo *info);
+void assume(Builder *b, AssumptionKind kind, void *subject, Object *target);
+
+/* inline_policy.c */
+typedef struct {
+    bool inlines;
+    const char *reason;
+} InlineVerdict;
+InlineVerdict inline_verdict(const Builder *b, const Method *callee, float frequency);
+
+/* intrinsics.c, unsafe_intrinsics.c. False means that the method must be called. The receiver is not null. */
+bool has_intrinsic(const Method *method);
+bool build_intrinsic(Builder *b, Method *method, Node **args, Node **result);
+bool build_unsafe_intrinsic(Builder *b, const Method *method, Node **args, Node **result);
+#endif

@@ -1,0 +1,46 @@
+/* One compilation of one method, from register code to the graph. */
+#ifndef KILN_COMPILATION_H
+#define KILN_COMPILATION_H
+#include "jit/ir/ir.h"
+
+/* What code takes for granted without testing it. */
+typedef enum {
+    ASSUME_NOT_OVERRIDDEN, /* the subject is a Method */
+    ASSUME_ONE_CONCRETE,   /* a Class, with one concrete class at or below it */
+    ASSUME_TARGET,         /* a CallSite, with `target` */
+} AssumptionKind;
+
+typedef struct Assumption {
+    AssumptionKind kind;
+    void *subject;
+    Object *target;
+    struct Code *code; /* these two are the register's (jit/policy/assumptions.h) */
+    struct Assumption *next;
+} Assumption;
+
+typedef struct {
+    const Method *callee;
+    const char *reason;
+    int32_t bci;
+    uint32_t depth;
+    bool inlined;
+} InlineDecision;
+
+enum { STANDARD_ENTRY = 0 };
+
+typedef struct {
+    Arena *arena;
+    Method *method;
+    uint32_t entry_index; /* STANDARD_ENTRY, or the loop header for on-stack replacement */
+    int tier;             /* 3 or 4 */
+    bool collects_profile;
+    bool may_speculate;
+
+    Graph *graph;
+    VEC(Assumption) assumptions;
+    VEC(InlineDecision) decisions;
+} Compilation;
+
+/* Reaches no safepoint, loads no class and resolves nothing: what has never run is left to the interpreter. */
+void compilation_build_graph(Compilation *c);
+#endif

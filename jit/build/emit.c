@@ -1,0 +1,126 @@
+/* Adds nodes to the current path, with their frame states. */
+#include "jit/build/builder.h"
+#include "vm/code/liveness.h"
+
+Node *emit(Builder *b, const Node *prototype, uint32_t input_count, Node *const *inputs)
+{
+    if (!b->path.block)
+        return graph_constant(b->graph, prototype->type == TYPE_VOID ? TYPE_I32 : prototype->type, 0);
+    Node model = *prototype;
+    model.input_count = input_count;
+    model.inputs = (Node **)inputs;
+    Node *node = node_clone(b->graph, &model);
+    node_append(b->path.block, node);
+    if (node_has(node, OP_WRITES))
+        b->path.resume_state = NULL;
+    Node *simplified = simplify_node(b->simplifier, node);
+    b->emitted_count += simplified == node;
+    return simplified;
+}
+
+Node *emit_binary(Builder *b, IrOp op, Node *left, Node *right)
+{
+    return EMIT_NODE(b, (&(Node){.op = op, .type = left->type}), left, right);
+}
+
+Node *emit_compare(Builder *b, Node *left, Condition condition, Node *right)
+{
+    return EMIT_NODE(b, NODE(COMPARE, TYPE_I32, .condition = condition), left, right);
+}
+
+Node *emit_class_of(Builder *b, Node *object)
+{
+    return EMIT_NODE(b, NODE(CLASS_OF, TYPE_I32, ), object);
+}
+
+Node *emit_is_subtype(Builder *b, Node *sub, Node *super)
+{
+    return EMIT_NODE(b, NODE(IS_SUBTYPE, TYPE_I32, ), sub, super);
+}
+
+Node *emit_is_non_null(Builder *b, Node *reference)
+{
+    return emit_compare(b, reference, CONDITION_NE, graph_object(b->graph, NULL));
+}
+
+Node *int_constant(Builder *b, int32_t number)
+{
+    return graph_constant(b->graph, TYPE_I32, number);
+}
+
+static Node *frame_state(Builder *b, Scope *scope, bool is_during)
+{
+    if (scope->caller && !scope->caller_state)
+        scope->caller_state = frame_state(b, scope->caller, true);
+    Kind *kinds = ARENA_NEW(b->arena, Kind, scope->code->slot_count);
+    (is_during ? liveness_during : liveness_before)(scope->code, scope->index, kinds);
+    uint32_t count = scope->code->slot_count;
+    while (count && kinds[count - 1] == KIND_NONE)
+        count--;
+    Node *state = node_new(b->graph, IR_STATE, TYPE_VOID, count, NULL);
+    for (uint32_t slot = 0; slot < count; slot++)
+        state->inputs[slot] = kinds[slot] == KIND_NONE ? NULL : scope->slots[slot];
+    state->method = scope->method;
+    state->number = scope->index;
+    state->flag = is_during;
+    state->state = scope->caller_state;
+    return state;
+}
+
+Node *state_during(Builder *b)
+{
+    return frame_state(b, b->scope, true);
+}
+
+Node *state_to_resume(Builder *b)
+{
+    if (!b->path.resume_state)
+        b->path.resume_state = frame_state(b, b->scope, false);
+    return b->path.resume_state;
+}
+
+void emit_deoptimize(Builder *b, Reason reason)
+{
+    const Scope *scope = b->scope;
+    emit(b,
+         NODE(DEOPTIMIZE, TYPE_VOID, .reason = reason, .method = scope->method, .number = scope->index,
+              .state = state_to_resume(b)),
+         0, NULL);
+    b->path = (Path){0};
+}
+
+void emit_guard(Builder *b, Node *test, bool expected, Reason reason)
+{
+    if (!b->path.block)
+        return;
+    Truth truth = simplify_truth(b->simplifier, b->path.block, test);
+    const Scope *scope = b->scope;
+    if (truth == TRUTH_UNKNOWN)
+        EMIT_NODE(b,
+                  NODE(GUARD, TYPE_VOID, .flag = expected, .reason = reason, .method = scope->method,
+                       .number = scope->index, .state = state_to_resume(b)),
+                  test);
+    else if ((truth == TRUTH_TRUE) != expected)
+        emit_deoptimize(b, reason);
+}
+
+static ProfileCell *cell_here(const Scope *scope)
+{
+    return profile_exists(scope->method) ? profile_cell(scope->method, &scope->code->insns[scope->index]) : NULL;
+}
+
+ProfileCell *current_cell(const Builder *b)
+{
+    return b->c->tier == 4 ? cell_here(b->scope) : NULL;
+}
+
+bool has_failed_here(const Builder *b, Reason reason)
+{
+    const ProfileCell *cell = cell_here(b->scope);
+    return cell && cell->marks & 1 << reason;
+}
+
+bool may_speculate_here(const Builder *b, Reason reason)
+{
+    return b->c->may_speculate && !has_failed_here(b, reason);
+}

@@ -1,0 +1,89 @@
+/* Exceptions in compiled code. A check is a guard until it has failed, and a call has no edge to a handler until it has
+ * thrown; until then, the interpreter takes over and throws or catches. */
+#include "jit/build/builder.h"
+#include "vm/link/known.h"
+
+#define THROW_PROBABILITY 0.01F
+
+/* The runtime call throws, and its poll deoptimizes or unwinds. */
+static void end_with_call(Builder *b, Helper helper, Node *argument)
+{
+    EMIT_NODE(b, NODE(CALL_RUNTIME, TYPE_VOID, .number = helper, .state = state_during(b)), argument);
+    EMIT_NODE(b, NODE(THROW, TYPE_VOID, ), argument);
+    b->path = (Path){0};
+}
+
+void build_throw(Builder *b, Node *exception)
+{
+    for (Scope *scope = b->scope; scope; scope = scope->caller) {
+        const RegisterCode *code = scope->code;
+        for (const CatchRange *range = code->catches; range < code->catches + code->catch_count && b->path.block;
+             range++) {
+            if (!catch_covers(range, scope->index))
+                continue;
+            Class *caught =
+                range->catch_type ? pool_resolved(&scope->method->owner->pool, range->catch_type) : known.Object;
+            /* A handler that comes earlier would make a loop with no poll. */
+            if (!caught || scope->flow.at[range->handler]->order <= scope->block->order) {
+                end_with_call(b, HELPER_THROW, exception);
+                return;
+            }
+            Node *matches = range->catch_type
+                                ? emit_is_subtype(b, emit_class_of(b, exception), graph_class(b->graph, caught))
+                                : int_constant(b, 1);
+            Path uncaught = path_split(b, matches, 0.5F);
+            jump_to(b, scope, range->handler, exception);
+            b->path = uncaught;
+        }
+    }
+    EMIT_NODE(b, NODE(THROW, TYPE_VOID, ), exception);
+    b->path = (Path){0};
+}
+
+static bool has_handler(const Builder *b)
+{
+    for (const Scope *scope = b->scope; scope; scope = scope->caller)
+        if (code_has_handler_at(scope->code, scope->index))
+            return true;
+    return false;
+}
+
+static void dispatch_pending_exception(Builder *b)
+{
+    build_throw(b,
+                emit(b, NODE(TAKE_EXCEPTION, TYPE_REF, .ref_type = {known.Throwable, .is_non_null = true}), 0, NULL));
+}
+
+Node *emit_call(Builder *b, Node *prototype, uint32_t count, Node **args)
+{
+    const ProfileCell *cell = current_cell(b);
+    prototype->flag = ((cell && cell->marks & MARK_THREW) || has_failed_here(b, REASON_EXCEPTION)) && has_handler(b);
+    prototype->state = state_during(b);
+    Node *result = emit(b, prototype, count, args);
+    if (prototype->flag) {
+        Path returned = path_split(b, emit(b, NODE(EXCEPTION_PENDING, TYPE_I32, ), 0, NULL), THROW_PROBABILITY);
+        dispatch_pending_exception(b);
+        b->path = returned;
+    }
+    return result;
+}
+
+void emit_check(Builder *b, Node *test, Reason reason, Helper thrower, Node *detail, Node *second_detail)
+{
+    if (!has_failed_here(b, reason)) {
+        emit_guard(b, test, true, reason);
+        return;
+    }
+    Path failing = path_split(b, test, 1 - THROW_PROBABILITY), passing = b->path;
+    b->path = failing;
+    emit(b, NODE(CALL_RUNTIME, TYPE_VOID, .number = thrower, .flag = true, .state = state_during(b)),
+         !!detail + !!second_detail, (Node *[]){detail, second_detail});
+    dispatch_pending_exception(b);
+    b->path = passing;
+}
+
+void emit_null_check(Builder *b, Node *reference)
+{
+    if (b->path.block && !simplify_type(b->simplifier, b->path.block, reference).is_non_null)
+        emit_check(b, emit_is_non_null(b, reference), REASON_NULL_CHECK, HELPER_THROW_NULL_POINTER, NULL, NULL);
+}

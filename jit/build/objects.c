@@ -1,0 +1,184 @@
+/* Fields, arrays, allocation and type tests, with Java's checks. */
+#include <string.h>
+
+#include "jit/build/builder.h"
+#include "vm/link/dispatch.h"
+#include "vm/link/known.h"
+#include "vm/link/loader.h"
+
+static Class *loaded_class(const Class *context, const char *descriptor)
+{
+    if (descriptor[0] == '[') {
+        Class *component = loaded_class(context, descriptor + 1);
+        return component ? component->array_class : NULL;
+    }
+    if (descriptor[0] != 'L')
+        return class_primitive(kind_of_descriptor(descriptor[0]));
+    const Symbol *name = symbol_intern(descriptor + 1, strcspn(descriptor + 1, ";"));
+    Class *c = class_find_loaded(context->loader, name);
+    if (!c && strncmp(name->text, "java/", strlen("java/")) == 0)
+        c = class_find_loaded(boot_loader, name);
+    /* The verifier lets any object pass for an interface. */
+    return c && !class_is_interface(c) ? c : NULL;
+}
+
+RefType declared_type(const Class *context, const char *descriptor)
+{
+    return (RefType){.klass = kind_of_descriptor(descriptor[0]) == KIND_REF ? loaded_class(context, descriptor) : NULL};
+}
+
+static MemoryOrder field_order(const Field *field)
+{
+    return field->access & ACC_VOLATILE ? ORDER_SEQUENTIAL : ORDER_PLAIN;
+}
+
+Node *build_get_field(Builder *b, Field *field, Node *object)
+{
+    emit_null_check(b, object);
+    Object *constant = node_object(object);
+    if (constant && b->c->may_speculate && field->owner == known.CallSite && field->offset == offsets.CallSite_target) {
+        Object *target = object_get_ref(constant, field->offset);
+        if (target) {
+            assume(b, ASSUME_TARGET, constant, target);
+            return graph_object(b->graph, target);
+        }
+    }
+    return EMIT_NODE(b,
+                     NODE(LOAD_FIELD, ir_type_of(field->kind), .field = field, .order = field_order(field),
+                          .ref_type = declared_type(field->owner, field->descriptor->text)),
+                     object);
+}
+
+void build_put_field(Builder *b, Field *field, Node *object, Node *value)
+{
+    emit_null_check(b, object);
+    EMIT_NODE(b, NODE(STORE_FIELD, TYPE_VOID, .field = field, .order = field_order(field)), object, value);
+}
+
+/* Returns the array's class, as far as it is known. */
+static Class *check_element(Builder *b, Node *array, Node *index)
+{
+    emit_null_check(b, array);
+    Node *length = EMIT_NODE(b, NODE(LENGTH, TYPE_I32, ), array);
+    emit_check(b, emit_compare(b, index, CONDITION_BELOW, length), REASON_RANGE_CHECK, HELPER_THROW_ARRAY_INDEX, index,
+               length);
+    Class *c = b->path.block ? simplify_type(b->simplifier, b->path.block, array).klass : NULL;
+    return c && class_is_array(c) ? c : NULL;
+}
+
+Node *build_get_element(Builder *b, Kind kind, Node *array, Node *index)
+{
+    const Class *array_class = check_element(b, array, index);
+    Class *component = array_class && kind == KIND_REF ? array_class->component : NULL;
+    RefType type = {.klass = component && !class_is_interface(component) ? component : NULL};
+    return EMIT_NODE(b, NODE(LOAD_ELEMENT, ir_type_of(kind), .kind = kind, .ref_type = type), array, index);
+}
+
+#define NON_NULL_PROBABILITY 0.9F
+
+static void check_array_store(Builder *b, Node *array, Node *value)
+{
+    Node *component = EMIT_NODE(b, NODE(COMPONENT, TYPE_I32, ), emit_class_of(b, array));
+    if (component->op == IR_CLASS && component->klass == known.Object)
+        return;
+    Join join = {0};
+    Path if_null = path_split(b, emit_is_non_null(b, value), NON_NULL_PROBABILITY);
+    emit_check(b, emit_is_subtype(b, emit_class_of(b, value), component), REASON_CLASS_CHECK, HELPER_THROW_ARRAY_STORE,
+               value, NULL);
+    join_arrive(b, &join, NULL);
+    b->path = if_null;
+    join_arrive(b, &join, NULL);
+    join_merge_value(b, &join, TYPE_VOID);
+}
+
+/* JVMS bastore: a boolean array takes only the lowest bit. */
+static Node *byte_to_store(Builder *b, Node *array, const Class *array_class, Node *value)
+{
+    if (array_class && array_class->element_kind == KIND_BYTE)
+        return value;
+    Node *bit = emit_binary(b, IR_AND, value, int_constant(b, 1));
+    if (array_class || bit == value)
+        return bit;
+    Node *is_boolean = emit_compare(b, emit_class_of(b, array), CONDITION_EQ,
+                                    graph_class(b->graph, class_primitive_array(KIND_BOOLEAN)));
+    return EMIT_NODE(b, NODE(SELECT, TYPE_I32, ), is_boolean, bit, value);
+}
+
+void build_put_element(Builder *b, Kind kind, Node *array, Node *index, Node *value)
+{
+    state_to_resume(b); /* made before any split, so that it outlives the merge */
+    const Class *array_class = check_element(b, array, index);
+    if (kind == KIND_REF)
+        check_array_store(b, array, value);
+    if (kind == KIND_BYTE)
+        value = byte_to_store(b, array, array_class, value);
+    EMIT_NODE(b, NODE(STORE_ELEMENT, TYPE_VOID, .kind = kind), array, index, value);
+}
+
+Node *build_new(Builder *b, Class *c)
+{
+    RefType type = {c, .is_exact = true, .is_non_null = true};
+    if (c->flags & CLASS_FINALIZABLE)
+        return emit_call(b, NODE(CALL_RUNTIME, TYPE_REF, .number = HELPER_NEW, .ref_type = type), 1,
+                         (Node *[]){graph_class(b->graph, c)});
+    return emit(b, NODE(NEW, TYPE_REF, .klass = c, .ref_type = type, .state = state_to_resume(b)), 0, NULL);
+}
+
+Node *build_new_array(Builder *b, Class *array_class, Node *length)
+{
+    emit_check(b, emit_compare(b, length, CONDITION_GE, int_constant(b, 0)), REASON_ARITHMETIC, HELPER_NEW_ARRAY,
+               graph_class(b->graph, array_class), length);
+    return EMIT_NODE(b,
+                     NODE(NEW_ARRAY, TYPE_REF, .klass = array_class, .ref_type = {array_class, true, true},
+                          .state = state_to_resume(b)),
+                     length);
+}
+
+Node *build_instance_of(Builder *b, Node *object, Node *klass)
+{
+    Join join = {0};
+    Path if_null = path_split(b, emit_is_non_null(b, object), NON_NULL_PROBABILITY);
+    join_arrive_with(b, &join, emit_is_subtype(b, emit_class_of(b, object), klass));
+    b->path = if_null;
+    join_arrive_with(b, &join, int_constant(b, 0));
+    return join_merge_value(b, &join, TYPE_I32);
+}
+
+/* A test that never saw null needs no branch, and one for an interface is far cheaper for a single class. */
+static void speculate_on_tested(Builder *b, Node *object, Class *c)
+{
+    const ProfileCell *cell = current_cell(b);
+    if (!cell || !cell->class_counts[0] || !may_speculate_here(b, REASON_TYPE_PROFILE) || cell->marks & MARK_NULL_SEEN)
+        return;
+    Class *seen = FROM_LOW(Class, cell->classes[0]);
+    if (simplify_truth(b->simplifier, b->path.block, emit_is_non_null(b, object)) == TRUTH_FALSE)
+        return;
+    emit_guard(b, emit_is_non_null(b, object), true, REASON_TYPE_PROFILE);
+    Node *klass = emit_class_of(b, object);
+    if (!cell->classes[1] && c->display_index == NOT_IN_DISPLAY && klass->op != IR_CLASS)
+        emit_guard(b, emit_compare(b, klass, CONDITION_EQ, graph_class(b->graph, seen)), true, REASON_TYPE_PROFILE);
+}
+
+Node *build_type_test(Builder *b, Node *object, Class *c, bool is_cast)
+{
+    const Scope *scope = b->scope;
+    if (b->c->collects_profile && profile_exists(scope->method))
+        EMIT_NODE(b, NODE(PROFILE_TYPE, TYPE_VOID, .method = scope->method, .number = scope->index), object);
+    Class *known_class = simplify_type(b->simplifier, b->path.block, object).klass;
+    if (known_class && class_is_subtype(known_class, c))
+        return is_cast ? NULL : emit_is_non_null(b, object);
+    state_to_resume(b);
+    speculate_on_tested(b, object, c);
+    if (!is_cast)
+        return build_instance_of(b, object, graph_class(b->graph, c));
+
+    Join join = {0};
+    Path if_null = path_split(b, emit_is_non_null(b, object), NON_NULL_PROBABILITY);
+    Node *klass = graph_class(b->graph, c);
+    emit_check(b, emit_is_subtype(b, emit_class_of(b, object), klass), REASON_CLASS_CHECK, HELPER_THROW_CLASS_CAST,
+               object, klass);
+    join_arrive(b, &join, NULL);
+    b->path = if_null;
+    join_arrive(b, &join, NULL);
+    return join_merge_value(b, &join, TYPE_VOID);
+}

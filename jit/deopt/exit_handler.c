@@ -1,0 +1,131 @@
+/* Decides what becomes of a compiled frame at an exit: it resumes, unwinds or is deoptimized. */
+#include "jit/deopt/deopt.h"
+#include "jit/lower/helpers.h"
+#include "jit/policy/tiers.h"
+#include "vm/exception/exception.h"
+#include "vm/flags/flags.h"
+#include "vm/interp/low.h"
+#include "vm/thread/safepoint.h"
+
+enum { RESUME = 0 };
+
+typedef struct {
+    Thread *t;
+    Code *code;
+    const ExitInfo *info;
+    const NativeFrame *stub;
+    const Value *operands;
+    CodePosition position; /* of the innermost frame, like the next */
+    uint32_t insn_index;
+} Exit;
+
+static void answer_poll(const Exit *exit)
+{
+    safepoint_poll(exit->t);
+    if (exit->t->poll & POLL_INVALIDATED)
+        notice_invalidation_below(exit->t, exit->stub);
+}
+
+/* The interpreter goes on after the call, with its result. */
+static void complete_call(const Exit *exit)
+{
+    Anchor *resume = &exit->t->resume;
+    const RegisterCode *code = exit->position.method->code;
+    if (insn_result_slot(code, exit->insn_index) != NO_SLOT)
+        resume->fp[resume->ip->a] = exit->operands[0];
+    resume->ip = &code->insns[insn_following(code, exit->insn_index)];
+}
+
+static uintptr_t deoptimize(const Exit *exit, CodePosition cause, const char *reason)
+{
+    Thread *t = exit->t;
+    EMIT(deoptimization, exit->code->id, cause.method, cause.bci, reason);
+    if (!rebuild_frames(t, &exit->code->tables, exit->info, exit->operands))
+        return (uintptr_t)return_to_caller;
+    if (exit->code->tables.frames.items[exit->info->first_frame].is_during && !exception_pending(t))
+        complete_call(exit);
+    /* An adapter that called this frame goes on with the new ones itself, so a loop that keeps leaving and entering
+     * compiled code does not grow the native stack. */
+    if (code_cache_contains(frame_return_address(&t->stack, exit->stub->caller)))
+        return (uintptr_t)resume_interpreter;
+    atomic_fetch_or(&t->poll, POLL_RESUME);
+    return (uintptr_t)return_to_caller;
+}
+
+static uintptr_t fail_guard(const Exit *exit, const GuardInfo *guard)
+{
+    tiers_guard_failed(exit->t, exit->code, guard);
+    return deoptimize(exit, (CodePosition){guard->method, guard->method->code->info[guard->insn_index].bci},
+                      reason_names[guard->reason]);
+}
+
+static uintptr_t handle_guard(const Exit *exit)
+{
+    if (exit->operands[0].i != STRESS_GUARD)
+        return fail_guard(exit, &exit->code->tables.guards.items[exit->operands[0].i]);
+    exit->t->guard_countdown = (int32_t)flags.DeoptimizeEvery;
+    return deoptimize(exit, exit->position, "stress");
+}
+
+static uintptr_t handle_poll(const Exit *exit)
+{
+    Thread *t = exit->t;
+    Method *method = exit->code->method;
+    ExitKind kind = exit->info->kind;
+    bool has_better_code = false;
+    if (kind == EXIT_COUNT_CALL)
+        tiers_method_is_hot(t, method);
+    if (kind == EXIT_COUNT_LOOP && method->loop_countdown < 0)
+        has_better_code = tiers_loop_should_leave(t, method, &method->code->insns[exit->insn_index]);
+    answer_poll(exit);
+
+    if (exception_pending(t) &&
+        kind == EXIT_POLL) { /* the interpreter will allocate again, and throw from the right place */
+        exception_take(t);
+        return deoptimize(exit, exit->position, "allocation");
+    }
+    if (exception_pending(t) && !exit->info->has_handler)
+        return (uintptr_t)return_to_caller;
+    if (exit->code->is_invalid)
+        return deoptimize(exit, exit->position, "invalidated");
+    if (exception_pending(t) && kind == EXIT_CALL)
+        return fail_guard(exit, &(GuardInfo){exit->position.method, exit->insn_index, REASON_EXCEPTION});
+    return has_better_code ? deoptimize(exit, exit->position, "tier_up") : RESUME;
+}
+
+uintptr_t handle_exit(Thread *t, const ExitContext *context)
+{
+    const NativeFrame *stub = exit_stub_frame(context);
+    const MachineCode *machine = code_cache_find(stub->return_address);
+    const ExitRecord *record = exit_at(machine, stub->return_address);
+    const ExitTables *tables = &machine->code->tables;
+    const ExitInfo *info = &tables->exits.items[exit_number(record)];
+    Value operands[info->operand_count + 1];
+    for (uint32_t i = 0; i < info->operand_count; i++)
+        operands[i].bits = exit_operand(context, record, i);
+    Exit exit = {t,
+                 machine->code,
+                 info,
+                 stub,
+                 operands,
+                 tables->positions.items[info->first_frame],
+                 tables->frames.items[info->first_frame].insn_index};
+
+    t->stack.anchor.native_frame = stub;
+    uintptr_t outcome = (uintptr_t)return_to_caller;
+    if (info->kind == EXIT_STACK_OVERFLOW)
+        throw_stack_overflow(t);
+    else
+        outcome = info->kind == EXIT_GUARD ? handle_guard(&exit) : handle_poll(&exit);
+    t->stack.anchor.native_frame = NULL;
+    return outcome;
+}
+
+const CodePosition *positions_at(uintptr_t return_address, uint32_t *count)
+{
+    const MachineCode *machine = code_cache_find(return_address);
+    const ExitTables *tables = &machine->code->tables;
+    const ExitInfo *info = &tables->exits.items[exit_number(exit_at(machine, return_address))];
+    *count = info->frame_count;
+    return &tables->positions.items[info->first_frame];
+}

@@ -1,0 +1,65 @@
+/* What each exit of a compiled method means, and how to rebuild interpreter frames from its operands. */
+#ifndef KILN_EXIT_INFO_H
+#define KILN_EXIT_INFO_H
+#include "jit/ir/ir.h"
+#include "vm/base/hooks.h"
+
+typedef enum __attribute__((packed)) {
+    EXIT_GUARD,         /* operand 0 is the number of the guard that failed */
+    EXIT_CALL,          /* operand 0 is the result, if the call has one */
+    EXIT_CATCHING_CALL, /* the same, but the code itself looks for an exception */
+    EXIT_POLL,          /* at a loop header, or after an allocation, which can be done again */
+    EXIT_COUNT_CALL,
+    EXIT_COUNT_LOOP,
+    EXIT_STACK_OVERFLOW, /* has no values */
+} ExitKind;
+
+typedef enum __attribute__((packed)) { SOURCE_OPERAND, SOURCE_CONSTANT, SOURCE_OBJECT } ValueSource;
+
+typedef struct {
+    uint32_t place; /* a slot, or an offset in an object */
+    uint16_t index; /* among the exit's operands or objects, or the method's constants */
+    ValueSource source;
+    Kind kind; /* of a field */
+} ValueInfo;
+
+typedef struct {
+    uint32_t insn_index : 31, is_during : 1;
+    uint32_t value_count;
+} FrameInfo;
+
+typedef struct {
+    Low klass;
+    uint16_t lock_depth, value_count;
+} ObjectInfo;
+
+/* Its frames come innermost first. Its values are those of each frame in turn, and then those of each object. */
+typedef struct {
+    uint32_t first_frame, first_object, first_value;
+    uint16_t frame_count, object_count, operand_count;
+    ExitKind kind;
+    bool has_handler; /* in any of its frames */
+} ExitInfo;
+
+typedef struct {
+    Method *method;
+    uint32_t insn_index;
+    Reason reason;
+} GuardInfo;
+enum { STRESS_GUARD = -1 }; /* the number under which -XX:DeoptimizeEvery leaves */
+
+/* All in malloc memory. */
+typedef struct {
+    VEC(ExitInfo) exits;
+    VEC(GuardInfo) guards;
+    VEC(FrameInfo) frames;
+    VEC(CodePosition) positions; /* one for each frame */
+    VEC(ObjectInfo) objects;
+    VEC(ValueInfo) values;
+    VEC(uint64_t) constants;
+    VEC(Object *) roots; /* the pinned objects that the code and its constants refer to */
+} ExitTables;
+
+void exit_tables_keep(ExitTables *tables, Object *object); /* pins it, and makes it a root */
+void exit_tables_free(ExitTables *tables);
+#endif

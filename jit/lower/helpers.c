@@ -1,0 +1,73 @@
+#include "jit/lower/helpers.h"
+
+#include <math.h>
+
+#include "vm/exception/exception.h"
+#include "vm/link/dispatch.h"
+#include "vm/thread/monitor.h"
+
+static Object *new_object(Thread *t, Low c)
+{
+    return object_new(t, FROM_LOW(Class, c));
+}
+
+static Array *new_array(Thread *t, Low array_class, int32_t length)
+{
+    return array_new(t, FROM_LOW(Class, array_class), length);
+}
+
+static Array *new_multi(Thread *t, Low array_class, uint32_t dimensions, int32_t first, int32_t second, int32_t third)
+{
+    return array_new_multi(t, FROM_LOW(Class, array_class), dimensions,
+                           (int32_t[MAX_HELPER_DIMENSIONS]){first, second, third});
+}
+
+static void lock(Thread *t, Object *object)
+{
+    if (!monitor_try_enter(t, object))
+        monitor_enter(t, object);
+}
+
+static void unlock(Thread *t, Object *object)
+{
+    if (!monitor_try_exit(t, object))
+        monitor_exit(t, object);
+}
+
+static void throw_cast(Thread *t, const Object *object, Low to)
+{
+    throw_class_cast(t, object_class(object), FROM_LOW(Class, to));
+}
+
+static Method *select_quietly(UNUSED Thread *t, Class *receiver, Method *resolved)
+{
+    return method_select_quietly(receiver, resolved);
+}
+
+static uint32_t is_subtype(UNUSED Thread *t, Low sub, Low super)
+{
+    return class_is_subtype(FROM_LOW(Class, sub), FROM_LOW(Class, super));
+}
+
+static uint32_t copy_quietly(UNUSED Thread *t, Object *from, int32_t from_index, Object *to, int32_t to_index,
+                             int32_t count)
+{
+    return array_copy_quietly(from, from_index, to, to_index, count);
+}
+
+static uint64_t float_remainder(UNUSED Thread *t, uint64_t a, uint64_t b)
+{
+    return (Value){.f = fmodf((Value){a}.f, (Value){b}.f)}.bits;
+}
+
+static uint64_t double_remainder(UNUSED Thread *t, uint64_t a, uint64_t b)
+{
+    return (Value){.d = fmod((Value){a}.d, (Value){b}.d)}.bits;
+}
+
+/* Every argument and result is in an integer register, so one function type serves all. */
+void helpers_init(void)
+{
+#define AS_TABLE_STORE(name, function) helper_table[HELPER_##name] = (HelperFunction *)(void (*)(void))(function);
+    FOR_EACH_HELPER(AS_TABLE_STORE)
+}

@@ -1,0 +1,214 @@
+/* Lowers the graph's blocks, edges and phis, and hands each other node to its part. */
+#include "jit/lower/lowering.h"
+#include "vm/thread/thread.h"
+
+/* An edge that is taken this many times more often than the other gets a hint. */
+enum { LIKELY_RATIO = 8 };
+
+LirInsn lower_test(Lowering *l, Node *test)
+{
+    if (test->op == IR_COMPARE)
+        return (LirInsn){.op = LIR_BRANCH,
+                         .condition = test->condition,
+                         .a = lir_value(l, test->inputs[0]),
+                         .b = lir_value(l, test->inputs[1])};
+    return (LirInsn){.op = LIR_BRANCH, .condition = CONDITION_NE, .a = lir_value(l, test), .b = lir_int(l, 0)};
+}
+
+/* A comparison that only branches and guards use needs no value. */
+static void mark_values(const Node *node, bool *has_value)
+{
+    for (uint32_t i = 0; i <= node->input_count; i++) {
+        const Node *input = i < node->input_count ? node->inputs[i] : node->state;
+        if (!input || has_value[input->id] ||
+            (i < node->input_count && (node->op == IR_BRANCH || node->op == IR_GUARD)))
+            continue;
+        has_value[input->id] = true;
+        if (node_has(input, OP_FLOATS))
+            mark_values(input, has_value);
+    }
+}
+
+static void lower_goto(Lowering *l, const Block *from, const Block *to)
+{
+    uint32_t edge = 0;
+    while (to->predecessors.items[edge] != from)
+        edge++;
+    /* The phis change at once, so one that feeds another is copied first. */
+    VarList sources = {0};
+    for (Node *phi = to->first; phi->op == IR_PHI; phi = phi->next) {
+        Node *source = phi->inputs[edge];
+        bool is_overwritten = source->op == IR_PHI && source->block == to;
+        VEC_PUSH(l->arena, sources,
+                 is_overwritten ? lir_op(l, LIR_MOVE, lir_type(source->type), lir_value(l, source), 0)
+                                : lir_value(l, source));
+    }
+    Node *phi = to->first;
+    for (uint32_t i = 0; i < sources.count; i++, phi = phi->next)
+        lir_move(l, lir_value(l, phi), sources.items[i]);
+    lir_emit(l, (LirInsn){.op = LIR_GOTO, .target = to->id});
+}
+
+static float edge_weight(const Block *successor)
+{
+    return successor->last->op == IR_DEOPTIMIZE ? 0 : successor->frequency;
+}
+
+static void lower_branch(Lowering *l, Node *node)
+{
+    const Block *if_true = node->block->successors.items[0], *if_false = node->block->successors.items[1];
+    LirInsn branch = lower_test(l, node->inputs[0]);
+    branch.target = if_true->id;
+    branch.other = if_false->id;
+    branch.hint = edge_weight(if_true) > LIKELY_RATIO * edge_weight(if_false)   ? HINT_LIKELY
+                  : edge_weight(if_false) > LIKELY_RATIO * edge_weight(if_true) ? HINT_UNLIKELY
+                                                                                : HINT_NONE;
+    lir_emit(l, branch);
+}
+
+static void lower_switch(Lowering *l, Node *node)
+{
+    VEC(uint32_t) cases = {0};
+    for (uint32_t i = 1; i < node->input_count; i++) {
+        VEC_PUSH(l->arena, cases, (uint32_t)node->inputs[i]->number);
+        VEC_PUSH(l->arena, cases, node->block->successors.items[i - 1]->id);
+    }
+    LirInsn insn = {
+        .op = LIR_SWITCH, .a = lir_value(l, node->inputs[0]), .target = VEC_LAST(node->block->successors)->id};
+    lir_emit(l, lir_with_list(l, insn, cases.items, cases.count));
+}
+
+static void lower_poll(Lowering *l, Node *node)
+{
+    uint32_t done = lir_new_label(l);
+    lir_jump_if(l, lir_load(l, LIR_I32, thread_field(l, offsetof(Thread, poll)), KIND_INT, ORDER_OPAQUE), CONDITION_EQ,
+                lir_int(l, 0), done, HINT_LIKELY);
+    lower_exit(l, LIR_EXIT_RESUMABLE, EXIT_POLL, node->state, 0);
+    lir_label(l, done);
+}
+
+static LirVar lower_argument(Lowering *l, const Node *node)
+{
+    static const Kind kinds[] = {[TYPE_I32] = KIND_INT,
+                                 [TYPE_I64] = KIND_LONG,
+                                 [TYPE_F32] = KIND_FLOAT,
+                                 [TYPE_F64] = KIND_DOUBLE,
+                                 [TYPE_REF] = KIND_REF};
+    LirType type = lir_type(node->type);
+    if (node->op == IR_OSR_SLOT) {
+        LirVar frame = lir_op(l, LIR_MOVE, LIR_PTR, lir_variable(l, LIR_I64, VARIABLE_PARAMETER, 1), 0);
+        return lir_load(l, type, (Address){.base = frame, .offset = (int32_t)(node->number * sizeof(Value))},
+                        kinds[node->type], ORDER_OPAQUE);
+    }
+    if (node->number >= REGISTER_ARGUMENTS)
+        return lir_load(
+            l, type,
+            thread_field(l, offsetof(Thread, overflow_args) + (node->number - REGISTER_ARGUMENTS) * sizeof(Value)),
+            kinds[node->type], ORDER_OPAQUE);
+    bool is_float = type == LIR_F32 || type == LIR_F64;
+    LirVar bits = lir_op(l, LIR_MOVE,
+                         !is_float         ? type
+                         : type == LIR_F32 ? LIR_I32
+                                           : LIR_I64,
+                         lir_variable(l, LIR_I64, VARIABLE_PARAMETER, node->number + 1), 0);
+    return is_float ? lir_op(l, LIR_BITCAST, type, bits, 0) : bits;
+}
+
+static LirVar lower_node(Lowering *l, Node *node)
+{
+    LirVar loaded;
+    switch (node->op) {
+    case IR_PHI: return lir_value(l, node);
+    case IR_PARAMETER:
+    case IR_OSR_SLOT: return lower_argument(l, node);
+    case IR_CLASS_OF:
+    case IR_IS_SUBTYPE:
+    case IR_COMPONENT:
+    case IR_MIRROR:
+    case IR_LENGTH:
+    case IR_IDENTITY_HASH: return lower_class_query(l, node);
+    case IR_NEW:
+    case IR_NEW_ARRAY: return lower_allocation(l, node);
+    case IR_LOAD_FIELD:
+    case IR_STORE_FIELD:
+    case IR_LOAD_ELEMENT:
+    case IR_STORE_ELEMENT:
+    case IR_LOAD_RAW:
+    case IR_STORE_RAW:
+    case IR_COMPARE_EXCHANGE:
+    case IR_FETCH_ADD:
+    case IR_EXCHANGE: return lower_memory(l, node);
+    case IR_FENCE:
+    case IR_PUBLISH: lir_emit(l, (LirInsn){.op = LIR_FENCE, .order = node->order}); return 0;
+    case IR_KEEP_ALIVE: /* into a place that nothing reads */
+        lir_store(l, thread_field(l, offsetof(Thread, resume.native_frame)), KIND_REF, ORDER_OPAQUE,
+                  lir_value(l, node->inputs[0]));
+        return 0;
+    case IR_LOAD_THREAD: return lir_load(l, LIR_PTR, thread_field(l, node->number), KIND_REF, ORDER_PLAIN);
+    case IR_MONITOR_ENTER:
+    case IR_MONITOR_EXIT:
+    case IR_CALL:
+    case IR_CALL_VIRTUAL:
+    case IR_CALL_RUNTIME:
+    case IR_CALL_LEAF: return lower_call(l, node);
+    case IR_EXCEPTION_PENDING:
+        loaded = lir_load(l, LIR_I32, thread_field(l, offsetof(Thread, poll)), KIND_INT, ORDER_OPAQUE);
+        return lir_op(l, LIR_AND, LIR_I32, loaded, lir_int(l, POLL_EXCEPTION));
+    case IR_TAKE_EXCEPTION: return lir_call_leaf(l, LIR_PTR, HELPER_TAKE_EXCEPTION, NULL, 0);
+    case IR_GUARD:
+    case IR_DEOPTIMIZE: lower_guard(l, node); return 0;
+    case IR_POLL: lower_poll(l, node); return 0;
+    case IR_COUNT:
+    case IR_PROFILE_EDGE:
+    case IR_PROFILE_TYPE: lower_profiling(l, node); return 0;
+    case IR_GOTO: lower_goto(l, node->block, node->block->successors.items[0]); return 0;
+    case IR_BRANCH: lower_branch(l, node); return 0;
+    case IR_SWITCH: lower_switch(l, node); return 0;
+    case IR_THROW:
+        lir_call_leaf(l, LIR_VOID, HELPER_THROW, (LirVar[]){lir_value(l, node->inputs[0])}, 1);
+        lir_emit(l, (LirInsn){.op = LIR_RETURN});
+        return 0;
+    case IR_RETURN:
+        lir_emit(l, (LirInsn){.op = LIR_RETURN, .a = node->input_count ? lir_value(l, node->inputs[0]) : 0});
+        return 0;
+    default: return lower_arithmetic(l, node);
+    }
+}
+
+bool lower(const Compilation *c, Lowered *lowered, ExitTables *tables)
+{
+    const Graph *graph = c->graph;
+    Lowering *l = &(Lowering){.c = c, .arena = c->arena, .tables = tables, .label_count = graph->blocks.count};
+    l->vars = ARENA_NEW(c->arena, LirVar, graph->node_count);
+    l->guard_labels = ARENA_NEW(c->arena, uint32_t, graph->node_count);
+    l->constant_slots = ARENA_NEW(c->arena, uint32_t, graph->node_count);
+    l->listed = arena_alloc(c->arena, graph->node_count * sizeof *l->listed);
+    lir_variable(l, LIR_VOID, VARIABLE_LOCAL, 0); /* number 0, which stands for none */
+    l->thread = lir_variable(l, LIR_PTR, VARIABLE_THREAD, 0);
+    l->failed_guard = lir_local(l, LIR_I32);
+    find_array_bases(l);
+
+    bool *has_value = ARENA_NEW(c->arena, bool, graph->node_count), calls_java = false;
+    FOR_BLOCKS(block, graph) {
+        FOR_NODES(node, block) {
+            mark_values(node, has_value);
+            calls_java |= node->op == IR_CALL || node->op == IR_CALL_VIRTUAL;
+        }
+    }
+    /* A frame that calls no Java code, or that replaces an interpreted one, fits in the stack's reserve. */
+    if (calls_java && c->entry_index == STANDARD_ENTRY)
+        lower_stack_check(l);
+    FOR_BLOCKS(block, graph) {
+        l->block = block;
+        lir_label(l, block->id);
+        FOR_NODES(node, block)
+            if (node->op != IR_COMPARE || has_value[node->id])
+                l->vars[node->id] = lower_node(l, node);
+    }
+    lower_guard_exits(l);
+
+    lowered->function = (LirFunction){l->variables.count, l->insns.count,     l->lists.count, l->label_count,
+                                      l->holes.count,     l->variables.items, l->insns.items, l->lists.items};
+    lowered->holes = l->holes.items;
+    return !l->is_too_large;
+}

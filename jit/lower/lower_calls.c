@@ -1,0 +1,85 @@
+/* Lowers calls, and tier 3's counting and profiling. */
+#include "jit/lower/lowering.h"
+#include "vm/code/profile.h"
+#include "vm/thread/thread.h"
+
+static LirVar call_method(Lowering *l, const Node *node, LirVar *args)
+{
+    const Method *method = node->method;
+    LirVar all[1 + REGISTER_ARGUMENTS] = {lir_low_address(l, LIR_PTR, method)};
+    uint32_t count = 1;
+    for (uint32_t i = 0; i < node->input_count; i++) {
+        if (i < REGISTER_ARGUMENTS)
+            all[count++] = args[i];
+        else
+            lir_store(l, thread_field(l, offsetof(Thread, overflow_args) + (i - REGISTER_ARGUMENTS) * sizeof(Value)),
+                      kind_widened(method->arg_kinds[i]), ORDER_PLAIN, args[i]);
+    }
+    if (node->op == IR_CALL_VIRTUAL && method->vtable_index == NO_VTABLE_INDEX)
+        return lir_call(l, lir_type(node->type), lir_low_address(l, LIR_PTR, op_call_out_interface), all, count);
+    if (node->op == IR_CALL_VIRTUAL) {
+        LirVar klass = lir_load(l, LIR_PTR, (Address){.base = args[0], .alias = ALIAS_HEADER}, KIND_INT, ORDER_PLAIN);
+        Address entry = {.base = klass,
+                         .offset = (int32_t)(offsetof(Class, vtable) + method->vtable_index * sizeof(Low)),
+                         .alias = ALIAS_METADATA};
+        all[0] = lir_load(l, LIR_PTR, entry, KIND_INT, ORDER_PLAIN);
+    }
+    Address entry = {.base = all[0], .offset = offsetof(Method, register_entry), .alias = ALIAS_METADATA};
+    return lir_call(l, lir_type(node->type), lir_load(l, LIR_PTR, entry, KIND_REF, ORDER_PLAIN), all, count);
+}
+
+LirVar lower_call(Lowering *l, Node *node)
+{
+    LirVar *args = ARENA_NEW(l->arena, LirVar, node->input_count), result;
+    for (uint32_t i = 0; i < node->input_count; i++)
+        args[i] = lir_value(l, node->inputs[i]);
+    LirType type = lir_type(node->type);
+    switch (node->op) {
+    case IR_CALL_LEAF: return lir_call_leaf(l, type, node->number, args, node->input_count);
+    case IR_CALL_RUNTIME: result = lir_call_runtime(l, type, node->number, args, node->input_count); break;
+    case IR_MONITOR_ENTER: result = lir_call_runtime(l, type, HELPER_MONITOR_ENTER, args, 1); break;
+    case IR_MONITOR_EXIT: result = lir_call_runtime(l, type, HELPER_MONITOR_EXIT, args, 1); break;
+    default: result = call_method(l, node, args); break;
+    }
+    lower_exit(l, LIR_POLL, node->flag ? EXIT_CATCHING_CALL : EXIT_CALL, node->state, result);
+    return result;
+}
+
+static LirVar add_to_counter(Lowering *l, const void *base, size_t offset, int32_t amount)
+{
+    Address counter = {.base = lir_low_address(l, LIR_PTR, base), .offset = (int32_t)offset, .alias = ALIAS_PROFILE};
+    LirVar sum = lir_op(l, LIR_ADD, LIR_I32, lir_load(l, LIR_I32, counter, KIND_INT, ORDER_PLAIN), lir_int(l, amount));
+    lir_store(l, counter, KIND_INT, ORDER_PLAIN, sum);
+    return sum;
+}
+
+/* One test serves a loop for both: the countdown or the negated poll word is below zero. */
+static void lower_count(Lowering *l, Node *node)
+{
+    uint32_t done = lir_new_label(l);
+    LirVar left = add_to_counter(l, l->c->method,
+                                 node->flag ? offsetof(Method, loop_countdown) : offsetof(Method, call_countdown), -1);
+    if (node->flag) {
+        LirVar poll = lir_load(l, LIR_I32, thread_field(l, offsetof(Thread, poll)), KIND_INT, ORDER_OPAQUE);
+        left = lir_op(l, LIR_OR, LIR_I32, left, lir_op(l, LIR_NEG, LIR_I32, poll, 0));
+    }
+    lir_jump_if(l, left, CONDITION_GE, lir_int(l, 0), done, HINT_LIKELY);
+    lower_exit(l, LIR_EXIT_RESUMABLE, node->flag ? EXIT_COUNT_LOOP : EXIT_COUNT_CALL, node->state, 0);
+    lir_label(l, done);
+}
+
+void lower_profiling(Lowering *l, Node *node)
+{
+    if (node->op == IR_COUNT) {
+        lower_count(l, node);
+        return;
+    }
+    const RegisterCode *code = node->method->code;
+    ProfileCell *cell = profile_cell(node->method, &code->insns[node->number]);
+    if (node->op == IR_PROFILE_EDGE)
+        add_to_counter(l, profile_edge_counts(cell, code->info[node->number].op),
+                       node->inputs[0]->number * sizeof(uint32_t), 1);
+    else
+        lir_call(l, LIR_VOID, lir_low_address(l, LIR_PTR, record_type),
+                 (LirVar[]){lir_low_address(l, LIR_PTR, cell), lir_value(l, node->inputs[0])}, 2);
+}

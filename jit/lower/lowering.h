@@ -1,0 +1,101 @@
+/* The state of one lowering, shared by its parts. */
+#ifndef KILN_LOWERING_H
+#define KILN_LOWERING_H
+#include "jit/lower/helpers.h"
+#include "jit/lower/lower.h"
+
+/* Memory that cannot overlap. An array kind is added to ALIAS_ELEMENTS, and a field's offset to ALIAS_FIELDS. */
+enum {
+    ALIAS_HEADER = ALIAS_ANY + 1,
+    ALIAS_METADATA,
+    ALIAS_PROFILE,
+    ALIAS_THREAD,
+    ALIAS_CARDS,
+    ALIAS_ELEMENTS,
+    ALIAS_FIELDS = ALIAS_ELEMENTS + KIND_COUNT
+};
+
+typedef struct {
+    LirVar base, index;
+    uint8_t scale;
+    int32_t offset;
+    uint16_t alias;
+} Address;
+
+typedef VEC(LirVar) VarList;
+
+/* The exit that all guards with one state share. It is emitted after the blocks. */
+typedef struct {
+    Node *state;
+    uint32_t label;
+} GuardExit;
+
+typedef struct {
+    const Compilation *c;
+    Arena *arena;
+    ExitTables *tables;
+    bool is_too_large;
+
+    VEC(LirVariable) variables;
+    VEC(LirInsn) insns;
+    VEC(uint32_t) lists;
+    VEC(uint64_t) holes;
+    uint32_t label_count; /* a block's label is its id */
+    LirVar thread, failed_guard;
+
+    /* By node id. */
+    LirVar *vars;
+    uint32_t *guard_labels;   /* of a state; 0 if it has no exit yet */
+    uint32_t *constant_slots; /* 1 + its index in tables->constants */
+    struct {
+        uint32_t exit, index; /* `index` among the operands or objects of exit number `exit` - 1 */
+    } * listed;
+
+    VEC(GuardExit) guard_exits;
+    VEC(Node *) * array_bases; /* by block id: see lower_exits.c */
+    const Block *block;
+} Lowering;
+
+/* lir_builder.c */
+LirType lir_type(IrType type);
+LirVar lir_variable(Lowering *l, LirType type, LirVariableKind kind, uint64_t value);
+LirVar lir_local(Lowering *l, LirType type);
+LirVar lir_int(Lowering *l, int32_t number);
+LirVar lir_long(Lowering *l, int64_t number);
+LirVar lir_low_address(Lowering *l, LirType type, const void *address);
+LirVar lir_value(Lowering *l, Node *node);
+void lir_emit(Lowering *l, LirInsn insn);
+LirVar lir_compute(Lowering *l, LirType type, LirInsn insn); /* into a new variable */
+LirVar lir_op(Lowering *l, LirOp op, LirType type, LirVar a, LirVar b);
+void lir_move(Lowering *l, LirVar to, LirVar from);
+LirInsn lir_with_list(Lowering *l, LirInsn insn, const uint32_t *words, uint32_t count);
+LirInsn lir_access(LirOp op, Address address, Kind kind, MemoryOrder order);
+LirVar lir_load(Lowering *l, LirType type, Address address, Kind kind, MemoryOrder order);
+void lir_store(Lowering *l, Address address, Kind kind, MemoryOrder order, LirVar value);
+Address thread_field(const Lowering *l, size_t offset);
+uint32_t lir_new_label(Lowering *l);
+void lir_label(Lowering *l, uint32_t label);
+/* Jumps to `label` if the condition holds, and otherwise goes on. */
+void lir_jump_if(Lowering *l, LirVar a, Condition condition, LirVar b, uint32_t label, BranchHint hint);
+LirVar lir_call(Lowering *l, LirType type, LirVar target, const LirVar *args, uint32_t count);
+LirVar lir_call_leaf(Lowering *l, LirType type, Helper helper, const LirVar *args, uint32_t count);
+LirVar lir_call_runtime(Lowering *l, LirType type, Helper helper, const LirVar *args, uint32_t count);
+
+/* Each of these gives the node's value, or 0 if it has none. */
+LirVar lower_arithmetic(Lowering *l, Node *node);
+LirVar lower_memory(Lowering *l, Node *node);
+LirVar lower_class_query(Lowering *l, Node *node);
+LirVar lower_allocation(Lowering *l, Node *node);
+LirVar lower_call(Lowering *l, Node *node);
+void lower_profiling(Lowering *l, Node *node);
+
+/* lower_exits.c */
+void find_array_bases(Lowering *l);
+void lower_exit(Lowering *l, LirOp op, ExitKind kind, Node *state, LirVar first_operand);
+void lower_guard(Lowering *l, Node *guard); /* or a deoptimize */
+void lower_guard_exits(Lowering *l);
+void lower_stack_check(Lowering *l);
+
+/* lower.c: a branch on whether `test` is nonzero, with no targets yet. */
+LirInsn lower_test(Lowering *l, Node *test);
+#endif

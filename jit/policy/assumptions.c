@@ -1,0 +1,91 @@
+#include "jit/policy/assumptions.h"
+
+#include "vm/heap/object.h"
+#include "vm/link/known.h"
+#include "vm/thread/safepoint.h"
+
+static Assumption *buckets[4096];
+
+/* A call site that code depends on is pinned, so its address serves as well as a class's. */
+static Assumption **bucket_of(const void *subject)
+{
+    return &buckets[(uintptr_t)subject / sizeof(void *) % COUNT_OF(buckets)];
+}
+
+static bool holds(const Assumption *assumption)
+{
+    switch (assumption->kind) {
+    case ASSUME_NOT_OVERRIDDEN: return !(((const Method *)assumption->subject)->flags & METHOD_OVERRIDDEN);
+    case ASSUME_ONE_CONCRETE: return ((const Class *)assumption->subject)->concrete_count == 1;
+    default: return object_get_ref(assumption->subject, offsets.CallSite_target) == assumption->target;
+    }
+}
+
+bool assumptions_hold(const Code *code)
+{
+    VEC_EACH(assumption, code->assumptions)
+        if (!holds(assumption))
+            return false;
+    return true;
+}
+
+void assumptions_register(Code *code)
+{
+    VEC_EACH(assumption, code->assumptions) {
+        assumption->code = code;
+        assumption->next = *bucket_of(assumption->subject);
+        *bucket_of(assumption->subject) = assumption;
+    }
+}
+
+void assumptions_unregister(Code *code)
+{
+    VEC_EACH(assumption, code->assumptions) {
+        Assumption **link = bucket_of(assumption->subject);
+        while (*link != assumption)
+            link = &(*link)->next;
+        *link = assumption->next;
+    }
+}
+
+/* Returns whether any code became invalid. */
+static bool invalidate_dependents(Thread *t, const void *subject)
+{
+    bool found = false;
+    for (const Assumption *assumption = *bucket_of(subject); assumption; assumption = assumption->next) {
+        if (assumption->subject != subject || assumption->code->is_invalid ||
+            (assumption->kind != ASSUME_TARGET && holds(assumption)))
+            continue;
+        vm_mutex_lock(t, &jit_lock);
+        assumption->code->is_invalid = found = true;
+        code_make_not_entrant(assumption->code, "marked for deoptimization");
+        vm_mutex_unlock(&jit_lock);
+    }
+    return found;
+}
+
+/* Each thread finds its own invalid frames at its next poll (jit/deopt/invalid_frames.c). */
+static void arm_polls(UNUSED Thread *t, UNUSED void *argument)
+{
+    for (Thread *thread = thread_list(); thread; thread = thread->next)
+        atomic_fetch_or(&thread->poll, POLL_INVALIDATED);
+}
+
+void assumptions_class_added(Thread *t, Class *added)
+{
+    bool found = false;
+    const Class *super = added->super;
+    for (uint32_t i = 0; super && i < super->vtable_length && i < added->vtable_length; i++)
+        if (added->vtable[i] != super->vtable[i])
+            found |= invalidate_dependents(t, FROM_LOW(Method, super->vtable[i]));
+    for (; super; super = super->super)
+        found |= invalidate_dependents(t, super);
+    if (found)
+        safepoint_stop_world(t, arm_polls, NULL);
+}
+
+void assumptions_call_site_changing(Thread *t, Object *call_site)
+{
+    if (invalidate_dependents(t, call_site))
+        safepoint_stop_world(t, arm_polls, NULL);
+}

@@ -1,0 +1,134 @@
+#include "jit/policy/code.h"
+
+#include <stdlib.h>
+
+#include "jit/policy/assumptions.h"
+#include "jit/policy/queue.h"
+#include "jit/policy/tiers.h"
+#include "vm/code/register_code.h"
+#include "vm/interp/call.h"
+#include "vm/interp/stack_walk.h"
+#include "vm/link/loader.h"
+#include "vm/thread/safepoint.h"
+
+VmMutex jit_lock = VM_MUTEX_INITIALIZER;
+
+static Code *all_code;
+static uint32_t last_id;
+static size_t newly_dead_bytes; /* not entrant since the last reclaim */
+
+Code *code_new(Method *method, uint32_t entry_index, int tier)
+{
+    Code *code = checked_calloc(1, sizeof *code);
+    int32_t osr_bci = entry_index == STANDARD_ENTRY ? NOT_OSR : method->code->info[entry_index].bci;
+    *code = (Code){
+        .id = {method, ++last_id, tier, osr_bci}, .method = method, .entry_index = entry_index, .next = all_code};
+    return all_code = code;
+}
+
+/* The link that holds the method's code for this entry, or that would. */
+static Code **link_of(const Method *method, uint32_t entry_index)
+{
+    static Code *in_use[4096];
+    Code **link = &in_use[(uintptr_t)method / sizeof(Method) % COUNT_OF(in_use)];
+    while (*link && ((*link)->method != method || (*link)->entry_index != entry_index))
+        link = &(*link)->next_in_use;
+    return link;
+}
+
+Code *code_in_use(const Method *method, uint32_t entry_index)
+{
+    return *link_of(method, entry_index);
+}
+
+static void unlink_code(Code *code, const char *reason)
+{
+    *link_of(code->method, code->entry_index) = code->next_in_use;
+    code->state = CODE_NOT_ENTRANT;
+    newly_dead_bytes += code->machine->size_bytes;
+    EMIT(not_entrant, code->id, reason);
+}
+
+void code_make_entrant(Code *code)
+{
+    Code *old = code_in_use(code->method, code->entry_index);
+    if (old)
+        unlink_code(old, old->id.tier == code->id.tier ? "uncommon trap"
+                         : code->entry_index           ? "OSR invalidation of lower level"
+                                                       : "not used");
+    code->state = CODE_IN_USE;
+    *link_of(code->method, code->entry_index) = code;
+    if (code->entry_index == STANDARD_ENTRY)
+        method_use_compiled(code->method, code->machine->entry);
+}
+
+void code_make_not_entrant(Code *code, const char *reason)
+{
+    if (code->state != CODE_IN_USE)
+        return;
+    unlink_code(code, reason);
+    if (code->entry_index == STANDARD_ENTRY)
+        method_use_interpreter(code->method);
+    tiers_code_lost(code->method);
+    queue_reopen(); /* there will be room for more */
+}
+
+void code_discard(Code *code)
+{
+    code->state = CODE_NOT_ENTRANT;
+    if (code->machine)
+        code_cache_free(code->machine);
+    code->machine = NULL;
+    code->tables.roots.count = 0;
+}
+
+static void code_free(Code *code)
+{
+    if (code->machine) {
+        EMIT(code_reclaim, code->id, code->machine->size_bytes);
+        assumptions_unregister(code);
+        code_cache_free(code->machine);
+    }
+    exit_tables_free(&code->tables);
+    free(code->assumptions.items);
+    free(code);
+}
+
+static void find_unused(UNUSED Thread *t, UNUSED void *argument)
+{
+    for (Code *code = all_code; code; code = code->next)
+        code->is_unused = code->state == CODE_NOT_ENTRANT;
+    for (const Thread *thread = thread_list(); thread; thread = thread->next)
+        for (StackWalk walk = stack_walk_begin(thread); stack_walk_next_physical(&walk);)
+            if (walk.return_address)
+                code_cache_find(walk.return_address)->code->is_unused = false;
+}
+
+void code_reclaim(Thread *t, bool is_needed)
+{
+    enum { DEAD_SHARE = 8, MIN_DEAD_BYTES = 256 << 10 };
+    if (!newly_dead_bytes ||
+        (!is_needed && (newly_dead_bytes < MIN_DEAD_BYTES || newly_dead_bytes < code_cache_used_bytes() / DEAD_SHARE)))
+        return;
+    vm_mutex_lock(t, &hierarchy_lock);
+    vm_mutex_lock(t, &jit_lock);
+    safepoint_stop_world(t, find_unused, NULL);
+    newly_dead_bytes = 0;
+    for (Code **link = &all_code, *code; (code = *link);) {
+        if (code->is_unused) {
+            *link = code->next;
+            code_free(code);
+        } else {
+            link = &code->next;
+        }
+    }
+    vm_mutex_unlock(&jit_lock);
+    vm_mutex_unlock(&hierarchy_lock);
+}
+
+void code_visit_roots(RootVisitor *visit, void *context)
+{
+    for (Code *code = all_code; code; code = code->next)
+        VEC_EACH(root, code->tables.roots)
+            visit(root, context);
+}

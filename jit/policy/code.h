@@ -1,0 +1,42 @@
+/* The life of compiled code: being compiled, in use, not entrant, freed. It never goes backwards. */
+#ifndef KILN_CODE_H
+#define KILN_CODE_H
+#include "jit/build/compilation.h"
+#include "jit/cache/code_cache.h"
+#include "jit/deopt/exit_info.h"
+#include "vm/events/events.h"
+#include "vm/thread/mutex.h"
+
+typedef enum { CODE_COMPILING, CODE_IN_USE, CODE_NOT_ENTRANT } CodeState;
+
+typedef struct Code {
+    CompileId id;
+    Method *method;
+    uint32_t entry_index; /* as in Compilation */
+    CodeState state;
+    _Atomic bool is_invalid; /* an assumption is broken, so its frames must leave too */
+    bool is_unused;          /* not entrant, and on no stack at the last look */
+    uint32_t failure_count;
+    MachineCode *machine;
+    ExitTables tables;
+    VEC(Assumption) assumptions; /* in malloc memory */
+    struct Code *next;           /* of all */
+    struct Code *next_in_use;    /* with the same hash of method */
+} Code;
+
+/* Guards all Code, every MethodTiers and the queue. It is taken after hierarchy_lock. */
+extern VmMutex jit_lock;
+
+/* These need jit_lock. */
+Code *code_new(Method *method, uint32_t entry_index, int tier);
+void code_make_entrant(Code *code); /* in place of the method's code for that entry */
+void code_make_not_entrant(Code *code, const char *reason);
+void code_discard(Code *code); /* one that was never in use */
+Code *code_in_use(const Method *method, uint32_t entry_index);
+
+/* Frees what is not entrant and on no stack, if that is worth stopping the world or `is_needed`. Takes its own locks.
+ */
+void code_reclaim(Thread *t, bool is_needed);
+
+void code_visit_roots(RootVisitor *visit, void *context);
+#endif

@@ -1,0 +1,165 @@
+#include "jit/policy/compiler.h"
+
+#include <sys/param.h>
+
+#include "jit/lower/lower.h"
+#include "jit/passes/passes.h"
+#include "jit/policy/install.h"
+#include "jit/policy/queue.h"
+#include "jit/policy/tiers.h"
+#include "vm/flags/flags.h"
+#include "vm/thread/safepoint.h"
+
+/* A batch shares GCC's fixed cost, but its first method waits for its last. */
+enum { BATCH_METHODS = 32, BATCH_INSNS = 4000 };
+enum { CORES_PER_WORKER = 4, MAX_DEFAULT_WORKERS = 4 };
+
+typedef struct {
+    Request request;
+    Arena arena;
+    Compilation compilation;
+    Lowered lowered;
+    Code *code;
+} Job;
+
+typedef struct {
+    Worker *worker;
+    LirFunction functions[BATCH_METHODS];
+    uint32_t count;
+    Effort effort;
+    ObjectFile object;
+    WorkerResult result;
+} WorkerCall;
+
+static bool has_started, has_stopped;
+
+uint32_t compiler_count(void)
+{
+    static uint32_t count;
+    if (!count)
+        count = flags.CICompilerCount ? flags.CICompilerCount
+                                      : MIN(processor_count() / CORES_PER_WORKER + 1, MAX_DEFAULT_WORKERS);
+    return count;
+}
+
+static void stop_compiling(const char *reason)
+{
+    if (!has_stopped)
+        warn_user("%s; the program goes on, but nothing more is compiled", reason);
+    has_stopped = true;
+    queue_close();
+}
+
+/* No safepoint comes between building the graph and lowering it, so the objects in it cannot move. */
+static bool prepare(Thread *t, Job *job)
+{
+    const Request *request = &job->request;
+    Compilation *c = &job->compilation;
+    *c = (Compilation){
+        .arena = &job->arena, .method = request->method, .entry_index = request->entry_index, .tier = request->tier};
+    c->collects_profile = c->tier == 3 && flags.TieredStopAtLevel >= 3;
+    c->may_speculate = c->tier == 4 && tiers_may_speculate(c->method);
+    safepoint_poll(t);
+    EMIT(compile_start, job->code->id);
+    compilation_build_graph(c);
+    passes_run(c->graph, c->tier, method_external_name(c->arena, c->method));
+    VEC_EACH(assumption, c->assumptions) {
+        VEC_PUSH(NULL, job->code->assumptions, *assumption);
+        if (assumption->kind == ASSUME_TARGET) {
+            exit_tables_keep(&job->code->tables, assumption->subject);
+            exit_tables_keep(&job->code->tables, assumption->target);
+        }
+    }
+    return lower(c, &job->lowered, &job->code->tables);
+}
+
+static void finish(Thread *t, Job *job, const char *lasting_problem)
+{
+    vm_mutex_lock(t, &jit_lock);
+    if (lasting_problem) {
+        EMIT(compile_fail, job->code->id, lasting_problem);
+        job->request.method->tiers->is_uncompilable = true;
+        code_discard(job->code);
+    }
+    queue_finish(&job->request);
+    vm_mutex_unlock(&jit_lock);
+    arena_free(&job->arena);
+}
+
+/* Waits for the first method, and adds those of its tier that are waiting already. */
+static uint32_t gather(Thread *t, Job *jobs)
+{
+    uint32_t count = 0;
+    for (uint32_t insn_count = 0; count < BATCH_METHODS && insn_count < BATCH_INSNS;) {
+        Job *job = &jobs[count];
+        vm_mutex_lock(t, &jit_lock);
+        bool found = queue_take(t, count ? jobs[0].request.tier : 0, &job->request);
+        if (found)
+            job->code = code_new(job->request.method, job->request.entry_index, job->request.tier);
+        vm_mutex_unlock(&jit_lock);
+        if (!found)
+            break;
+        if (prepare(t, job))
+            insn_count += jobs[count++].lowered.function.insn_count;
+        else
+            finish(t, job, "a frame state is too large");
+    }
+    return count;
+}
+
+static void call_worker(void *argument)
+{
+    WorkerCall *call = argument;
+    call->result = worker_compile(call->worker, call->functions, call->count, call->effort, &call->object);
+}
+
+static void compile(Thread *t, Worker *worker, Job *jobs, uint32_t count)
+{
+    WorkerCall call = {worker, .count = count,
+                       .effort = jobs[0].compilation.collects_profile ? EFFORT_QUICK : EFFORT_FULL};
+    for (uint32_t i = 0; i < count; i++)
+        call.functions[i] = jobs[i].lowered.function;
+    if (has_stopped)
+        call.result = WORKER_LOST;
+    else
+        safepoint_run_safe(t, call_worker, &call);
+    if (call.result == WORKER_LOST) {
+        vm_mutex_lock(t, &jit_lock);
+        stop_compiling(worker_problem(worker));
+        vm_mutex_unlock(&jit_lock);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        Job *job = &jobs[i];
+        if (call.result == WORKER_DONE)
+            finish(t, job, code_install(t, job->code, &job->compilation, &job->lowered, &call.object, i));
+        else if (call.result == WORKER_REJECTED && count > 1) /* one by one, to find the culprit */
+            compile(t, worker, job, 1);
+        else
+            finish(t, job, worker_problem(worker));
+    }
+    object_file_free(&call.object);
+}
+
+static void serve(Thread *t, UNUSED void *argument)
+{
+    Worker *worker = worker_new();
+    Job jobs[BATCH_METHODS] = {0};
+    for (;;) {
+        compile(t, worker, jobs, gather(t, jobs));
+        code_reclaim(t, false);
+    }
+}
+
+bool compiler_start(void)
+{
+    if (!has_started) {
+        has_started = true;
+        code_cache_init();
+        uint32_t running = 0;
+        for (uint32_t i = 0; i < compiler_count(); i++)
+            running += thread_start_internal("kiln compiler", serve, NULL);
+        if (!running)
+            stop_compiling("cannot start a compiler thread");
+    }
+    return !has_stopped;
+}

@@ -1,0 +1,43 @@
+/* The tier policy: when a method is profiled, compiled, and compiled again. */
+#ifndef KILN_TIERS_H
+#define KILN_TIERS_H
+#include "jit/policy/code.h"
+
+/* Events that a countdown in the Method has measured. */
+typedef struct {
+    uint64_t count;  /* up to its last refill */
+    int32_t granted; /* what it was refilled with */
+} Counter;
+
+/* In metadata, so it does not point at code. */
+typedef struct MethodTiers {
+    Counter calls, loops;     /* since profiling began */
+    uint64_t heat_at_restart; /* the thresholds count from when the method last lost its code */
+    uint64_t failure_heat;    /* failed guards make a recompile urgent */
+    uint64_t calls_at_last_loop, loops_in_this_call;
+    uint32_t recompile_count;
+    uint32_t compiled_nodes;
+    bool is_queued[2]; /* waiting or being compiled: for the standard entry, and for a loop */
+    bool was_requested, is_uncompilable, has_failed_hoisting;
+} MethodTiers;
+
+void tiers_init(void);
+void tiers_start(void);
+
+/* The hooks of vm/base/hooks.h, which tier 3 calls too. */
+void tiers_method_is_hot(Thread *t, Method *method);
+uintptr_t tiers_loop_is_hot(Thread *t, Method *method, const Insn *header);
+/* For tier-3 code: whether to leave for the interpreter, which will find better code for this loop. */
+bool tiers_loop_should_leave(Thread *t, Method *method, const Insn *header);
+
+/* A frame of this code is about to be deoptimized because of the guard. May reach a safepoint. */
+void tiers_guard_failed(Thread *t, Code *code, const GuardInfo *guard);
+void tiers_code_lost(Method *method); /* with jit_lock */
+
+/* For the compiler. */
+uint64_t tiers_profiled_calls(const Method *method);
+uint32_t tiers_compiled_nodes(const Method *method); /* of its tier-4 code; 0 if it has none */
+bool tiers_may_speculate(const Method *method);
+uint64_t tiers_heat(const Method *method); /* only grows */
+int tiers_choose(int requested, bool is_worker_behind);
+#endif
