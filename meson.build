@@ -23,11 +23,11 @@ worker_sources = []
 worker_dependencies = []
 
 foreach subsystem : [
-  'vm/base', 'vm/flags', 'vm/events', 'vm/classfile', 'vm/link', 'vm/verify', 'vm/code', 'vm/heap', 'vm/thread',
+  'vm/base', 'vm/flags', 'vm/events', 'vm/classfile', 'vm/link', 'vm/verify', 'vm/code', 'vm/heap', 'vm/thread', 'vm/continuation',
   'vm/exception', 'vm/interp',
   'jit/ir', 'jit/build', 'jit/passes', 'jit/lower', 'jit/backend', 'jit/cache', 'jit/deopt', 'jit/policy',
   'runtime/jni', 'runtime/boot', 'runtime/lang', 'runtime/threads', 'runtime/unsafe', 'runtime/references',
-  'runtime/reflect', 'runtime/invoke', 'runtime/modules', 'runtime/verify_support',
+  'runtime/reflect', 'runtime/invoke', 'runtime/modules', 'runtime/foreign', 'runtime/management', 'runtime/verify_support',
 ]
   subdir(subsystem)
 endforeach

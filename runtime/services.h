@@ -11,6 +11,7 @@ void unsafe_natives_register(void);    /* runtime/unsafe */
 void reference_natives_register(void); /* runtime/references */
 void reflect_natives_register(void);   /* runtime/reflect */
 void invoke_natives_register(void);    /* runtime/invoke */
+void foreign_natives_register(void);   /* runtime/foreign */
 
 /* runtime/threads */
 bool java_thread_create_main(Thread *t); /* the system and main groups, and the main thread's object */

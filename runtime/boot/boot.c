@@ -31,6 +31,7 @@ static Thread *start_subsystems(void)
     reference_natives_register();
     reflect_natives_register();
     invoke_natives_register();
+    foreign_natives_register();
     verify_support_init();
     heap_init();
     jni_init(java_home);

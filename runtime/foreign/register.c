@@ -1,0 +1,3 @@
+#include "runtime/services.h"
+
+void foreign_natives_register(void) {}
