@@ -32,6 +32,12 @@ typedef struct {
 } WorkerCall;
 
 static bool has_started, has_stopped;
+static _Atomic int64_t busy_nanos;
+
+int64_t compiler_busy_nanos(void)
+{
+    return busy_nanos;
+}
 
 uint32_t compiler_count(void)
 {
@@ -99,7 +105,10 @@ static uint32_t gather(Thread *t, Job *jobs)
         vm_mutex_unlock(&jit_lock);
         if (!found)
             break;
-        if (prepare(t, job))
+        int64_t started = monotonic_nanos();
+        bool is_prepared = prepare(t, job);
+        busy_nanos += monotonic_nanos() - started;
+        if (is_prepared)
             insn_count += jobs[count++].lowered.function.insn_count;
         else
             finish(t, job, "a frame state is too large");
@@ -110,7 +119,9 @@ static uint32_t gather(Thread *t, Job *jobs)
 static void call_worker(void *argument)
 {
     WorkerCall *call = argument;
+    int64_t started = monotonic_nanos();
     call->result = worker_compile(call->worker, call->functions, call->count, call->effort, &call->object);
+    busy_nanos += monotonic_nanos() - started;
 }
 
 static void compile(Thread *t, Worker *worker, Job *jobs, uint32_t count)

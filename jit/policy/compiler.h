@@ -7,4 +7,5 @@
 /* Starts them unless they run already. False if nothing can be compiled any more. Needs jit_lock. */
 bool compiler_start(void);
 uint32_t compiler_count(void);
+int64_t compiler_busy_nanos(void); /* summed over the threads, with the time that they wait for their workers */
 #endif
