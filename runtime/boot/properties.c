@@ -1,9 +1,10 @@
 /* What the class library learns of the VM and its command line. */
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "runtime/boot/options.h"
 #include "runtime/jni/jni_bridge.h"
-#include "vm/flags/flags.h"
+#include "vm/flags/flag_info.h"
 
 typedef VEC(const char *) Texts;
 
@@ -44,6 +45,8 @@ JVM_ENTRY jobjectArray JVM_GetProperties(JNIEnv *env)
         add(&arena, &texts, "sun.management.compiler", "kiln libgccjit tiers");
     VEC_EACH(property, options.properties)
         add(&arena, &texts, property->key, property->value);
+    if (flag_info[FLAG_MaxDirectMemorySize].origin == FLAG_FROM_COMMAND_LINE)
+        add(&arena, &texts, "sun.nio.MaxDirectMemorySize", arena_printf(&arena, "%" PRId64, flags.MaxDirectMemorySize));
     add(&arena, &texts, "java.vm.specification.name", "Java Virtual Machine Specification");
     add(&arena, &texts, "java.vm.specification.vendor", "Oracle Corporation");
     add(&arena, &texts, "java.vm.specification.version", "25");

@@ -23,6 +23,8 @@ static double seconds_of(const Event *event)
 
 static void print_class_load(const Event *event)
 {
+    if (!flags.PrintClassLoading)
+        return;
     SCOPED_ARENA(arena);
     const char *source = event->class_load.source;
     print_line(arena_printf(&arena, "[%.3fs][info][class,load] %s source: %s", seconds_of(event),
@@ -31,6 +33,8 @@ static void print_class_load(const Event *event)
 
 static void print_collection(const Event *event)
 {
+    if (!flags.PrintGC)
+        return;
     SCOPED_ARENA(arena);
     __auto_type gc = event->collection;
     print_line(arena_printf(&arena, "[%.3fs][info][gc] GC(%" PRIu32 ") Pause %s (%s) %zuM->%zuM(%zuM) %.3fms",
@@ -104,12 +108,19 @@ static void print_deoptimization(const Event *event)
         frame.reason);
 }
 
+void stdout_log_set_verbose(EventType type, bool on)
+{
+    static atomic_bool is_subscribed[EVENT_TYPE_COUNT];
+    bool is_gc = type == EVENT_collection;
+    *(is_gc ? &flags.PrintGC : &flags.PrintClassLoading) = on;
+    if (on && !atomic_exchange(&is_subscribed[type], true))
+        events_subscribe(type, is_gc ? print_collection : print_class_load);
+}
+
 void stdout_log_subscribe(void)
 {
-    if (flags.PrintClassLoading)
-        events_subscribe(EVENT_class_load, print_class_load);
-    if (flags.PrintGC)
-        events_subscribe(EVENT_collection, print_collection);
+    stdout_log_set_verbose(EVENT_class_load, flags.PrintClassLoading);
+    stdout_log_set_verbose(EVENT_collection, flags.PrintGC);
     if (flags.PrintCompilation) {
         events_subscribe(EVENT_install, print_install);
         events_subscribe(EVENT_not_entrant, print_not_entrant);

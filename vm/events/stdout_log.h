@@ -1,6 +1,9 @@
 /* The sinks that print on stdout, in HotSpot's formats, so that tools which read HotSpot's logs read these too. */
 #ifndef KILN_STDOUT_LOG_H
 #define KILN_STDOUT_LOG_H
+#include "vm/events/events.h"
 
 void stdout_log_subscribe(void); /* those that the Print flags ask for */
+/* Switches the log of EVENT_collection or EVENT_class_load, and its flag, at any time. */
+void stdout_log_set_verbose(EventType type, bool on);
 #endif

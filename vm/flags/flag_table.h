@@ -9,6 +9,17 @@
     X(SIZE,   InitialHeapSize, 0, 0, 30L << 30, "Heap size at the start (-Xms); 0 lets kiln choose") \
     X(SIZE,   MaxHeapSize, 0, 0, 30L << 30, "Largest heap (-Xmx); 0 is a quarter of the machine's memory") \
     X(SIZE,   NewSize, 0, 0, 30L << 30, "Nursery size (-Xmn); 0 lets kiln choose") \
+    X(BOOL,   AlwaysPreTouch, false, 0, 1, "Touch the pages of the initial heap at the start") \
+    X(BOOL,   DisableExplicitGC, false, 0, 1, "System.gc() does nothing") \
+    X(BOOL,   ExitOnOutOfMemoryError, false, 0, 1, "Exit with status 3 when the heap runs out") \
+    X(BOOL,   UseTransparentHugePages, true, 0, 1, "Ask the kernel for huge pages under the heap") \
+    X(INT,    ActiveProcessorCount, -1, -1, 1 << 16, "Processors that the VM counts on; by default those of its affinity mask and CPU quota") \
+    X(BOOL,   UseCompressedOops, true, 0, 1, "Always on: a reference in the heap is 32 bits") \
+    X(BOOL,   UseCompressedClassPointers, true, 0, 1, "Always on: an object names its class in 32 bits") \
+    X(INT,    ObjectAlignmentInBytes, 8, 8, 8, "Objects start at multiples of this") \
+    X(SIZE,   MaxDirectMemorySize, 0, 0, 1L << 50, "Most memory in direct buffers; by default as much as the largest heap") \
+    X(BOOL,   RegisterFinalizers, true, 0, 1, "Run finalize() methods (--finalization=disabled turns it off)") \
+    X(BOOL,   ReduceSignalUsage, false, 0, 1, "Leave SIGHUP, SIGINT, SIGTERM and SIGQUIT alone (-Xrs)") \
     X(INT,    ThreadStackSize, 1024, 128, 1 << 20, "Stack size of a thread in KB (-Xss)") \
     X(BOOL,   PrintGC, false, 0, 1, "Print a line for each collection (-verbose:gc)") \
     X(BOOL,   PrintClassLoading, false, 0, 1, "Print a line for each class loaded (-verbose:class)") \
@@ -33,6 +44,8 @@
     X(SIZE,   ReservedCodeCacheSize, 240L << 20, 64L << 10, 496L << 20, "Most memory for compiled code") \
     X(STRING, CompilerWorker, NULL, 0, 0, "The worker's program; by default kiln-worker beside libjvm.so") \
     X(INT,    CompilerTimeout, 60000, 1, 1 << 30, "Milliseconds after which a worker counts as hung") \
+    X(STRING, CompileCommand, NULL, 0, 0, "exclude, compileonly, inline, dontinline or blackhole, and a method pattern; or quiet. May be repeated") \
+    X(STRING, CompileCommandFile, NULL, 0, 0, "A file with one such command on each line. May be repeated") \
     X(BOOL,   Inline, true, 0, 1, "Inline calls") \
     X(INT,    MaxInlineSize, 35, 0, 1 << 16, "Most bytecode bytes of an inlined method") \
     X(INT,    FreqInlineSize, 150, 0, 1 << 16, "The same at a frequent call") \
@@ -47,6 +60,7 @@
     X(BOOL,   PerfMap, false, 0, 1, "Name compiled methods for perf, in /tmp/perf-PID.map") \
     X(BOOL,   PrintFlagsFinal, false, 0, 1, "Print every flag with its value") \
     X(BOOL,   UnlockDiagnosticVMOptions, false, 0, 1, "No effect, as no flag is locked; HotSpot needs it for PrintInlining") \
+    X(BOOL,   UnlockExperimentalVMOptions, false, 0, 1, "No effect, as no flag is locked; HotSpot needs it for blackholes") \
     X(INT,    CollectEvery, 0, 0, 1 << 30, "Stress: collect at every Nth allocation") \
     X(INT,    DeoptimizeEvery, 0, 0, 1 << 30, "Stress: deoptimize at every Nth guard") \
     X(BOOL,   VerifyHeap, false, 0, 1, "Stress: check the heap before and after each collection") \

@@ -1,1 +1,1 @@
-jvm_sources += files('flags.c', 'nearest.c', 'options.c')
+jvm_sources += files('compile_commands.c', 'flags.c', 'nearest.c', 'options.c')

@@ -1,5 +1,6 @@
 #include "vm/flags/options.h"
 
+#include "vm/flags/compile_commands.h"
 #include "vm/flags/flag_info.h"
 #include "vm/flags/nearest.h"
 
@@ -22,6 +23,9 @@ static const struct {
     {"-Xcomp", {"+UseCompiler", "-UseInterpreter", "-BackgroundCompilation"}},
     {"-Xbatch", {"-BackgroundCompilation"}},
     {"-Xnoclassgc", {"-ClassUnloading"}},
+    {"-Xrs", {"+ReduceSignalUsage"}},
+    {"--finalization=enabled", {"+RegisterFinalizers"}},
+    {"--finalization=disabled", {"-RegisterFinalizers"}},
     {"-verbose", {"+PrintClassLoading"}},
     {"-verbose:class", {"+PrintClassLoading"}},
     {"-verbose:gc", {"+PrintGC"}},
@@ -171,6 +175,9 @@ static OptionResult set_flag(const char *setting)
     } else if (flag->type == FLAG_TYPE_STRING) {
         size_t size_bytes = strlen(equals + 1) + 1;
         *(FlagSTRING *)flag->value = equals[1] ? memcpy(checked_calloc(size_bytes, 1), equals + 1, size_bytes) : NULL;
+        if ((flag->value == &flags.CompileCommand && !compile_commands_add(equals + 1)) ||
+            (flag->value == &flags.CompileCommandFile && !compile_commands_add_file(equals + 1)))
+            return OPTION_INVALID;
     } else {
         return set_number(flag, equals + 1, flag->type, 1, complaint);
     }

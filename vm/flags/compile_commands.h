@@ -1,0 +1,24 @@
+/* -XX:CompileCommand and -XX:CompileCommandFile: what the user tells the compilers about particular methods.
+ * Commands are added only while options are parsed, so lookups take no lock. */
+#ifndef KILN_COMPILE_COMMANDS_H
+#define KILN_COMPILE_COMMANDS_H
+#include "vm/base/base.h"
+
+typedef enum {
+    COMMAND_EXCLUDE,      /* neither compile it nor inline it */
+    COMMAND_COMPILE_ONLY, /* compile no other method; others may still be inlined */
+    COMMAND_INLINE,
+    COMMAND_DONT_INLINE,
+    COMMAND_BLACKHOLE, /* a call of this empty static method keeps its arguments alive and does nothing else */
+    COMMAND_COUNT,
+} CompileCommand;
+
+/* Of several commands of this kind that match, the last counts; one that ends in ",false" says no. */
+bool compile_command_matches(CompileCommand command, const Method *method);
+/* Whether exclude or compileonly forbids compiling the method. */
+bool compile_command_excludes(const Method *method);
+
+/* Each acknowledges on stdout, until the command "quiet". On false, stderr says what is wrong. */
+bool compile_commands_add(const char *line);
+bool compile_commands_add_file(const char *path);
+#endif
