@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "runtime/jni/jni_bridge.h"
-#include "vm/base/metadata.h"
 #include "vm/exception/exception.h"
 #include "vm/link/java_string.h"
 #include "vm/link/loader.h"
@@ -91,7 +90,7 @@ static Module *undefined_module(Thread *t, const Object *object)
     if (!loader)
         return NULL;
     if (name != module_java_base()->name) {
-        Module *module = METADATA_NEW(Module, 1);
+        Module *module = LOADER_NEW(loader, Module);
         *module = (Module){.name = name, .loader = loader};
         return module;
     }

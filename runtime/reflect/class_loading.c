@@ -128,9 +128,10 @@ JVM_ENTRY jclass JVM_LookupDefineClass(JNIEnv *env, jclass lookup_handle, const 
     Class *c = class_define(t, &definition);
     if (!c)
         return NULL;
+    jclass handle = local_mirror(t, c);
     if (!class_same_package(lookup, c)) {
         throw_new(t, ILLEGAL_ARGUMENT, "Lookup class and defined class are in different packages");
         return NULL;
     }
-    return (initialize ? class_initialize(t, c) : class_link(t, c)) ? local_mirror(t, c) : NULL;
+    return (initialize ? class_initialize(t, c) : class_link(t, c)) ? handle : NULL;
 }

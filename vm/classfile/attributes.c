@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "vm/base/metadata.h"
-
 #define AS_ATTRIBUTE_INFO(name, ...) {#name, __VA_ARGS__},
 const AttributeInfo attribute_info[ATTRIBUTE_UNKNOWN] = {FOR_EACH_ATTRIBUTE(AS_ATTRIBUTE_INFO)};
 
@@ -26,7 +24,7 @@ AttributeKind attribute_kind_of(const Symbol *name)
     return ATTRIBUTE_UNKNOWN;
 }
 
-const Attributes *attributes_keep(const AttributeSet *set)
+const Attributes *attributes_keep(const Class *owner, const AttributeSet *set)
 {
     uint32_t present = set->present & kept_kinds, count = 0;
     if (!present)
@@ -35,7 +33,7 @@ const Attributes *attributes_keep(const AttributeSet *set)
     for (uint32_t left = present; left; left &= left - 1, count++)
         data_bytes += set->bytes[__builtin_ctz(left)].length;
 
-    Attributes *attributes = metadata_alloc(sizeof *attributes + count * sizeof(uint32_t) + data_bytes);
+    Attributes *attributes = class_alloc(owner, sizeof *attributes + count * sizeof(uint32_t) + data_bytes);
     attributes->present = present;
     uint8_t *data = (uint8_t *)&attributes->ends[count];
     for (uint32_t left = present, i = 0, end = 0; left; left &= left - 1) {

@@ -1,7 +1,6 @@
 /* Reads tables of attributes, and checks the attributes of a class (JVMS 4.7). */
 #include <string.h>
 
-#include "vm/base/metadata.h"
 #include "vm/classfile/parser_state.h"
 
 static AttributeKind kind_at(Parser *p, uint32_t name_index, AttributePlace place)
@@ -183,14 +182,14 @@ static void parse_bootstrap_methods(Parser *p, Bytes bytes)
     REQUIRE(p, bytes.length >= 2, "Invalid BootstrapMethods attribute length %u", bytes.length);
     pool->bootstrap_count = take_u2(p, &reader);
     REQUIRE(p, pool->bootstrap_count >= p->bootstraps_needed, "Short length on BootstrapMethods");
-    BootstrapMethod *methods = METADATA_NEW(BootstrapMethod, pool->bootstrap_count);
+    BootstrapMethod *methods = CLASS_NEW(p->class, BootstrapMethod, pool->bootstrap_count);
     pool->bootstraps = methods;
     for (BootstrapMethod *method = methods; method < methods + pool->bootstrap_count; method++) {
         method->method_handle = take_u2(p, &reader);
         REQUIRE(p, has_tag(p, method->method_handle, CONSTANT_METHOD_HANDLE),
                 "bootstrap_method_index %u has bad constant type", method->method_handle);
         method->argument_count = take_u2(p, &reader);
-        uint16_t *arguments = METADATA_NEW(uint16_t, method->argument_count);
+        uint16_t *arguments = CLASS_NEW(p->class, uint16_t, method->argument_count);
         method->arguments = arguments;
         for (uint32_t i = 0; i < method->argument_count; i++) {
             arguments[i] = take_u2(p, &reader);
@@ -229,5 +228,5 @@ void parse_class_attributes(Parser *p)
         REQUIRE(p, p->bootstraps_needed == 0, "Missing BootstrapMethods attribute");
     if (of[ATTRIBUTE_Synthetic].data)
         c->access |= ACC_SYNTHETIC;
-    c->attributes = attributes_keep(&found);
+    c->attributes = attributes_keep(c, &found);
 }

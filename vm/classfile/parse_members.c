@@ -1,7 +1,6 @@
 /* Reads and checks fields and methods (JVMS 4.5, 4.6, 4.7.3). */
 #include <string.h>
 
-#include "vm/base/metadata.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/classfile/parser_state.h"
 #include "vm/classfile/syntax.h"
@@ -79,7 +78,7 @@ static void parse_field(Parser *p, Field *field)
     if (p->request->trusted)
         parse_annotation_types(p, attribute_set_get(&found, ATTRIBUTE_RuntimeVisibleAnnotations), note_field_annotation,
                                field);
-    field->attributes = attributes_keep(&found);
+    field->attributes = attributes_keep(p->class, &found);
 }
 
 void parse_fields(Parser *p)
@@ -89,7 +88,7 @@ void parse_fields(Parser *p)
     Field injected[MAX_INJECTED_FIELDS];
     uint32_t injected_count = p->request->inject_fields ? known_injected_fields(c->name, injected) : 0;
     c->field_count = (uint16_t)(declared_count + injected_count);
-    c->fields = METADATA_NEW(Field, declared_count + injected_count);
+    c->fields = CLASS_NEW(c, Field, declared_count + injected_count);
     for (uint32_t i = 0; i < declared_count; i++)
         parse_field(p, &c->fields[i]);
     memcpy(c->fields + declared_count, injected, injected_count * sizeof(Field));
@@ -107,7 +106,7 @@ static void parse_bytecode_and_handlers(Parser *p, Reader *reader, Method *metho
     const uint8_t *bytes = take_bytes(p, reader, (size_t)8 * method->exception_count);
     size_t size_bytes = method->bytecode_length + method->exception_count * sizeof(ExceptionEntry);
     method->bytecode =
-        memcpy(metadata_alloc(ALIGN_UP(size_bytes, sizeof(uint16_t))), bytecode, method->bytecode_length);
+        memcpy(class_alloc(p->class, ALIGN_UP(size_bytes, sizeof(uint16_t))), bytecode, method->bytecode_length);
     ExceptionEntry *table = (ExceptionEntry *)method_exception_table(method);
     for (ExceptionEntry *entry = table; entry < table + method->exception_count; entry++, bytes += 8) {
         *entry = (ExceptionEntry){read_u2(bytes), read_u2(bytes + 2), read_u2(bytes + 4), read_u2(bytes + 6)};
@@ -176,7 +175,7 @@ static uint32_t set_signature(Parser *p, Method *method)
         slots += kind_is_wide(kinds[i]);
     REQUIRE(p, slots <= MAX_ARGUMENT_SLOTS, "Too many arguments in method signature");
     method->arg_count = (uint16_t)count;
-    method->arg_kinds = metadata_copy(kinds, count);
+    method->arg_kinds = class_copy(p->class, kinds, count);
     method->result_kind = kind_of_descriptor(*descriptor_result(method->descriptor->text));
     return slots;
 }
@@ -227,14 +226,14 @@ static void parse_method(Parser *p, Method *method)
     if (p->request->trusted)
         parse_annotation_types(p, attribute_set_get(&found, ATTRIBUTE_RuntimeVisibleAnnotations),
                                note_method_annotation, method);
-    method->attributes = attributes_keep(&found);
+    method->attributes = attributes_keep(p->class, &found);
 }
 
 void parse_methods(Parser *p)
 {
     Class *c = p->class;
     c->method_count = take_u2(p, &p->file);
-    c->methods = METADATA_NEW(Method, c->method_count);
+    c->methods = CLASS_NEW(c, Method, c->method_count);
     for (uint32_t i = 0; i < c->method_count; i++)
         parse_method(p, &c->methods[i]);
 

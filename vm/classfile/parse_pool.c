@@ -1,5 +1,4 @@
 /* Reads and checks the constant pool (JVMS 4.4). */
-#include "vm/base/metadata.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/classfile/parser_state.h"
 #include "vm/classfile/syntax.h"
@@ -111,9 +110,9 @@ void parse_constant_pool(Parser *p)
     ConstantPool *pool = &p->class->pool;
     pool->count = take_u2(p, &p->file);
     REQUIRE(p, pool->count > 0, "Illegal constant pool size %u", pool->count);
-    uint8_t *tags = METADATA_NEW(uint8_t, pool->count);
+    uint8_t *tags = CLASS_NEW(p->class, uint8_t, pool->count);
     pool->tags = tags;
-    pool->entries = METADATA_NEW(ConstantEntry, pool->count);
+    pool->entries = CLASS_NEW(p->class, ConstantEntry, pool->count);
     p->notes = ARENA_NEW(p->arena, Utf8Notes, pool->count);
     for (uint32_t index = 1; index < pool->count; index++) {
         uint8_t tag = tags[index] = *take_bytes(p, &p->file, 1);

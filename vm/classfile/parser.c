@@ -110,7 +110,7 @@ static bool parse_or_fail(Parser *p, ParsedClass *result)
 
 bool classfile_parse(Thread *t, Arena *arena, const ParseRequest *request, ParsedClass *result)
 {
-    result->draft = (Class){.name = request->name ? request->name : SYM("<Unknown>")};
+    result->draft = (Class){.name = request->name ? request->name : SYM("<Unknown>"), .zone = request->zone};
     Parser parser = {
         .request = request,
         .arena = arena,

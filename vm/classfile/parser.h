@@ -11,6 +11,7 @@ typedef struct {
     const uint8_t *bytes;
     size_t length;
     Symbol *name;         /* for messages, until the file has given its own; may be NULL */
+    Zone *zone;           /* for the class's metadata */
     bool check_syntax;    /* of names, descriptors and flags. Bounds and constant-pool tags are always checked. */
     bool keep_stack_maps; /* for the verifier */
     bool trusted;         /* the JDK's VM annotations count */

@@ -1,7 +1,6 @@
 /* The classes that have no class file: arrays (JVMS 5.3.3) and primitives. */
 #include <string.h>
 
-#include "vm/base/metadata.h"
 #include "vm/classfile/syntax.h"
 #include "vm/link/internal.h"
 #include "vm/link/known.h"
@@ -19,9 +18,10 @@ Class *class_primitive_array(Kind kind)
     return primitives[kind]->array_class;
 }
 
-static Class *new_fileless_class(uint32_t vtable_length)
+static Class *new_fileless_class(Zone *zone, uint32_t vtable_length)
 {
-    Class *c = metadata_alloc(sizeof *c + vtable_length * sizeof(Low));
+    Class *c = zone_alloc(zone, sizeof *c + vtable_length * sizeof(Low));
+    c->zone = zone;
     class_cache_init(c);
     c->vtable_length = vtable_length;
     c->display_index = NOT_IN_DISPLAY;
@@ -37,12 +37,12 @@ void primitives_bootstrap(Thread *t)
     for (Kind kind = KIND_BOOLEAN; kind < KIND_COUNT; kind++) {
         if (kind == KIND_REF)
             continue;
-        Class *c = primitives[kind] = new_fileless_class(0);
+        Class *c = primitives[kind] = new_fileless_class(NULL, 0);
         c->primitive_kind = kind;
         c->access |= ACC_PUBLIC;
         c->name = symbol_of(kind_info[kind].keyword);
         c->package = known.Object->package;
-        c->loader = boot_loader;
+        c->keeper = c->loader = boot_loader;
         c->module = module_java_base();
         CHECK(mirror_create(t, c, NULL, NULL));
         CHECK(kind == KIND_VOID || class_array_of(t, c));
@@ -68,7 +68,7 @@ static Class *display_parent(Thread *t, const Class *component)
 
 static Class *new_array_class(Class *component, const Class *parent)
 {
-    Class *c = new_fileless_class(known.Object->vtable_length);
+    Class *c = new_fileless_class(component->zone, known.Object->vtable_length);
     memcpy(c->vtable, known.Object->vtable, c->vtable_length * sizeof(Low));
     memcpy(c->display, parent->display, sizeof c->display);
     bool is_primitive = component->primitive_kind != KIND_NONE;
@@ -84,11 +84,12 @@ static Class *new_array_class(Class *component, const Class *parent)
     c->name = array_name(component);
     c->package = component->package;
     c->loader = component->loader;
+    c->keeper = component->keeper;
     c->module = component->module;
     c->super = known.Object;
     c->all_interface_count = c->interface_count = 2;
     c->all_interfaces = c->interfaces =
-        metadata_copy((Class *[]){known.Cloneable, known.Serializable}, 2 * sizeof(Class *));
+        class_copy(c, (Class *[]){known.Cloneable, known.Serializable}, 2 * sizeof(Class *));
     return c;
 }
 

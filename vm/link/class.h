@@ -4,6 +4,7 @@
 #include "vm/base/arena.h"
 #include "vm/classfile/constant_pool.h"
 #include "vm/classfile/symbol.h"
+#include "vm/link/zone.h"
 
 enum {
     ACC_PUBLIC = 0x0001,
@@ -138,7 +139,7 @@ enum {
     CLASS_CLONEABLE = 1 << 3,
     CLASS_IS_MIRROR = 1 << 4,         /* java.lang.Class, whose instances vary in size (vm/link/mirror.h) */
     CLASS_DECLARES_DEFAULTS = 1 << 5, /* an interface with an instance method that has code */
-    CLASS_UNLOADABLE = 1 << 6,        /* as its loader is */
+    CLASS_UNLOADABLE = 1 << 6,        /* as its keeper is */
 };
 
 typedef enum __attribute__((packed)) {
@@ -196,6 +197,9 @@ struct Class {
     Class **interfaces, **all_interfaces; /* direct; transitive, those of superclasses too */
     Class *_Atomic array_class;
     Loader *loader;
+    Loader *keeper; /* whose life it shares: `loader`, or for a weak hidden class one of its own (vm/link/loader.h) */
+    Zone *zone;     /* where its metadata goes */
+    Class *next_defined; /* in the keeper's list */
     Module *module;
     Field *fields;   /* in class-file order, then injected ones */
     Method *methods; /* in class-file order */
@@ -203,11 +207,10 @@ struct Class {
     const Attributes *attributes;
     Class *nest_host; /* NULL until class_nest_host has worked it out */
 
-    /* For class hierarchy analysis, under hierarchy_lock. Arrays are not listed. */
-    Class *first_subclass, *next_sibling; /* interfaces are not listed */
+    /* For class hierarchy analysis, under hierarchy_lock. Arrays do not count. */
     /* Of the classes at or below this type that are not abstract: how many (0, 1, or 2 for more), and the first. */
     uint8_t concrete_count;
-    Class *concrete_class;
+    Class *concrete_class; /* NULL once it is unloaded */
 
     uint32_t initializer_id; /* Thread.id of the thread that runs <clinit> */
 
@@ -221,6 +224,20 @@ struct Class {
 
     Low vtable[]; /* Methods */
 };
+
+/* Zeroed metadata that lasts as long as the class. Never reaches a safepoint. */
+static inline void *class_alloc(const Class *c, size_t size_bytes)
+{
+    return zone_alloc(c->zone, size_bytes);
+}
+
+static inline void *class_copy(const Class *c, const void *from, size_t size_bytes)
+{
+    void *copy = class_alloc(c, size_bytes);
+    return size_bytes ? __builtin_memcpy(copy, from, size_bytes) : copy;
+}
+
+#define CLASS_NEW(c, Type, count) ((Type *)class_alloc(c, sizeof(Type) * (size_t)(count)))
 
 static inline bool class_is_interface(const Class *c)
 {

@@ -1,5 +1,4 @@
 /* A loader's classes by name: open addressing, with no lock for readers. */
-#include "vm/base/metadata.h"
 #include "vm/link/internal.h"
 
 enum { FIRST_CAPACITY = 16, FIRST_BOOT_CAPACITY = 2048 };
@@ -34,7 +33,7 @@ void class_table_add(Loader *loader, Class *c)
     const ClassTable *old = loader->classes;
     if (!old || old->count > old->mask / 2) {
         uint32_t capacity = old ? (old->mask + 1) * 2 : loader == boot_loader ? FIRST_BOOT_CAPACITY : FIRST_CAPACITY;
-        ClassTable *table = metadata_alloc(sizeof *table + capacity * sizeof(Low));
+        ClassTable *table = zone_alloc(&loader->zone, sizeof *table + capacity * sizeof(Low));
         table->mask = capacity - 1;
         for (uint32_t i = 0; old && i <= old->mask; i++)
             if (old->slots[i])

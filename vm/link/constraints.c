@@ -34,8 +34,6 @@ static Binding *find_binding(const Loader *loader, const Symbol *name)
     Binding *binding = buckets ? *bucket_of(loader, name) : NULL;
     while (binding && (binding->name != name || binding->loader != loader))
         binding = binding->next_in_bucket;
-    if (binding && binding->agreed && binding->agreed->loader->is_unloaded)
-        agree_on(binding, NULL);
     return binding;
 }
 
@@ -46,9 +44,27 @@ static Binding *binding_for(Loader *loader, const Symbol *name)
         return binding;
     if (!buckets)
         buckets = METADATA_NEW(Binding *, BUCKET_COUNT);
-    binding = METADATA_NEW(Binding, 1);
+    binding = LOADER_NEW(loader, Binding);
     *binding = (Binding){name, loader, class_find_loaded(loader, name), binding, *bucket_of(loader, name)};
     return *bucket_of(loader, name) = binding;
+}
+
+void constraints_forget_unloaded(void)
+{
+    for (uint32_t i = 0; buckets && i < BUCKET_COUNT; i++) {
+        for (Binding **link = &buckets[i]; *link;) {
+            Binding *binding = *link;
+            if (binding->loader->is_unloaded) {
+                *link = binding->next_in_bucket;
+                continue;
+            }
+            while (binding->next_in_set->loader->is_unloaded)
+                binding->next_in_set = binding->next_in_set->next_in_set;
+            if (binding->agreed && class_is_unloaded(binding->agreed))
+                binding->agreed = NULL;
+            link = &binding->next_in_bucket;
+        }
+    }
 }
 
 static bool are_in_one_set(const Binding *a, const Binding *b)
@@ -73,6 +89,12 @@ static bool unite(Binding *a, Binding *b)
         b->next_in_set = after_a;
     }
     return true;
+}
+
+Class *constraints_meaning(const Loader *loader, const Symbol *name)
+{
+    const Binding *binding = find_binding(loader, name);
+    return binding ? binding->agreed : NULL;
 }
 
 Class *constraints_admit(Loader *loader, Class *c)

@@ -1,7 +1,6 @@
 /* Deriving a class from a class file (JVMS 5.3.5). */
 #include <string.h>
 
-#include "vm/base/metadata.h"
 #include "vm/classfile/attributes.h"
 #include "vm/classfile/bytecodes.h"
 #include "vm/classfile/parser.h"
@@ -75,7 +74,7 @@ static bool load_supertypes(Thread *t, ParsedClass *parsed)
     Derivation derivation = {c, derivations};
     derivations = &derivation;
     bool loaded = true;
-    c->interfaces = METADATA_NEW(Class *, c->interface_count);
+    c->interfaces = CLASS_NEW(c, Class *, c->interface_count);
     for (uint32_t i = 0; i < c->interface_count && loaded; i++)
         loaded = (c->interfaces[i] = load_supertype(t, c->loader, parsed->interface_names[i])) != NULL;
     if (loaded && parsed->super_name)
@@ -108,7 +107,7 @@ static void set_class_flags(Class *c)
     if (!c->super)
         return;
     c->reference_type = reference_type_of(c);
-    if (c->loader->is_unloadable)
+    if (c->keeper->is_unloadable)
         c->flags |= CLASS_UNLOADABLE;
     if (is_finalizable(c))
         c->flags |= CLASS_FINALIZABLE;
@@ -141,8 +140,8 @@ static void prepare_methods(Class *c)
     }
 }
 
-/* Everything short of making the class known to other threads. */
-static Class *derive(Thread *t, Arena *arena, const ClassDefinition *definition)
+/* Everything short of making the class known to the collector or to other threads. */
+static Class *derive(Thread *t, Arena *arena, const ClassDefinition *definition, Loader *keeper, Zone *zone)
 {
     Loader *loader = definition->loader;
     bool is_from_jdk = loader == boot_loader && (definition->from_image || definition->hidden);
@@ -150,6 +149,7 @@ static Class *derive(Thread *t, Arena *arena, const ClassDefinition *definition)
         .bytes = definition->bytes,
         .length = definition->length,
         .name = definition->expected_name,
+        .zone = zone,
         .check_syntax = !is_from_jdk || loader_needs_verification(loader),
         .keep_stack_maps = loader_needs_verification(loader),
         .trusted = definition->trusted || loader_is_boot_or_platform(loader),
@@ -160,6 +160,7 @@ static Class *derive(Thread *t, Arena *arena, const ClassDefinition *definition)
     if (!classfile_parse(t, arena, &request, &parsed))
         return NULL;
     draft->loader = loader;
+    draft->keeper = keeper;
     if (!set_name(t, arena, definition, draft) || !load_supertypes(t, &parsed))
         return NULL;
     draft->module = module_claim_package(loader, draft->package);
@@ -176,7 +177,7 @@ static Class *derive(Thread *t, Arena *arena, const ClassDefinition *definition)
     class_lay_out_fields(c);
     set_class_flags(c);
     prepare_methods(c);
-    return mirror_create(t, c, definition->protection_domain, definition->class_data) ? c : NULL;
+    return c;
 }
 
 static void throw_duplicate(Thread *t, Arena *arena, const Loader *loader, const Class *earlier)
@@ -186,33 +187,108 @@ static void throw_duplicate(Thread *t, Arena *arena, const Loader *loader, const
               class_whereabouts(arena, earlier));
 }
 
+/* What stands in the way of a class: one of its name that the loader has, or is bound to mean. */
+typedef struct {
+    Class *earlier, *rival;
+} Obstacle;
+
+static Obstacle find_obstacle(const Class *c)
+{
+    if (c->flags & CLASS_HIDDEN)
+        return (Obstacle){0};
+    Class *earlier = class_find_loaded(c->loader, c->name);
+    return (Obstacle){earlier, earlier ? NULL : constraints_meaning(c->loader, c->name)};
+}
+
+static Class *give_way(Thread *t, Arena *arena, const ClassDefinition *definition, const Class *c, Obstacle obstacle)
+{
+    /* The boot loader takes no lock for each name, so threads that race each derive the class, and one wins. */
+    if (obstacle.earlier && definition->from_boot_path)
+        return obstacle.earlier;
+    if (obstacle.earlier)
+        throw_duplicate(t, arena, c->loader, obstacle.earlier);
+    else
+        throw_constraint_on_load(t, c->loader, c, obstacle.rival);
+    return NULL;
+}
+
+static bool has_no_obstacle(Thread *t, Arena *arena, const ClassDefinition *definition, const Class *c)
+{
+    if (definition->from_boot_path)
+        return true;
+    vm_mutex_lock(t, &hierarchy_lock);
+    Obstacle obstacle = find_obstacle(c);
+    vm_mutex_unlock(&hierarchy_lock);
+    return (!obstacle.earlier && !obstacle.rival) || give_way(t, arena, definition, c, obstacle);
+}
+
+/* Gives the metadata back on failure. That is possible only until there is a mirror, hence the early look for
+ * obstacles; a class that loses a race after this stays as long as its loader. */
+static Class *derive_on_trial(Thread *t, Arena *arena, const ClassDefinition *definition, Loader *keeper)
+{
+    TrialZone trial = zone_begin_trial(&keeper->zone);
+    Class *c = derive(t, arena, definition, keeper, &trial.zone);
+    if (!c || !has_no_obstacle(t, arena, definition, c)) {
+        zone_abandon_trial(&trial);
+        return NULL;
+    }
+    zone_commit_trial(&trial);
+    c->zone = keeper->is_unloadable ? &keeper->zone : NULL;
+    return c;
+}
+
+static Class *derive_with_mirror(Thread *t, Arena *arena, const ClassDefinition *definition)
+{
+    Loader *keeper = definition->loader;
+    if (definition->weak && unloading_is_enabled()) {
+        keeper = loader_new();
+        keeper->is_unloadable = true;
+    }
+    Class *c = definition->from_image ? derive(t, arena, definition, keeper, NULL)
+                                      : derive_on_trial(t, arena, definition, keeper);
+    if (c && mirror_create(t, c, definition->protection_domain, definition->class_data))
+        return c;
+    if (keeper != definition->loader)
+        zone_free(&keeper->zone);
+    return NULL;
+}
+
+static Obstacle publish(Thread *t, Class *c)
+{
+    vm_mutex_lock(t, &hierarchy_lock);
+    Obstacle obstacle = find_obstacle(c);
+    if (!obstacle.earlier && !obstacle.rival) {
+        bool has_name = !(c->flags & CLASS_HIDDEN);
+        c->next_defined = c->keeper->defined;
+        c->keeper->defined = c;
+        if (has_name)
+            constraints_admit(c->loader, c);
+        hierarchy_add(c);
+        if (jit_hooks.class_added)
+            jit_hooks.class_added(t, c);
+        if (has_name)
+            class_table_add(c->loader, c);
+    }
+    vm_mutex_unlock(&hierarchy_lock);
+    return obstacle;
+}
+
 Class *class_define(Thread *t, const ClassDefinition *definition)
 {
     SCOPED_ARENA(arena);
     Loader *loader = definition->loader;
-    Class *c = derive(t, &arena, definition);
+    if (!definition->from_image)
+        unloading_collect_if_due(t);
+    Class *c = derive_with_mirror(t, &arena, definition);
     if (!c)
         return NULL;
-
-    vm_mutex_lock(t, &hierarchy_lock);
-    Class *earlier = definition->hidden ? NULL : class_find_loaded(loader, c->name);
-    Class *rival = definition->hidden || earlier ? NULL : constraints_admit(loader, c);
-    if (!earlier && !rival) {
-        hierarchy_add(c);
-        if (jit_hooks.class_added)
-            jit_hooks.class_added(t, c);
-        if (!definition->hidden)
-            class_table_add(loader, c);
-    }
-    vm_mutex_unlock(&hierarchy_lock);
-
-    /* The boot loader takes no lock for each name, so threads that race each derive the class, and one wins. */
-    if (earlier && definition->from_boot_path)
-        return earlier;
-    if (earlier || rival) {
-        earlier ? throw_duplicate(t, &arena, loader, earlier) : throw_constraint_on_load(t, loader, c, rival);
+    UNUSED Object *volatile mirror = c->mirror; /* nothing else holds a weak hidden class yet */
+    Obstacle obstacle = publish(t, c);
+    if (obstacle.earlier || obstacle.rival)
+        return give_way(t, &arena, definition, c, obstacle);
+    const Class *host = definition->nest_host;
+    if (host && host->keeper != loader && !loader_keep(t, c->keeper, host->mirror))
         return NULL;
-    }
     loaded_count++;
     EMIT(class_load, .loaded = c, .source = definition->source);
     if (!loader->object || definition->hidden)

@@ -1,5 +1,7 @@
 #include "vm/link/dispatch.h"
 
+#include <string.h>
+
 #include "vm/base/metadata.h"
 #include "vm/link/internal.h"
 
@@ -10,6 +12,14 @@ enum {
 };
 
 static pthread_mutex_t cache_lock = PTHREAD_MUTEX_INITIALIZER;
+
+/* A class keeps its supertypes alive, so the only entries that can outlive their keys are those that say "is not a
+ * subtype". These are the ones whose key may be unloaded. */
+typedef struct {
+    Class *sub;
+    const Class *super;
+} Denial;
+static VEC(Denial) denials;
 
 void class_cache_init(Class *c)
 {
@@ -38,7 +48,7 @@ static void cache_double(Class *c)
 {
     uint32_t old_capacity = cache_capacity(c->cache);
     uint32_t capacity = old_capacity == 1 ? FIRST_CACHE_CAPACITY : old_capacity * 2;
-    ClassCache grown = {LOW(METADATA_NEW(ClassCacheEntry, capacity)), (capacity - 1) * sizeof(ClassCacheEntry)};
+    ClassCache grown = {LOW(CLASS_NEW(c, ClassCacheEntry, capacity)), (capacity - 1) * sizeof(ClassCacheEntry)};
     const ClassCacheEntry *old = FROM_LOW(ClassCacheEntry, c->cache.entries);
     for (uint32_t i = 0; i < old_capacity; i++)
         if (old[i].key)
@@ -55,8 +65,27 @@ static void cache_add(Class *c, Low key, Low value)
                (class_cache_probe(c, key).key && cache_capacity(c->cache) < MOST_ENTRIES_PER_KEY * count))
             cache_double(c);
         cache_store(c->cache, (ClassCacheEntry){key, value});
+        if (!value && FROM_LOW(Class, key)->flags & CLASS_UNLOADABLE)
+            VEC_PUSH(NULL, denials, (Denial){c, FROM_LOW(Class, key)});
     }
     pthread_mutex_unlock(&cache_lock);
+}
+
+/* A cache is emptied, not mended: a miss fills it again. */
+void class_caches_forget_unloaded(void)
+{
+    VEC_EACH(denial, denials) {
+        Class *sub = denial->sub;
+        if (class_is_unloaded(denial->super) && sub->cache_count > 0) {
+            memset(FROM_LOW(void, sub->cache.entries), 0, cache_capacity(sub->cache) * sizeof(ClassCacheEntry));
+            sub->cache_count = 0;
+        }
+    }
+    uint32_t kept = 0;
+    VEC_EACH(denial, denials)
+        if (!class_is_unloaded(denial->sub) && denial->sub->cache_count > 0)
+            denials.items[kept++] = *denial;
+    denials.count = kept;
 }
 
 static bool has_interface(const Class *c, const Class *interface)

@@ -220,8 +220,9 @@ static bool accept_link(Thread *t, Class *caller, const Object *member_name, con
         return false;
     result->method = dynamic_resolved_method(object_get_ref(member_name, offsets.MemberName_method));
     result->appendix = array_get_ref(appendix, 0);
-    return class_initialize(t, result->method->owner) &&
-           (!result->appendix || loader_keep(t, caller->loader, result->appendix));
+    Class *invoker = result->method->owner;
+    return (!(invoker->flags & CLASS_UNLOADABLE) || loader_keep(t, caller->keeper, invoker->mirror)) &&
+           loader_keep(t, caller->keeper, result->appendix) && class_initialize(t, invoker);
 }
 
 bool dynamic_link_call_site(Thread *t, Class *caller, uint32_t index, LinkedCall *result)

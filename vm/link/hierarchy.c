@@ -2,7 +2,6 @@
  * analysis. */
 #include <string.h>
 
-#include "vm/base/metadata.h"
 #include "vm/classfile/attributes.h"
 #include "vm/link/internal.h"
 #include "vm/link/module.h"
@@ -102,7 +101,7 @@ static void collect_interfaces(Arena *arena, Class *c)
         add_once(arena, &list, direct);
     }
     if (list.count > c->all_interface_count) {
-        c->all_interfaces = metadata_copy(list.items, list.count * sizeof(Class *));
+        c->all_interfaces = class_copy(c, list.items, list.count * sizeof(Class *));
         c->all_interface_count = list.count;
     }
 }
@@ -132,17 +131,28 @@ void hierarchy_add(Class *c)
 {
     if (class_is_interface(c))
         return;
-    if (c->super) {
-        c->next_sibling = c->super->first_subclass;
-        c->super->first_subclass = c;
-        for (uint32_t i = 0; i < c->super->vtable_length; i++)
-            if (c->vtable[i] != c->super->vtable[i])
-                FROM_LOW(Method, c->super->vtable[i])->flags |= METHOD_OVERRIDDEN;
-    }
+    for (uint32_t i = 0; c->super && i < c->super->vtable_length; i++)
+        if (c->vtable[i] != c->super->vtable[i])
+            FROM_LOW(Method, c->super->vtable[i])->flags |= METHOD_OVERRIDDEN;
     if (c->access & ACC_ABSTRACT)
         return;
     for (Class *ancestor = c; ancestor; ancestor = ancestor->super)
         count_concrete(ancestor, c);
     for (uint32_t i = 0; i < c->all_interface_count; i++)
         count_concrete(c->all_interfaces[i], c);
+}
+
+/* The count stays, so that what compiled code assumed can never become true again of another class. */
+static void forget_concrete(Class *type, const Class *unloaded)
+{
+    if (type->concrete_class == unloaded)
+        type->concrete_class = NULL;
+}
+
+void hierarchy_remove(const Class *unloaded)
+{
+    for (Class *ancestor = unloaded->super; ancestor; ancestor = ancestor->super)
+        forget_concrete(ancestor, unloaded);
+    for (uint32_t i = 0; i < unloaded->all_interface_count; i++)
+        forget_concrete(unloaded->all_interfaces[i], unloaded);
 }

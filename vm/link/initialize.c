@@ -69,8 +69,9 @@ static void record_failure(Thread *t, Class *c, const Object *failure)
     if (object_class(record)->name != SYM(JAVA_LANG("ExceptionInInitializerError")))
         return;
     object_set_ref(record, offsets.Throwable_backtrace, object_get_ref(failure, offsets.Throwable_backtrace));
+    object_set_ref(record, offsets.Throwable_vmLoaders, object_get_ref(failure, offsets.Throwable_vmLoaders));
     OBJECT_FIELD(int32_t, record, offsets.Throwable_depth) = OBJECT_FIELD(int32_t, failure, offsets.Throwable_depth);
-    if (loader_keep(t, c->loader, record))
+    if (loader_keep(t, c->keeper, record))
         c->initialization_error = record;
     else
         exception_take(t);

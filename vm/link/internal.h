@@ -22,6 +22,14 @@ void boot_path_open(const char *java_home, const char *append_path);
 bool boot_path_read(Arena *arena, const Symbol *name, ClassDefinition *definition);
 Symbol *package_of_name(const Symbol *class_name);
 
+/* keep.c. A new Loader lies in its own zone, and is freed with it. Enlisting gives it its object. */
+Loader *loader_new(void);
+void loader_enlist(Loader *loader, Object *object);
+
+/* unload.c. The second collects garbage when metadata has grown much, however little the heap has. */
+bool unloading_is_enabled(void);
+void unloading_collect_if_due(Thread *t);
+
 /* loader.c */
 bool loader_is_boot_or_platform(const Loader *loader);
 bool loader_needs_verification(const Loader *loader);
@@ -32,13 +40,15 @@ void class_lay_out_statics(Class *c);
 
 /* vtable.c: copies the draft to metadata, with a vtable at its end, and makes the copy the owner of its members. */
 Class *class_complete_with_vtable(Thread *t, Arena *arena, const Class *draft);
-/* hierarchy.c. The last is called with hierarchy_lock held. */
+/* hierarchy.c. The third is called with hierarchy_lock held. */
 bool hierarchy_check_supertypes(Thread *t, const Class *c);
 void hierarchy_set_supertypes(Arena *arena, Class *c);
 void hierarchy_add(Class *c);
+void hierarchy_remove(const Class *unloaded);
 
 /* dispatch.c */
 void class_cache_init(Class *c);
+void class_caches_forget_unloaded(void);
 /* The instance method with this one's name and descriptor that the class or a superclass declares, or NULL. */
 Method *class_find_implementation(const Class *c, const Method *method);
 
@@ -62,6 +72,8 @@ bool field_check_access(Thread *t, Class *from, Class *holder, const Field *fiel
 /* constraints.c (JVMS 5.3.4). The first, with hierarchy_lock held, returns another class that this loader is bound to
  * mean by the name, or NULL having noted that it means this one. */
 Class *constraints_admit(Loader *loader, Class *c);
+Class *constraints_meaning(const Loader *loader, const Symbol *name); /* only looks; under the same lock */
+void constraints_forget_unloaded(void);
 void throw_constraint_on_load(Thread *t, const Loader *loader, const Class *wanted, const Class *earlier);
 /* These bind two loaders to agree on the classes that the member's descriptor names. */
 bool constraints_bind_method(Thread *t, const Class *from, const Method *method);

@@ -1,5 +1,5 @@
-/* The objects that metadata points at, and the end of a loader. They hang from their ClassLoader in a chain of arrays,
- * so they die with it, and a young collection sees only the cards that were written since the last one. */
+/* The list of loaders, and the objects that their metadata points at. These hang from the loader's object in a chain of
+ * arrays, so they die with it, and a young collection sees only the cards that were written since the last one. */
 #include "vm/link/internal.h"
 #include "vm/link/known.h"
 
@@ -8,9 +8,32 @@ enum { FIRST_CHUNK_LENGTH = 13, LONGEST_CHUNK = 500 }; /* element 0 is the previ
 static Object *boot_chunk;
 static pthread_mutex_t keep_lock = PTHREAD_MUTEX_INITIALIZER;
 
+Loader *loader_new(void)
+{
+    Zone zone = {0};
+    Loader *loader = zone_alloc(&zone, sizeof *loader);
+    loader->zone = zone;
+    return loader;
+}
+
+void loader_enlist(Loader *loader, Object *object)
+{
+    object_pin(object);
+    pthread_mutex_lock(&keep_lock);
+    loader->object = object;
+    loader->next = boot_loader->next;
+    boot_loader->next = loader;
+    pthread_mutex_unlock(&keep_lock);
+}
+
+static uint32_t chain_offset(const Object *holder)
+{
+    return object_class(holder) == known.Class ? offsets.Class_vmKept : offsets.ClassLoader_vmKept;
+}
+
 static Array *newest_chunk(const Loader *loader)
 {
-    return (Array *)(loader->object ? object_get_ref(loader->object, offsets.ClassLoader_vmKept) : boot_chunk);
+    return (Array *)(loader->object ? object_get_ref(loader->object, chain_offset(loader->object)) : boot_chunk);
 }
 
 static void add_chunk(Loader *loader, Array *chunk)
@@ -18,7 +41,7 @@ static void add_chunk(Loader *loader, Array *chunk)
     array_set_ref(chunk, 0, (Object *)newest_chunk(loader));
     loader->kept_count = 1;
     if (loader->object)
-        object_set_ref(loader->object, offsets.ClassLoader_vmKept, &chunk->object);
+        object_set_ref(loader->object, chain_offset(loader->object), &chunk->object);
     else
         boot_chunk = &chunk->object;
 }
@@ -55,21 +78,4 @@ void loader_visit_roots(RootVisitor *visit, void *context, bool with_unloadable)
     for (Loader *loader = boot_loader->next; loader; loader = loader->next)
         if (with_unloadable || !loader->is_unloadable)
             visit(&loader->object, context);
-}
-
-void loader_unload_unreached(RootVisitor *visit, void *context)
-{
-    for (Loader **link = &boot_loader->next; *link;) {
-        Loader *loader = *link;
-        Object *survivor = loader->object;
-        visit(&survivor, context);
-        if (survivor) {
-            link = &loader->next;
-            continue;
-        }
-        *link = loader->next;
-        loader->is_unloaded = true;
-        if (jit_hooks.loader_unloaded)
-            jit_hooks.loader_unloaded(loader);
-    }
 }

@@ -56,6 +56,7 @@
 /* Fields that the VM adds. "I" holds a Low unless noted. */
 #define FOR_EACH_INJECTED_FIELD(X)                                                     \
     X(Class, vmClass, "I")                                                             \
+    X(Class, vmKept, "Ljava/lang/Object;") /* of a weak hidden class */                \
     X(ClassLoader, vmLoader, "I")                                                      \
     X(ClassLoader, vmKept, "Ljava/lang/Object;")  /* see keep.c */                     \
     X(Throwable, vmLoaders, "Ljava/lang/Object;") /* those that its backtrace needs */ \

@@ -2,7 +2,6 @@
  * superclasses too. */
 #include <string.h>
 
-#include "vm/base/metadata.h"
 #include "vm/link/internal.h"
 #include "vm/link/known.h"
 
@@ -53,7 +52,7 @@ static void map_references(Class *c)
         added += field->kind == KIND_REF && !(field->access & ACC_STATIC);
     if (!added)
         return;
-    uint32_t *map = METADATA_NEW(uint32_t, c->ref_count + added);
+    uint32_t *map = CLASS_NEW(c, uint32_t, c->ref_count + added);
     if (c->ref_count)
         memcpy(map, c->ref_offsets, c->ref_count * sizeof *map);
     for (const Field *field = c->fields; field < c->fields + c->field_count; field++)

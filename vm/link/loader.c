@@ -1,7 +1,6 @@
 /* Loaders, and finding a class by name through one (JVMS 5.3.1 to 5.3.3). */
 #include <string.h>
 
-#include "vm/base/metadata.h"
 #include "vm/classfile/syntax.h"
 #include "vm/flags/flags.h"
 #include "vm/interp/call.h"
@@ -16,7 +15,7 @@ VmMutex hierarchy_lock = VM_MUTEX_INITIALIZER;
 
 void loader_bootstrap(Thread *t, const char *java_home, const char *append_path)
 {
-    boot_loader = METADATA_NEW(Loader, 1);
+    boot_loader = loader_new();
     module_bootstrap(boot_loader);
     boot_path_open(java_home, append_path);
     known_load_classes(t);
@@ -28,7 +27,7 @@ static bool may_unload(const Loader *loader)
 {
     const Class *c = object_class(loader->object);
     bool is_built_in = c->loader == boot_loader && c->super->name == SYM("jdk/internal/loader/BuiltinClassLoader");
-    return !is_built_in && flags.ClassUnloading && (!flags.UseCompiler || jit_hooks.loader_unloaded);
+    return !is_built_in && unloading_is_enabled();
 }
 
 Loader *loader_of(Thread *t, Object *class_loader)
@@ -42,15 +41,11 @@ Loader *loader_of(Thread *t, Object *class_loader)
     static VmMutex creation_lock = VM_MUTEX_INITIALIZER;
     vm_mutex_lock(t, &creation_lock);
     if (!*field) {
-        Loader *loader = METADATA_NEW(Loader, 1);
-        loader->object = class_loader;
-        object_pin(class_loader);
-        if (module_init_loader(t, loader)) {
-            loader->is_unloadable = may_unload(loader);
-            loader->next = boot_loader->next;
-            boot_loader->next = loader;
-            *field = LOW(loader);
-        }
+        Loader *loader = loader_new();
+        loader_enlist(loader, class_loader);
+        module_init_loader(t, loader);
+        loader->is_unloadable = may_unload(loader);
+        *field = LOW(loader);
     }
     vm_mutex_unlock(&creation_lock);
     return FROM_LOW(Loader, *field);

@@ -7,6 +7,8 @@
 #include "vm/link/class.h"
 #include "vm/thread/mutex.h"
 
+/* A hidden class that may be unloaded before its loader is kept by a Loader of its own, which has no classes by name
+ * and no modules, and whose object is the class's mirror. */
 struct Loader {
     Object *object; /* the pinned ClassLoader; NULL for the boot loader */
     struct ClassTable *classes;
@@ -14,9 +16,18 @@ struct Loader {
     struct PackageTable *packages;
     Loader *next;
     bool is_unloadable; /* it lives only while its object, a frame or an instance of its classes is reachable */
-    bool is_unloaded;   /* its metadata stays readable, but `object`, the mirrors and the constants are gone */
+    bool is_unloaded;   /* `object`, the mirrors and the constants are gone, and the metadata will follow */
     int32_t kept_count; /* in the newest array of loader_keep */
+    Zone zone;
+    Class *defined; /* the classes that it keeps, without arrays; under hierarchy_lock */
 };
+
+#define LOADER_NEW(loader, Type) ((Type *)zone_alloc(&(loader)->zone, sizeof(Type)))
+
+static inline bool class_is_unloaded(const Class *c)
+{
+    return c->flags & CLASS_UNLOADABLE && c->keeper->is_unloaded;
+}
 
 extern Loader *boot_loader;
 /* Held while the class hierarchy or a call site's target changes, and while compiled code is installed. */
@@ -48,6 +59,7 @@ typedef struct {
     Object *protection_domain;
     const char *source; /* for the class-load event; may be NULL */
     bool hidden;
+    bool weak;        /* a hidden class that need not live as long as its loader */
     bool trusted;     /* the JDK's VM annotations count; implied for the boot and platform loaders */
     Class *nest_host; /* of a hidden class that joins a nest */
     Object *class_data;
@@ -61,6 +73,14 @@ bool class_link(Thread *t, Class *c);
 bool class_initialize(Thread *t, Class *c);
 
 uint64_t class_loaded_count(void);
+uint64_t class_unloaded_count(void);
+
+/* To the end of the scope, the metadata of classes that get unloaded stays readable. This is for code that holds
+ * methods which nothing keeps alive, such as those of another thread's frames. */
+#define HOLD_UNLOADED_METADATA \
+    UNUSED const bool metadata_hold __attribute__((cleanup(unloaded_metadata_release))) = unloaded_metadata_hold()
+bool unloaded_metadata_hold(void);
+void unloaded_metadata_release(const bool *hold);
 
 /* The world is stopped. */
 void loader_visit_roots(RootVisitor *visit, void *context, bool with_unloadable);

@@ -1,5 +1,4 @@
 /* Finding fields and methods by name, and reading what a class says about itself. */
-#include "vm/base/metadata.h"
 #include "vm/classfile/attributes.h"
 #include "vm/link/dispatch.h"
 
@@ -40,12 +39,12 @@ static uint32_t index_mask(Members members)
     return UINT32_MAX >> __builtin_clz(members.count + members.count / 2);
 }
 
-static const uint16_t *build_index(Members members)
+static const uint16_t *build_index(const Class *c, Members members)
 {
     if (members.count <= MOST_UNINDEXED)
         return NULL;
     uint32_t mask = index_mask(members);
-    uint16_t *index = METADATA_NEW(uint16_t, mask + 1);
+    uint16_t *index = CLASS_NEW(c, uint16_t, mask + 1);
     for (uint32_t position = 0; position < members.count; position++) {
         uint32_t slot = key_at(members, position)->name->hash;
         while (index[slot & mask])
@@ -69,12 +68,12 @@ static inline void *find_member(Members members, const Symbol *name, const Symbo
 
 void class_index_methods(Class *c)
 {
-    c->method_index = build_index(methods_of(c));
+    c->method_index = build_index(c, methods_of(c));
 }
 
 void class_index_fields(Class *c)
 {
-    c->field_index = build_index(fields_of(c));
+    c->field_index = build_index(c, fields_of(c));
 }
 
 Method *class_declared_method(const Class *c, const Symbol *name, const Symbol *descriptor)

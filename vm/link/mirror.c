@@ -33,13 +33,17 @@ static bool make_mirror(Thread *t, Class *c)
 {
     class_lay_out_statics(c);
     Object *mirror = heap_new_mirror(t, c);
-    if (!mirror || !loader_keep(t, c->loader, mirror))
+    if (!mirror)
+        return false;
+    c->mirror = mirror;
+    if (c->keeper != c->loader && !c->keeper->object)
+        loader_enlist(c->keeper, mirror);
+    else if (!loader_keep(t, c->keeper, mirror))
         return false;
     object_set_ref(mirror, offsets.Class_classLoader, c->loader->object);
     object_set_ref(mirror, offsets.Class_componentType, c->component ? c->component->mirror : NULL);
     OBJECT_FIELD(uint16_t, mirror, offsets.Class_modifiers) = source_modifiers(c);
     OBJECT_FIELD(uint8_t, mirror, offsets.Class_primitive) = c->primitive_kind != KIND_NONE;
-    c->mirror = mirror;
     return true;
 }
 

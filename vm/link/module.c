@@ -1,4 +1,4 @@
-/* The graph only grows. Writers hold graph_lock and publish with atomic stores; readers take no lock. */
+/* Only unloading shrinks the graph. Writers hold graph_lock and publish with atomic stores; readers take no lock. */
 #include "vm/link/module.h"
 
 #include <string.h>
@@ -36,12 +36,14 @@ typedef struct PackageTable {
 enum { LOADER_PACKAGE_SLOTS = 8, BOOT_PACKAGE_SLOTS = 1024 };
 
 static pthread_mutex_t graph_lock = PTHREAD_MUTEX_INITIALIZER;
+static ModuleList *spare_nodes; /* an edge goes with either of its ends, so it lies in the zone of neither */
 static Module *java_base;
 static _Atomic bool java_base_defined;
 
 static void list_add(ModuleList **list, Module *module)
 {
-    ModuleList *node = METADATA_NEW(ModuleList, 1);
+    ModuleList *node = spare_nodes ? spare_nodes : METADATA_NEW(ModuleList, 1);
+    spare_nodes = node->next;
     *node = (ModuleList){module, *list};
     __atomic_store_n(list, node, __ATOMIC_RELEASE);
 }
@@ -54,9 +56,9 @@ static bool list_has(ModuleList *const *list, const Module *module)
     return node != NULL;
 }
 
-static PackageSlots *slots_new(uint32_t capacity)
+static PackageSlots *slots_new(Loader *loader, uint32_t capacity)
 {
-    PackageSlots *slots = metadata_alloc(sizeof(PackageSlots) + capacity * sizeof(Package *));
+    PackageSlots *slots = zone_alloc(&loader->zone, sizeof(PackageSlots) + capacity * sizeof(Package *));
     slots->mask = capacity - 1;
     return slots;
 }
@@ -88,13 +90,13 @@ static Package *package_find_or_add(Loader *loader, const Symbol *name, Module *
     PackageTable *table = loader->packages;
     PackageSlots *slots = table->slots;
     if (++table->count > slots->mask / 2) {
-        PackageSlots *larger = slots_new((slots->mask + 1) * 2);
+        PackageSlots *larger = slots_new(loader, (slots->mask + 1) * 2);
         for (uint32_t i = 0; i <= slots->mask; i++)
             if (slots->at[i])
                 slots_insert(larger, slots->at[i]);
         table->slots = larger;
     }
-    package = METADATA_NEW(Package, 1);
+    package = LOADER_NEW(loader, Package);
     package->name = name;
     package->module = module;
     slots_insert(table->slots, package);
@@ -114,9 +116,9 @@ static Package *package_in_use(Loader *loader, const Symbol *name)
 
 static void add_tables(Loader *loader, uint32_t package_slots)
 {
-    loader->packages = METADATA_NEW(PackageTable, 1);
-    loader->packages->slots = slots_new(package_slots);
-    loader->unnamed_module = METADATA_NEW(Module, 1);
+    loader->packages = LOADER_NEW(loader, PackageTable);
+    loader->packages->slots = slots_new(loader, package_slots);
+    loader->unnamed_module = LOADER_NEW(loader, Module);
     loader->unnamed_module->loader = loader;
 }
 
@@ -145,14 +147,41 @@ void module_bind(Module *module, Object *object)
     __atomic_store_n(&OBJECT_FIELD(Low, object, offsets.Module_vmModule), LOW(module), __ATOMIC_RELEASE);
 }
 
-bool module_init_loader(Thread *t, Loader *loader)
+void module_init_loader(Thread *t, Loader *loader)
 {
     add_tables(loader, LOADER_PACKAGE_SLOTS);
     /* The loader's final field keeps the object alive. */
     Object *unnamed = object_get_ref(loader->object, KNOWN_OFFSET(t, "java/lang/ClassLoader", "unnamedModule"));
     if (unnamed)
         module_bind(loader->unnamed_module, unnamed);
-    return true;
+}
+
+static void list_forget_unloaded(ModuleList **link, const Loader *owner)
+{
+    while (*link) {
+        ModuleList *node = *link;
+        if (!owner->is_unloaded && !node->module->loader->is_unloaded) {
+            link = &node->next;
+            continue;
+        }
+        *link = node->next;
+        node->next = spare_nodes;
+        spare_nodes = node;
+    }
+}
+
+void module_forget_unloaded(Loader *loader)
+{
+    PackageTable *table = loader->packages;
+    if (!table || !table->named_modules)
+        return;
+    PackageSlots *slots = table->slots;
+    for (uint32_t i = 0; i <= slots->mask; i++)
+        if (slots->at[i])
+            list_forget_unloaded(&slots->at[i]->exported_to, loader);
+    for (const ModuleList *named = table->named_modules; named; named = named->next)
+        list_forget_unloaded(&named->module->reads, loader);
+    list_forget_unloaded(&table->named_modules, loader);
 }
 
 Module *module_of_package(Loader *loader, const Symbol *package)

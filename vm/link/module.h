@@ -17,7 +17,9 @@ void module_bootstrap(Loader *boot);
 Module *module_java_base(void);
 bool module_java_base_is_defined(void);
 /* Gives a new loader its unnamed module, from ClassLoader.unnamedModule. */
-bool module_init_loader(Thread *t, Loader *loader);
+void module_init_loader(Thread *t, Loader *loader);
+/* Drops the edges of this loader's modules whose either end is unloaded. The world is stopped. */
+void module_forget_unloaded(Loader *loader);
 
 /* The named module of this loader that holds the package (with slashes), or NULL. Until java.base is defined, it
  * holds every package of the boot loader. */

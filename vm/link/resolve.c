@@ -1,7 +1,6 @@
 /* Resolution of classes and loadable constants, and the errors that stick to them (JVMS 5.4.3). */
 #include "vm/link/resolve.h"
 
-#include "vm/base/metadata.h"
 #include "vm/link/dispatch.h"
 #include "vm/link/dynamic.h"
 #include "vm/link/internal.h"
@@ -57,7 +56,7 @@ static void *publish(Thread *t, Class *from, uint32_t index, void *result)
         if (!class_is_subtype(object_class(t->exception), known.LinkageError))
             return NULL;
         error = exception_take(t);
-        if (!loader_keep(t, from->loader, error))
+        if (!loader_keep(t, from->keeper, error))
             return NULL;
     }
     pthread_mutex_lock(&outcome_lock);
@@ -66,7 +65,7 @@ static void *publish(Thread *t, Class *from, uint32_t index, void *result)
         atomic_store_explicit(&from->pool.entries[index].resolved, LOW(result), memory_order_release);
     else if (is_first)
         from->resolution_errors =
-            metadata_copy(&(ResolutionError){from->resolution_errors, index, error}, sizeof(ResolutionError));
+            class_copy(from, &(ResolutionError){from->resolution_errors, index, error}, sizeof(ResolutionError));
     pthread_mutex_unlock(&outcome_lock);
     if (is_first && error)
         throw_object(t, error);
@@ -96,7 +95,7 @@ static const Value *compute_constant(Thread *t, Class *from, uint32_t index)
     }
     bool is_reference = pool->tags[index] != CONSTANT_DYNAMIC ||
                         kind_of_descriptor(pool_member_descriptor(pool, index)->text[0]) == KIND_REF;
-    return !is_reference || loader_keep(t, from->loader, value.ref) ? metadata_copy(&value, sizeof value) : NULL;
+    return !is_reference || loader_keep(t, from->keeper, value.ref) ? class_copy(from, &value, sizeof value) : NULL;
 }
 
 bool resolve_constant(Thread *t, Class *from, uint32_t index, Value *result)

@@ -2,7 +2,6 @@
  * cache of vm/link/dispatch.h. */
 #include <string.h>
 
-#include "vm/base/metadata.h"
 #include "vm/link/internal.h"
 
 static bool is_virtual(const Method *method)
@@ -67,7 +66,7 @@ Class *class_complete_with_vtable(Thread *t, Arena *arena, const Class *draft)
         }
     }
 
-    Class *c = memcpy(metadata_alloc(sizeof *c + length * sizeof(Low)), draft, sizeof *c);
+    Class *c = memcpy(class_alloc(draft, sizeof *c + length * sizeof(Low)), draft, sizeof *c);
     c->vtable_length = length;
     memcpy(c->vtable, vtable, length * sizeof(Low));
     for (uint32_t i = 0; i < c->method_count; i++)

@@ -1,0 +1,100 @@
+/* The end of a loader: the rest of the VM forgets its classes, and their metadata is reused. */
+#include <sys/param.h>
+
+#include "vm/flags/flags.h"
+#include "vm/heap/collector.h"
+#include "vm/link/internal.h"
+#include "vm/link/module.h"
+
+enum { FIRST_THRESHOLD_BYTES = 24 << 20 };
+
+static Loader *unloaded; /* whose metadata is not free yet */
+static _Atomic uint32_t hold_count;
+static _Atomic uint64_t unloaded_class_count;
+static _Atomic size_t threshold_bytes = FIRST_THRESHOLD_BYTES;
+
+uint64_t class_unloaded_count(void)
+{
+    return unloaded_class_count;
+}
+
+bool unloading_is_enabled(void)
+{
+    return flags.ClassUnloading && (!flags.UseCompiler || jit_hooks.loader_unloaded);
+}
+
+static bool may_reuse_memory(void)
+{
+    return !hold_count && !flags.UseCompiler;
+}
+
+bool unloaded_metadata_hold(void)
+{
+    hold_count++;
+    return true;
+}
+
+void unloaded_metadata_release(UNUSED const bool *hold)
+{
+    hold_count--;
+}
+
+void unloading_collect_if_due(Thread *t)
+{
+    size_t threshold = threshold_bytes;
+    /* The collection sets the next threshold. Until then, no other thread asks for one. */
+    if (zone_used_bytes() > threshold && unloading_is_enabled() &&
+        atomic_compare_exchange_strong(&threshold_bytes, &threshold, SIZE_MAX))
+        collector_run(t, (Collection){.effort = COLLECT_FULL, .cause = "Metadata GC Threshold"});
+}
+
+/* Returns them, as a list. */
+static Loader *remove_unreached(RootVisitor *visit, void *context)
+{
+    Loader *unreached = NULL;
+    for (Loader **link = &boot_loader->next; *link;) {
+        Loader *loader = *link;
+        Object *survivor = loader->object;
+        visit(&survivor, context);
+        if (survivor) {
+            link = &loader->next;
+            continue;
+        }
+        *link = loader->next;
+        loader->is_unloaded = true;
+        loader->next = unreached;
+        unreached = loader;
+    }
+    return unreached;
+}
+
+static void forget(Loader *unreached)
+{
+    class_caches_forget_unloaded();
+    constraints_forget_unloaded();
+    for (Loader *loader = boot_loader; loader; loader = loader->next)
+        module_forget_unloaded(loader);
+    for (Loader *loader = unreached, *next; loader; loader = next) {
+        next = loader->next;
+        module_forget_unloaded(loader);
+        for (const Class *c = loader->defined; c; c = c->next_defined, unloaded_class_count++)
+            hierarchy_remove(c);
+        if (jit_hooks.loader_unloaded)
+            jit_hooks.loader_unloaded(loader);
+        loader->next = unloaded;
+        unloaded = loader;
+    }
+}
+
+void loader_unload_unreached(RootVisitor *visit, void *context)
+{
+    Loader *unreached = remove_unreached(visit, context);
+    if (unreached)
+        forget(unreached);
+    while (unloaded && may_reuse_memory()) {
+        Loader *loader = unloaded;
+        unloaded = loader->next;
+        zone_free(&loader->zone);
+    }
+    threshold_bytes = MAX(2 * zone_used_bytes(), FIRST_THRESHOLD_BYTES);
+}
