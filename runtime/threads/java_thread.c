@@ -3,6 +3,7 @@
 #include "runtime/threads/threads.h"
 
 #include <stdio.h>
+#include <sys/param.h>
 
 #include "vm/exception/exception.h"
 #include "vm/interp/call.h"
@@ -16,28 +17,54 @@
 
 static Object *system_group, *main_group;
 
-static VmMutex census = VM_MUTEX_INITIALIZER;
-static uint32_t non_daemon_count;
+static VmMutex census_lock = VM_MUTEX_INITIALIZER;
+static ThreadCensus census;
+static uint32_t non_daemon_count; /* unlike the census, it counts a thread until that has woken its joiners */
 
 Object *java_thread_system_group(void)
 {
     return system_group;
 }
 
+ThreadCensus java_thread_census(Thread *t)
+{
+    vm_mutex_lock(t, &census_lock);
+    ThreadCensus copy = census;
+    vm_mutex_unlock(&census_lock);
+    return copy;
+}
+
+void java_thread_reset_peak(Thread *t)
+{
+    vm_mutex_lock(t, &census_lock);
+    census.peak = census.live;
+    vm_mutex_unlock(&census_lock);
+}
+
+static void count_live(Thread *t, bool is_daemon, int32_t change)
+{
+    vm_mutex_lock(t, &census_lock);
+    census.started += change > 0;
+    census.live += change;
+    census.daemons += is_daemon ? change : 0;
+    census.peak = MAX(census.peak, census.live);
+    vm_mutex_unlock(&census_lock);
+}
+
 static void count_non_daemons(Thread *t, int32_t change)
 {
-    vm_mutex_lock(t, &census);
+    vm_mutex_lock(t, &census_lock);
     non_daemon_count += (uint32_t)change;
-    vm_mutex_notify_all(&census);
-    vm_mutex_unlock(&census);
+    vm_mutex_notify_all(&census_lock);
+    vm_mutex_unlock(&census_lock);
 }
 
 void java_thread_wait_for_others(Thread *t)
 {
-    vm_mutex_lock(t, &census);
+    vm_mutex_lock(t, &census_lock);
     while (non_daemon_count > t->keeps_vm_alive)
-        vm_mutex_wait(t, &census);
-    vm_mutex_unlock(&census);
+        vm_mutex_wait(t, &census_lock);
+    vm_mutex_unlock(&census_lock);
 }
 
 static void set_peer(Object *thread, Thread *peer)
@@ -65,6 +92,7 @@ static void mark_started(Thread *t, Thread *peer, Object *thread)
 {
     uint32_t daemon_offset = KNOWN_OFFSET(t, HOLDER_CLASS, "daemon");
     peer->keeps_vm_alive = !OBJECT_FIELD(bool, holder_of(thread), daemon_offset);
+    count_live(t, !peer->keeps_vm_alive, 1);
     if (peer->keeps_vm_alive)
         count_non_daemons(t, 1);
     thread_set_status(thread, JAVA_THREAD_RUNNABLE);
@@ -137,8 +165,9 @@ void java_thread_finish(Thread *t)
 
     /* What JNI's MonitorEnter left locked. */
     while (t->stack.locks_top != t->stack.locks_base)
-        monitor_exit(t, (Object *)(t->stack.locks_top[-1] & ~(uintptr_t)LOCK_ENTRY_NESTED));
+        monitor_exit(t, lock_entry_object(t->stack.locks_top[-1]));
 
+    count_live(t, !t->keeps_vm_alive, -1);
     Object *thread = t->carrier_thread;
     monitor_enter(t, thread);
     thread_set_status(thread, JAVA_THREAD_TERMINATED);
@@ -176,6 +205,7 @@ static bool start(Thread *t, Object *thread)
         return true;
     set_peer(thread, NULL);
     thread_set_status(thread, JAVA_THREAD_NEW);
+    count_live(t, !was_counted, -1);
     if (was_counted)
         count_non_daemons(t, -1);
     return false;

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "vm/exception/exception.h"
+#include "vm/flags/flags.h"
 #include "vm/interp/call.h"
 
 /* How jdk.internal.misc.Signal names handlers; anything else is a C function. The first two are SIG_DFL and SIG_IGN. */
@@ -80,19 +81,30 @@ JVM_ENTRY jint JVM_FindSignal(const char *name)
     return -1;
 }
 
+static bool is_shutdown_signal(int number)
+{
+    return number == SIGHUP || number == SIGINT || number == SIGTERM;
+}
+
+static bool is_left_alone(int number)
+{
+    return flags.ReduceSignalUsage && is_shutdown_signal(number);
+}
+
 /* A program started under nohup or in the background must go on ignoring what it was told to. */
 static bool is_ignored_shutdown_signal(int number)
 {
     struct sigaction action;
-    return (number == SIGHUP || number == SIGINT || number == SIGTERM) && sigaction(number, NULL, &action) == 0 &&
-           action.sa_handler == SIG_IGN;
+    return is_shutdown_signal(number) && sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
 }
 
 /* Returns the previous handler. */
 JVM_ENTRY intptr_t JVM_RegisterSignal(jint number, intptr_t handler)
 {
-    if (number == SIGFPE || number == SIGILL || number == SIGSEGV || number == SIGQUIT)
-        return HANDLER_REFUSED; /* as HotSpot does */
+    if (number == SIGFPE || number == SIGILL || number == SIGSEGV || number == SIGBUS || number == SIGQUIT)
+        return HANDLER_REFUSED; /* the VM's own */
+    if (is_left_alone(number))
+        return HANDLER_REFUSED;
     if (is_ignored_shutdown_signal(number))
         return HANDLER_IGNORE;
     sighandler_t previous = signal(number, handler == HANDLER_JAVA ? note_signal : (sighandler_t)handler);
@@ -101,5 +113,5 @@ JVM_ENTRY intptr_t JVM_RegisterSignal(jint number, intptr_t handler)
 
 JVM_ENTRY jboolean JVM_RaiseSignal(jint number)
 {
-    return !is_ignored_shutdown_signal(number) && raise(number) == 0;
+    return !is_left_alone(number) && !is_ignored_shutdown_signal(number) && raise(number) == 0;
 }

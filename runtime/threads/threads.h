@@ -14,6 +14,14 @@ static inline Thread *java_thread_peer(const Object *thread)
 
 Object *java_thread_system_group(void);
 
+/* Counts platform threads that have a java.lang.Thread. */
+typedef struct {
+    int64_t started;
+    int32_t live, peak, daemons;
+} ThreadCensus;
+ThreadCensus java_thread_census(Thread *t);
+void java_thread_reset_peak(Thread *t);
+
 /* The mirror of the class that called the caller of Reflection.getCallerClass, or NULL. */
 Object *caller_class(Thread *t);
 

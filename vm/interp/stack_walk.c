@@ -5,7 +5,12 @@
 
 StackWalk stack_walk_begin(const Thread *t)
 {
-    return (StackWalk){.stack = &t->stack, .next = t->stack.anchor};
+    return stack_walk_of(&t->stack);
+}
+
+StackWalk stack_walk_of(const JavaStack *stack)
+{
+    return (StackWalk){.stack = stack, .next = stack->anchor};
 }
 
 bool stack_walk_next_physical(StackWalk *walk)
@@ -87,4 +92,18 @@ void stack_visit_roots(Thread *t, RootVisitor *visit, void *context)
                 visit(&walk.fp[i].ref, context);
         last_caller_fp = frame_header(walk.fp)->caller_fp;
     }
+}
+
+void stack_visit_compiled_frames(void (*visit)(uintptr_t return_address, void *context), void *context)
+{
+    for (const Thread *t = thread_list(); t; t = t->next)
+        for (StackWalk walk = stack_walk_begin(t); stack_walk_next_physical(&walk);)
+            if (walk.return_address)
+                visit(walk.return_address, context);
+}
+
+void stack_announce_invalidation(void)
+{
+    for (Thread *t = thread_list(); t; t = t->next)
+        atomic_fetch_or(&t->poll, POLL_INVALIDATED);
 }

@@ -20,10 +20,16 @@ typedef struct {
 
 /* for (StackWalk walk = stack_walk_begin(t); stack_walk_next(&walk);) */
 StackWalk stack_walk_begin(const Thread *t);
+StackWalk stack_walk_of(const JavaStack *stack);
 bool stack_walk_next(StackWalk *walk);
 /* Takes a compiled frame as one, and sets no method and no bci. */
 bool stack_walk_next_physical(StackWalk *walk);
 
 /* The references in the thread's interpreter frames. */
 void stack_visit_roots(Thread *t, RootVisitor *visit, void *context);
+
+/* Every compiled frame of every thread and continuation. The world is stopped. */
+void stack_visit_compiled_frames(void (*visit)(uintptr_t return_address, void *context), void *context);
+/* Has every stack look for invalid frames before it goes on, through POLL_INVALIDATED. The world is stopped. */
+void stack_announce_invalidation(void);
 #endif

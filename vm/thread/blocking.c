@@ -89,6 +89,7 @@ bool thread_throw_if_interrupted(Thread *t, const char *message)
 
 void thread_sleep(Thread *t, int64_t nanos)
 {
+    t->waited_count++;
     if (nanos == 0) {
         sched_yield();
     } else {
@@ -105,6 +106,7 @@ void thread_park(Thread *t, int64_t deadline)
 {
     if (wakeup_consume(&t->park_permit) || thread_is_interrupted(t))
         return;
+    t->waited_count++;
     thread_set_status(t->carrier_thread, deadline == NO_DEADLINE ? JAVA_THREAD_PARKED : JAVA_THREAD_TIMED_PARKED);
     wakeup_await(t, &t->park_permit, deadline);
     thread_set_status(t->carrier_thread, JAVA_THREAD_RUNNABLE);

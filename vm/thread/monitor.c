@@ -128,7 +128,7 @@ static uintptr_t *find_entry(const Thread *t, const Object *object)
     if (!(atomic_load_explicit(&object->status, memory_order_relaxed) & STATUS_LOCKED))
         return NULL;
     for (uintptr_t *entry = t->stack.locks_top; entry-- > t->stack.locks_base;)
-        if ((*entry & ~(uintptr_t)LOCK_ENTRY_NESTED) == (uintptr_t)object)
+        if (lock_entry_object(*entry) == object)
             return entry;
     return NULL;
 }
@@ -164,6 +164,7 @@ void monitor_enter(Thread *t, Object *object)
     bool is_nested = monitor_is_held(t, object);
     if (!is_nested && !spin_to_acquire(object, 0)) {
         Waiter self = {.object = object, .thread = t, .state = WOKEN};
+        t->blocked_count++;
         enqueue_if_locked(&self);
         acquire(t, &self);
     }
@@ -208,6 +209,7 @@ void monitor_wait(Thread *t, Object *object, int64_t millis)
     enqueue(&bucket->waiting, &self, AWAITING_NOTIFY);
     unlock_bucket(bucket);
     t->blocked_on = object;
+    t->waited_count++;
     thread_set_status(t->carrier_thread, millis ? JAVA_THREAD_TIMED_WAITING : JAVA_THREAD_WAITING);
     release(t, object);
 
@@ -233,6 +235,7 @@ void monitor_notify(Thread *t, Object *object, bool all)
     while (waiter) {
         Waiter *next = all ? first_for(TAILQ_NEXT(waiter, link), object) : NULL;
         TAILQ_REMOVE(&bucket->waiting, waiter, link);
+        waiter->thread->blocked_count++;
         thread_set_status(waiter->thread->carrier_thread, JAVA_THREAD_BLOCKED);
         enqueue(&bucket->entering, waiter, AWAITING_UNLOCK);
         waiter = next;

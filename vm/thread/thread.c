@@ -2,10 +2,12 @@
 #include "vm/thread/thread.h"
 
 #include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "vm/flags/flags.h"
 #include "vm/interp/stack_walk.h"
@@ -15,11 +17,13 @@ enum {
     NATIVE_RESERVE_BYTES = 192 << 10,
     SLOT_RESERVE_BYTES = 1 << 20,
     STACK_GRAIN_BYTES = 64 << 10,
+    SIGNAL_STACK_BYTES = 64 << 10,
     NATIVE_NAME_BYTES = 16, /* the kernel's limit */
 };
 #define LARGEST_STACK_BYTES ((size_t)1 << 46) /* too large to map, too small to overflow the sums below */
 
 static _Thread_local Thread *current;
+static _Thread_local void *signal_stack;
 
 static pthread_mutex_t list_mutex = PTHREAD_MUTEX_INITIALIZER;
 static Thread *live_threads, *spare_threads;
@@ -144,13 +148,34 @@ static void measure_native_stack(Thread *t)
     t->stack.native_base = (char *)low + size_bytes;
 }
 
+/* So that a fault can be reported when the native stack is full. An embedding program's own is left in place. */
+static void add_signal_stack(void)
+{
+    stack_t present;
+    if (sigaltstack(NULL, &present) != 0 || !(present.ss_flags & SS_DISABLE))
+        return;
+    signal_stack = checked_realloc(NULL, SIGNAL_STACK_BYTES);
+    sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = SIGNAL_STACK_BYTES}, NULL);
+}
+
+static void remove_signal_stack(void)
+{
+    if (signal_stack)
+        sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
+    free(signal_stack);
+    signal_stack = NULL;
+}
+
 static Thread *adopt_pthread(Thread *t, bool is_foreign)
 {
     if (!t)
         exit_with_error("cannot reserve memory for a thread's stack");
     safepoint_enter_vm(t);
     t->is_foreign = is_foreign;
+    t->kernel_id = gettid();
+    pthread_getcpuclockid(pthread_self(), &t->cpu_clock);
     measure_native_stack(t);
+    add_signal_stack();
     return current = t;
 }
 
@@ -164,6 +189,7 @@ void thread_detach(Thread *t)
     heap_thread_exit(t);
     safepoint_leave_vm(t, (VmEntry){0});
     current = NULL;
+    remove_signal_stack();
     destroy(NULL, t);
 }
 
@@ -231,7 +257,7 @@ void thread_visit_roots(Thread *t, RootVisitor *visit, void *context)
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         visit(fields[i], context);
     for (uintptr_t *entry = t->stack.locks_base; entry < t->stack.locks_top; entry++) {
-        Object *object = (Object *)(*entry & ~(uintptr_t)LOCK_ENTRY_NESTED);
+        Object *object = lock_entry_object(*entry);
         visit(&object, context);
         *entry = (uintptr_t)object | (*entry & LOCK_ENTRY_NESTED);
     }

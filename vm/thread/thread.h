@@ -1,6 +1,8 @@
 /* A platform thread as the VM knows it. Java code finds its own in a reserved register; C passes it along. */
 #ifndef KILN_THREAD_H
 #define KILN_THREAD_H
+#include <sys/types.h>
+
 #include "vm/classfile/descriptor.h"
 #include "vm/heap/heap.h"
 
@@ -26,6 +28,11 @@ typedef struct {
 } Anchor;
 
 enum { LOCK_ENTRY_NESTED = 1 }; /* an entry's low bit: the thread held this lock already */
+
+static inline Object *lock_entry_object(uintptr_t entry)
+{
+    return (Object *)(entry & ~(uintptr_t)LOCK_ENTRY_NESTED);
+}
 
 /* What belongs to one flow of Java execution, and so to a virtual thread rather than to its carrier. */
 typedef struct {
@@ -63,8 +70,11 @@ struct Thread {
 
     struct SafeContext *safe_context; /* the low end of the native stack that the collector scans; NULL for none */
     Thread *previous;
-    Object *blocked_on; /* the monitor that it is entering or waiting on */
-    size_t stack_bytes; /* its -Xss */
+    Object *blocked_on;                   /* the monitor that it is entering or waiting on */
+    size_t stack_bytes;                   /* its -Xss */
+    uint64_t blocked_count, waited_count; /* times that it queued for a monitor; that it waited, slept or parked */
+    clockid_t cpu_clock;                  /* this and the next are 0 until its pthread runs */
+    pid_t kernel_id;
     uint32_t throw_depth;
     bool is_making_error; /* inside throw_out_of_memory */
     bool is_foreign;      /* kiln did not create the pthread */
