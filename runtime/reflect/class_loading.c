@@ -129,7 +129,7 @@ JVM_ENTRY jclass JVM_LookupDefineClass(JNIEnv *env, jclass lookup_handle, const 
     if (!c)
         return NULL;
     jclass handle = local_mirror(t, c);
-    if (!class_same_package(lookup, c)) {
+    if ((!definition.hidden || flags & DEFINE_NESTMATE) && !class_same_package(lookup, c)) {
         throw_new(t, ILLEGAL_ARGUMENT, "Lookup class and defined class are in different packages");
         return NULL;
     }

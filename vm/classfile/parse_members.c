@@ -1,4 +1,5 @@
 /* Reads and checks fields and methods (JVMS 4.5, 4.6, 4.7.3). */
+#include <stdlib.h>
 #include <string.h>
 
 #include "vm/classfile/descriptor.h"
@@ -139,6 +140,50 @@ static void check_local_variables(Parser *p, const Method *method, const Attribu
     }
 }
 
+/* What identifies an entry of either table: its start, length, name and slot. */
+static uint64_t variable_key(const uint8_t *entry)
+{
+    return (uint64_t)read_u4(entry) << 32 | (uint32_t)read_u2(entry + 4) << 16 | read_u2(entry + 8);
+}
+
+static int compare_keys(const void *a, const void *b)
+{
+    uint64_t left = *(const uint64_t *)a, right = *(const uint64_t *)b;
+    return (left > right) - (left < right);
+}
+
+static const char *variable_name(const Parser *p, uint64_t key)
+{
+    return pool_utf8(&p->class->pool, (uint16_t)(key >> 16))->text;
+}
+
+static uint64_t *sorted_distinct_variables(Parser *p, const AttributeSet *found, AttributeKind kind)
+{
+    Bytes table = attribute_set_get(found, kind);
+    uint32_t count = table.length / 10;
+    uint64_t *keys = ARENA_NEW(p->arena, uint64_t, count);
+    for (uint32_t i = 0; i < count; i++)
+        keys[i] = variable_key(table.data + 2 + (size_t)i * 10);
+    qsort(keys, count, sizeof *keys, compare_keys);
+    for (uint32_t i = 1; i < count; i++)
+        REQUIRE(p, keys[i] != keys[i - 1], "Duplicated %s attribute entry '%s'", attribute_info[kind].name,
+                variable_name(p, keys[i]));
+    return keys;
+}
+
+/* As in HotSpot, a type table with no variables beside it is let pass. */
+static void check_variables_agree(Parser *p, const AttributeSet *found)
+{
+    uint32_t count = attribute_set_get(found, ATTRIBUTE_LocalVariableTable).length / 10;
+    if (count == 0 || p->class->major_version < 49)
+        return;
+    const uint64_t *variables = sorted_distinct_variables(p, found, ATTRIBUTE_LocalVariableTable);
+    const uint64_t *typed = sorted_distinct_variables(p, found, ATTRIBUTE_LocalVariableTypeTable);
+    for (uint32_t i = 0; i < attribute_set_get(found, ATTRIBUTE_LocalVariableTypeTable).length / 10; i++)
+        REQUIRE(p, bsearch(&typed[i], variables, count, sizeof *typed, compare_keys),
+                "LVTT entry for '%s' does not match any LVT entry", variable_name(p, typed[i]));
+}
+
 /* Adds the attributes of the code to those of the method. */
 static void parse_code(Parser *p, Method *method, Bytes code, AttributeSet *found)
 {
@@ -161,6 +206,7 @@ static void parse_code(Parser *p, Method *method, Bytes code, AttributeSet *foun
         REQUIRE(p, read_u2(lines.data + at) < length, "Invalid pc in LineNumberTable");
     check_local_variables(p, method, found, ATTRIBUTE_LocalVariableTable);
     check_local_variables(p, method, found, ATTRIBUTE_LocalVariableTypeTable);
+    check_variables_agree(p, found);
 }
 
 /* Returns how many local variables the arguments take. */

@@ -1,4 +1,5 @@
-/* Where the boot loader's class files come from: the JDK image, then -Xbootclasspath/a. */
+/* Where the boot loader's class files come from: for a module's package --patch-module, then the JDK image; for
+ * any other, -Xbootclasspath/a. */
 #include <dlfcn.h>
 #include <stdio.h>
 #include <string.h>
@@ -24,10 +25,17 @@ static struct {
 typedef struct {
     const char *path;
     void *jar; /* NULL for a folder */
-} AppendedEntry;
+} PathEntry;
+typedef VEC(PathEntry) SearchPath;
+
+typedef struct {
+    const char *module, *path_text;
+    SearchPath path;
+} Patch;
 
 static Arena lasting;
-static VEC(AppendedEntry) appended;
+static SearchPath appended;
+static VEC(Patch) patches;
 
 static void *jdk_function(const char *java_home, const char *library, const char *name)
 {
@@ -38,12 +46,12 @@ static void *jdk_function(const char *java_home, const char *library, const char
     return function;
 }
 
-static void append_entry(const char *java_home, const char *path)
+static void add_entry(SearchPath *search, const char *java_home, const char *path)
 {
     struct stat status;
     if (stat(path, &status) != 0)
         return;
-    AppendedEntry entry = {.path = path};
+    PathEntry entry = {.path = path};
     if (!S_ISDIR(status.st_mode)) {
         if (!zip.open) {
             zip.open = jdk_function(java_home, "libzip.so", "ZIP_Open");
@@ -56,7 +64,20 @@ static void append_entry(const char *java_home, const char *path)
             return;
         }
     }
-    VEC_PUSH(&lasting, appended, entry);
+    VEC_PUSH(&lasting, *search, entry);
+}
+
+static SearchPath open_search_path(const char *java_home, const char *text)
+{
+    SearchPath search = {0};
+    for (char *rest = text ? arena_printf(&lasting, "%s", text) : NULL; rest;)
+        add_entry(&search, java_home, strsep(&rest, ":"));
+    return search;
+}
+
+void boot_path_patch(const char *module, const char *path)
+{
+    VEC_PUSH(&lasting, patches, (Patch){.module = module, .path_text = path});
 }
 
 void boot_path_open(const char *java_home, const char *append_path)
@@ -68,8 +89,9 @@ void boot_path_open(const char *java_home, const char *append_path)
     if (!(image.file = image.open(arena_printf(&lasting, "%s/lib/modules", java_home), &error)))
         exit_with_error("cannot open the JDK's image, %s/lib/modules", java_home);
 
-    for (char *rest = append_path ? arena_printf(&lasting, "%s", append_path) : NULL; rest;)
-        append_entry(java_home, strsep(&rest, ":"));
+    appended = open_search_path(java_home, append_path);
+    VEC_EACH(patch, patches)
+        patch->path = open_search_path(java_home, patch->path_text);
 }
 
 static bool read_from_image(Arena *arena, const Module *module, const char *file_name, ClassDefinition *definition)
@@ -113,6 +135,17 @@ static bool read_from_folder(Arena *arena, const char *folder, const char *file_
     return is_readable;
 }
 
+static bool read_from_path(Arena *arena, SearchPath search, const char *file_name, ClassDefinition *definition)
+{
+    VEC_EACH(entry, search) {
+        definition->source = entry->path;
+        if (entry->jar ? read_from_jar(arena, entry->jar, file_name, definition)
+                       : read_from_folder(arena, entry->path, file_name, definition))
+            return true;
+    }
+    return false;
+}
+
 Symbol *package_of_name(const Symbol *class_name)
 {
     const char *slash = strrchr(class_name->text, '/');
@@ -126,13 +159,10 @@ bool boot_path_read(Arena *arena, const Symbol *name, ClassDefinition *definitio
         return false;
     char *file_name = arena_alloc(arena, name->length + sizeof ".class");
     memcpy(stpcpy(file_name, name->text), ".class", sizeof ".class");
-    if (module)
-        return read_from_image(arena, module, file_name, definition);
-    VEC_EACH(entry, appended) {
-        definition->source = entry->path;
-        if (entry->jar ? read_from_jar(arena, entry->jar, file_name, definition)
-                       : read_from_folder(arena, entry->path, file_name, definition))
+    if (!module)
+        return read_from_path(arena, appended, file_name, definition);
+    VEC_EACH(patch, patches)
+        if (symbol_is(module->name, patch->module) && read_from_path(arena, patch->path, file_name, definition))
             return true;
-    }
-    return false;
+    return read_from_image(arena, module, file_name, definition);
 }

@@ -153,7 +153,7 @@ static Class *derive(Thread *t, Arena *arena, const ClassDefinition *definition,
         .check_syntax = !is_from_jdk || loader_needs_verification(loader),
         .keep_stack_maps = loader_needs_verification(loader),
         .trusted = definition->trusted || loader_is_boot_or_platform(loader),
-        .inject_fields = definition->from_image,
+        .inject_fields = definition->from_boot_path,
     };
     ParsedClass parsed;
     Class *draft = &parsed.draft;
