@@ -1,1 +1,1 @@
-jvm_sources += files('register.c')
+jvm_sources += files('call_shape.c', 'downcall.c', 'register.c', 'upcall.c', 'arch' / cpu / 'c_convention.c')

@@ -120,41 +120,53 @@ void jni_visit_weak_roots(RootVisitor *visit, void *context)
     pool_visit(&weak_globals, visit, context);
 }
 
-static jobject shared_add(JNIEnv *env, HandlePool *pool, jobject handle)
+static jobject shared_add(HandlePool *pool, Object *object)
 {
-    ENTER_VM(env);
     pthread_mutex_lock(&globals_lock);
-    jobject added = pool_add(pool, jni_object(handle));
+    jobject added = pool_add(pool, object);
     pthread_mutex_unlock(&globals_lock);
     return added;
 }
 
-static void shared_delete(JNIEnv *env, HandlePool *pool, jobject handle)
+static void shared_delete(HandlePool *pool, jobject handle)
 {
-    ENTER_VM(env);
     pthread_mutex_lock(&globals_lock);
     pool_delete(pool, handle);
     pthread_mutex_unlock(&globals_lock);
 }
 
+jobject jni_global_new(Object *object)
+{
+    return shared_add(&globals, object);
+}
+
+void jni_global_delete(jobject handle)
+{
+    shared_delete(&globals, handle);
+}
+
 static jobject jni_NewGlobalRef(JNIEnv *env, jobject handle)
 {
-    return shared_add(env, &globals, handle);
+    ENTER_VM(env);
+    return shared_add(&globals, jni_object(handle));
 }
 
 static void jni_DeleteGlobalRef(JNIEnv *env, jobject handle)
 {
-    shared_delete(env, &globals, handle);
+    ENTER_VM(env);
+    shared_delete(&globals, handle);
 }
 
 static jweak jni_NewWeakGlobalRef(JNIEnv *env, jobject handle)
 {
-    return shared_add(env, &weak_globals, handle);
+    ENTER_VM(env);
+    return shared_add(&weak_globals, jni_object(handle));
 }
 
 static void jni_DeleteWeakGlobalRef(JNIEnv *env, jweak handle)
 {
-    shared_delete(env, &weak_globals, handle);
+    ENTER_VM(env);
+    shared_delete(&weak_globals, handle);
 }
 
 static jobject jni_NewLocalRef(JNIEnv *env, jobject handle)

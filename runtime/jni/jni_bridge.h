@@ -55,6 +55,8 @@ static inline Class *jni_class(jclass handle)
 }
 
 jobject jni_local(Thread *t, const void *object); /* an Object or Array; NULL for null */
+jobject jni_global_new(Object *object);           /* both in the running state */
+void jni_global_delete(jobject handle);
 
 /* For a thread that will run Java code: after thread_attach, and before thread_detach. Both in the running state. */
 void jni_thread_init(Thread *t);
@@ -64,6 +66,8 @@ JNIEnv *jni_env(Thread *t);
 /* Fills runtime_hooks and opens libjava; before any Java code runs. */
 void jni_init(const char *java_home);
 void *libjava_symbol(const char *name); /* NULL if there is none */
+/* Sends what kiln prints from now on through an embedding program's function, which is like vfprintf. */
+void jio_set_vfprintf_hook(void *hook);
 bool jni_version_is_supported(jint version);
 /* A java.nio.ByteBuffer over native memory; NULL with an exception pending. */
 Object *jni_direct_buffer_new(Thread *t, void *address, int64_t capacity);

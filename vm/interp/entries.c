@@ -64,7 +64,7 @@ void method_use_interpreter(Method *method)
     method->register_entry = (uintptr_t)call_interpreter;
 }
 
-static const Insn *linker_entry(Thread *t, const Method *method)
+static const Insn *linker_entry(const Method *method)
 {
     low_runtime.form_offset = offsets.MethodHandle_form;
     low_runtime.vmentry_offset = offsets.LambdaForm_vmentry;
@@ -74,17 +74,15 @@ static const Insn *linker_entry(Thread *t, const Method *method)
     case LINKER_INVOKE_BASIC: return &shared->invoke_basic;
     case LINKER_TO_STATIC:
     case LINKER_TO_SPECIAL: return &shared->link_to_direct;
-    case LINKER_TO_VIRTUAL:
-    case LINKER_TO_INTERFACE: return &shared->link_to_selected;
-    default: throw_new(t, JAVA_LANG("UnsupportedOperationException"), "kiln has no foreign linker"); return NULL;
+    default: return &shared->link_to_selected;
     }
 }
 
 /* NULL with an exception pending. */
 static const Insn *choose_slot_entry(Thread *t, Method *method, const Value *args)
 {
-    if (method->linker)
-        return linker_entry(t, method);
+    if (method->linker && method->linker != LINKER_TO_NATIVE) /* that one is a VmNative */
+        return linker_entry(method);
     uint32_t vm_native = vm_native_find(method);
     if (vm_native)
         return metadata_copy(&(Insn){.handler = LOW(op_call_out_vm_native), .x = (int32_t)vm_native}, sizeof(Insn));
