@@ -29,6 +29,10 @@ typedef struct {
     const CodePosition *(*positions_at)(uintptr_t return_address, uint32_t *count);
     /* The pinned objects that compiled code and compilations under way refer to. The world is stopped. */
     void (*visit_roots)(RootVisitor *visit, void *context);
+    /* A full collection calls these two instead, so that code holds its objects weakly: the first for code that is
+     * running or being compiled, and the second, once loaders are unloaded, to drop code whose objects have died. */
+    void (*visit_running_roots)(RootVisitor *visit, void *context);
+    void (*visit_weak_roots)(RootVisitor *visit, void *context);
     /* The loader's mirrors and constants are gone, so nothing may be compiled from its classes again, though profiles
      * and the hierarchy still name them. The world is stopped. A JIT without this hook keeps every loader alive. */
     void (*loader_unloaded)(Loader *loader);
@@ -42,6 +46,8 @@ typedef struct {
     /* JNI handles. The world is stopped. */
     void (*visit_roots)(RootVisitor *visit, void *context);
     void (*visit_weak_roots)(RootVisitor *visit, void *context);
+    /* Ranges that are scanned like a native stack: the arrays that native code holds as critical. */
+    void (*visit_ambiguous)(void (*visit)(const void *from, const void *to, void *context), void *context);
 } RuntimeHooks;
 extern RuntimeHooks runtime_hooks;
 #endif

@@ -42,6 +42,8 @@ void roots_find_ambiguous(void)
     ambiguous.count = 0;
     for (Thread *t = thread_list(); t; t = t->next)
         thread_visit_ambiguous(t, scan_range, NULL);
+    if (runtime_hooks.visit_ambiguous)
+        runtime_hooks.visit_ambiguous(scan_range, NULL);
 }
 
 void roots_pin_ambiguous(void)
@@ -70,7 +72,9 @@ void roots_visit_strong(RootVisitor *visit, void *context, bool is_unloading)
     VEC_EACH(root, static_roots)
         visit(*root, context);
     pthread_mutex_unlock(&static_roots_lock);
-    if (jit_hooks.visit_roots)
+    if (is_unloading && jit_hooks.visit_running_roots)
+        jit_hooks.visit_running_roots(visit, context);
+    else if (jit_hooks.visit_roots)
         jit_hooks.visit_roots(visit, context);
     if (runtime_hooks.visit_roots)
         runtime_hooks.visit_roots(visit, context);
