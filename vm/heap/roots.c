@@ -56,7 +56,7 @@ static void visit_running_loaders(const Thread *t, RootVisitor *visit, void *con
 {
     for (StackWalk walk = stack_walk_begin(t); stack_walk_next(&walk);)
         if (walk.method->owner->flags & CLASS_UNLOADABLE)
-            visit(&walk.method->owner->loader->object, context);
+            visit(&walk.method->owner->keeper->object, context);
 }
 
 void roots_visit_strong(RootVisitor *visit, void *context, bool is_unloading)

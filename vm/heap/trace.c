@@ -150,7 +150,7 @@ ALWAYS_INLINE void keep_lines(LineState *lines, const Object *object, size_t siz
 static __attribute__((noinline)) Ref **keep_loader_of(Ref **top, const Class *c)
 {
     tracer.top = top;
-    trace_pin(c->loader->object);
+    trace_pin(c->keeper->object);
     return tracer.top;
 }
 
