@@ -55,9 +55,9 @@ bool metadata_check(void)
         const Mapping *mapping =
             bsearch(&words[i], mappings.items, mappings.count, sizeof(Mapping), compare_to_mapping);
         if (mapping && found++ < MOST_PRINTED)
-            printf("Metadata at %p holds %#" PRIxPTR ", in %s", (const void *)&words[i], words[i],
-                   mapping->description);
+            fprintf(stdout, "Metadata at %p holds %#" PRIxPTR ", in %s", (const void *)&words[i], words[i],
+                    mapping->description);
     }
-    printf("Metadata: %zu words checked, %zu malloc or library addresses found\n", count, found);
+    fprintf(stdout, "Metadata: %zu words checked, %zu malloc or library addresses found\n", count, found);
     return found == 0;
 }

@@ -2,14 +2,18 @@
 
 #include <ctype.h>
 #include <dlfcn.h>
+#include <errno.h>
 #include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "runtime/jni/jni_bridge.h"
 #include "vm/classfile/parser.h"
+#include "vm/flags/flags.h"
 #include "vm/flags/options.h"
+#include "vm/link/loader.h"
 
 Options options;
 
@@ -32,13 +36,6 @@ static struct {
     {.prefix = "--upgrade-module-path=", .key = "jdk.module.upgrade.path"},
 };
 
-/* What follows the prefix, or NULL if the text does not start with it. */
-static const char *after(const char *text, const char *prefix)
-{
-    size_t length = strlen(prefix);
-    return strncmp(text, prefix, length) == 0 ? text + length : NULL;
-}
-
 static const char *keep(const char *text, size_t length)
 {
     return memcpy(arena_alloc(&options.arena, length + 1), text, length);
@@ -51,7 +48,7 @@ static void add_property(const char *key, const char *value)
 
 static bool take_property(const char *option)
 {
-    const char *rest = after(option, "-D");
+    const char *rest = text_after(option, "-D");
     if (rest) {
         const char *equals = strchrnul(rest, '=');
         add_property(keep(rest, (size_t)(equals - rest)), *equals ? equals + 1 : "");
@@ -59,7 +56,7 @@ static bool take_property(const char *option)
     }
     for (size_t i = 0; i < COUNT_OF(property_options); i++) {
         const char *key = property_options[i].key;
-        rest = after(option, property_options[i].prefix);
+        rest = text_after(option, property_options[i].prefix);
         if (!rest)
             continue;
         if (property_options[i].is_numbered)
@@ -72,7 +69,7 @@ static bool take_property(const char *option)
 
 static bool take_assertion_switch(const char *option, const char *name, bool enabled)
 {
-    const char *rest = after(option, name);
+    const char *rest = text_after(option, name);
     if (!rest || (*rest && *rest != ':'))
         return false;
     if (!*rest || !*++rest) {
@@ -99,7 +96,7 @@ static bool take_assertions(const char *option)
 
 static bool take_boot_path(const char *option)
 {
-    const char *path = after(option, "-Xbootclasspath/a:");
+    const char *path = text_after(option, "-Xbootclasspath/a:");
     if (!path)
         return false;
     if (options.boot_path_append)
@@ -109,46 +106,49 @@ static bool take_boot_path(const char *option)
     return true;
 }
 
-static bool is_agent(const char *option)
+/* The class library patches the modules of its own loaders, and reports a malformed option. */
+static void patch_boot_module(const char *option)
 {
-    return after(option, "-agentlib:") || after(option, "-agentpath:") || after(option, "-javaagent:") ||
-           after(option, "-Xrun");
+    const char *module = text_after(option, "--patch-module="), *equals = module ? strchr(module, '=') : NULL;
+    if (equals)
+        boot_path_patch(keep(module, (size_t)(equals - module)), equals + 1);
 }
 
-static bool parse_option(const char *text, bool ignore_unknown)
+static bool parse_option(const char *option, bool ignore_unknown)
 {
-    const char *option = keep(text, strlen(text));
-    bool is_launchers = after(option, "-Djava.class.path") || after(option, "-Dsun.java.command") ||
-                        after(option, "-Dsun.java.launcher");
+    bool is_launchers = text_after(option, "-Djava.class.path") || text_after(option, "-Dsun.java.command") ||
+                        text_after(option, "-Dsun.java.launcher");
     if (!is_launchers)
         VEC_PUSH(&options.arena, options.arguments, option);
 
+    patch_boot_module(option);
+    OptionResult result = flags_answer_hotspot_option(option);
     if (take_property(option) || take_assertions(option) || take_boot_path(option))
         return true;
     if (strcmp(option, "--enable-preview") == 0) {
         preview_features_enabled = true;
         return true;
     }
-    if (is_agent(option)) {
-        fprintf(stderr, "kiln has no JVMTI, so it cannot run the agent %s\n", option);
-        return false;
-    }
-    OptionResult result = flags_parse_option(option);
+    if (result == OPTION_UNKNOWN)
+        result = flags_parse_option(option);
     if (result != OPTION_UNKNOWN)
         return result == OPTION_TAKEN;
-    if (ignore_unknown && (after(option, "-X") || after(option, "_")))
+    if (ignore_unknown && (text_after(option, "-X") || text_after(option, "_")))
         return true;
-    flags_report_unknown(option);
-    return false;
+    if (flags.IgnoreUnrecognizedVMOptions)
+        warn_user("%s has no effect: kiln does not know it", option);
+    else
+        flags_report_unknown(option);
+    return flags.IgnoreUnrecognizedVMOptions;
 }
 
+typedef VEC(const char *) Words;
+
+static bool add_word(Words *words, const char *word, bool is_from_file);
+
 /* Words are separated by white space, except inside single or double quotes. */
-static bool parse_variable(const char *name)
+static bool add_words(Words *words, const char *text, const char *source, bool is_from_file)
 {
-    const char *text = secure_getenv(name);
-    if (!text || !*text)
-        return true;
-    fprintf(stderr, "Picked up %s: %s\n", name, text);
     char *word = arena_alloc(&options.arena, strlen(text) + 1);
     while (*text) {
         if (isspace((unsigned char)*text)) {
@@ -164,13 +164,50 @@ static bool parse_variable(const char *name)
         }
         *end = '\0';
         if (quote) {
-            fprintf(stderr, "Unmatched quote in %s\n", name);
+            fprintf(stderr, "Unmatched quote in %s\n", source);
             return false;
         }
-        if (!parse_option(word, false))
+        if (!add_word(words, word, is_from_file))
             return false;
     }
     return true;
+}
+
+static bool add_file(Words *words, const char *path)
+{
+    FILE *file = fopen(path, "re");
+    char *text = NULL;
+    size_t capacity = 0;
+    ssize_t length = file ? getdelim(&text, &capacity, '\0', file) : -1;
+    bool is_read = file && !ferror(file), is_text = length <= 0 || text[length - 1] != '\0';
+    if (!is_read || !is_text)
+        fprintf(stderr, "Could not read the options file '%s': %s\n", path,
+                is_read ? "it is not UTF-8" : strerror(errno));
+    bool ok =
+        is_read && is_text && (length <= 0 || add_words(words, text_after(text, BYTE_ORDER_MARK) ?: text, path, true));
+    free(text);
+    if (file)
+        fclose(file);
+    return ok;
+}
+
+static bool add_word(Words *words, const char *word, bool is_from_file)
+{
+    const char *path = text_after(word, "-XX:VMOptionsFile=");
+    if (!path)
+        VEC_PUSH(&options.arena, *words, keep(word, strlen(word)));
+    else if (is_from_file)
+        fprintf(stderr, "An options file may not name another, as in %s\n", word);
+    return !path || (!is_from_file && add_file(words, path));
+}
+
+static bool add_variable(Words *words, const char *name)
+{
+    const char *text = secure_getenv(name);
+    if (!text || !*text)
+        return true;
+    fprintf(stderr, "Picked up %s: %s\n", name, text);
+    return add_words(words, text, name, false);
 }
 
 static bool take_hook(const JavaVMOption *option)
@@ -180,7 +217,7 @@ static bool take_hook(const JavaVMOption *option)
     else if (strcmp(option->optionString, "abort") == 0)
         options.abort_hook = (void (*)(void))option->extraInfo;
     else if (strcmp(option->optionString, "vfprintf") == 0)
-        warn_user("the vfprintf hook is not supported; messages go to stdout and stderr");
+        jio_set_vfprintf_hook(option->extraInfo);
     else
         return false;
     return true;
@@ -188,13 +225,20 @@ static bool take_hook(const JavaVMOption *option)
 
 bool options_parse(const JavaVMInitArgs *arguments)
 {
-    if (!parse_variable("JAVA_TOOL_OPTIONS"))
+    Words words = {0};
+    if (!add_variable(&words, "JAVA_TOOL_OPTIONS"))
         return false;
     for (const JavaVMOption *option = arguments->options; option < arguments->options + arguments->nOptions; option++)
-        if (!take_hook(option) && !parse_option(option->optionString, arguments->ignoreUnrecognized))
+        if (!take_hook(option) && !add_word(&words, option->optionString, false))
             return false;
-    if (!parse_variable("_JAVA_OPTIONS"))
+    if (!add_variable(&words, "_JAVA_OPTIONS"))
         return false;
+    VEC_EACH(word, words) /* it covers the options before it too */
+        if (strcmp(*word, "-XX:+IgnoreUnrecognizedVMOptions") == 0)
+            flags.IgnoreUnrecognizedVMOptions = true;
+    VEC_EACH(word, words)
+        if (!parse_option(*word, arguments->ignoreUnrecognized))
+            return false;
     flags_finish();
     return true;
 }

@@ -47,10 +47,14 @@ JVM_ENTRY jobjectArray JVM_GetProperties(JNIEnv *env)
         add(&arena, &texts, property->key, property->value);
     if (flag_info[FLAG_MaxDirectMemorySize].origin == FLAG_FROM_COMMAND_LINE)
         add(&arena, &texts, "sun.nio.MaxDirectMemorySize", arena_printf(&arena, "%" PRId64, flags.MaxDirectMemorySize));
+    if (flag_info[FLAG_AutoBoxCacheMax].origin == FLAG_FROM_COMMAND_LINE)
+        add(&arena, &texts, "java.lang.Integer.IntegerCache.high",
+            arena_printf(&arena, "%" PRId64, flags.AutoBoxCacheMax));
     add(&arena, &texts, "java.vm.specification.name", "Java Virtual Machine Specification");
     add(&arena, &texts, "java.vm.specification.vendor", "Oracle Corporation");
     add(&arena, &texts, "java.vm.specification.version", "25");
-    add(&arena, &texts, "java.vm.name", "kiln");
+    /* JMH gives its compiler hints only to a VM whose name holds one of a few words, of which this is true of kiln. */
+    add(&arena, &texts, "java.vm.name", "kiln for OpenJDK");
     add(&arena, &texts, "java.vm.vendor", "The kiln project");
     add(&arena, &texts, "java.vm.version", KILN_VERSION);
     add(&arena, &texts, "java.vm.info",

@@ -1,7 +1,11 @@
 /* The class library's questions about optional features of the VM. */
+#include <math.h>
+
 #include "runtime/jni/jni_bridge.h"
 #include "vm/classfile/parser.h"
 #include "vm/exception/exception.h"
+#include "vm/flags/container.h"
+#include "vm/flags/flags.h"
 
 JVM_ENTRY jboolean JVM_IsPreviewEnabled(void)
 {
@@ -10,17 +14,18 @@ JVM_ENTRY jboolean JVM_IsPreviewEnabled(void)
 
 JVM_ENTRY jboolean JVM_IsForeignLinkerSupported(void)
 {
-    return false;
+    return true;
 }
 
 JVM_ENTRY jboolean JVM_IsUseContainerSupport(void)
 {
-    return false;
+    return flags.UseContainerSupport;
 }
 
 JVM_ENTRY jboolean JVM_IsContainerized(void)
 {
-    return false;
+    ContainerLimits limits = container_limits();
+    return isfinite(limits.memory_bytes) || isfinite(limits.processors);
 }
 
 /* Class data sharing is off: no archive is in use, and none is being written. */

@@ -7,7 +7,7 @@ compile_fixtures Settings
 program=(-cp "$scratch/classes" Settings)
 
 run 0 "$KILN" -Da=1 -Da=2 -Db -Dc=é=x "${program[@]}" a b c java.vm.name java.home
-for line in a=2 b= c=é=x java.vm.name=kiln "java.home=$KILN_BUILD_DIR/jdk" assertions=false; do
+for line in a=2 b= c=é=x 'java.vm.name=kiln for OpenJDK' "java.home=$KILN_BUILD_DIR/jdk" assertions=false; do
     expect stdout "^$line\$"
 done
 

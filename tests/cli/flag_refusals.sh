@@ -26,7 +26,7 @@ refused -XX:CICompilerCount=99999999999999999999999 'nearest valid one is 64\.'
 refused -XX:CompileThresholdScaling=nan 'must be a number'
 refused -XX:ReservedCodeCacheSize=1k 'nearest valid one is 64k\.'
 refused -Xmx12q 'Invalid maximum heap size: -Xmx12q'
-refused -Xmx1t 'nearest valid one is 30g\.'
+refused -Xmn1t 'nearest valid one is 30g\.'
 refused -Xmx1k 'Too small maximum heap'
 refused -Xss1k 'nearest valid one is 128k\.'
 refused -Xbach "Unrecognized option: -Xbach"

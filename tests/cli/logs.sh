@@ -14,3 +14,14 @@ run 0 "$KILN" -verbose:class -cp "$scratch/classes" Churn
 expect stdout '^\[[0-9.]+s\]\[info\]\[class,load\] java\.lang\.String source: .'
 expect stdout "\[class,load\] Churn source: file:$scratch/classes/$"
 expect_no stdout '\[gc\]'
+
+run 0 "$KILN" "-Xlog:gc*:file=$scratch/gc-%p.log:time" -Xlog:class+load=info:stderr -cp "$scratch/classes" Churn
+grep -q '\[gc\] GC(0) Pause' "$scratch"/gc-[0-9]*.log || fail "The log file has no collection."
+expect stderr '\[class,load\] Churn '
+expect_no stdout '\[info\]'
+run 0 "$KILN" -verbose:gc -Xlog:disable -cp "$scratch/classes" Churn
+expect_no stdout '\[gc\]'
+run 1 "$KILN" "-Xloggc:$scratch/absent/gc.log" -version
+expect stderr 'cannot open the log file'
+run 1 "$KILN" -Xlog:gc=loud -version
+expect stderr "Invalid level 'loud'"

@@ -4,16 +4,35 @@
 #include "vm/flags/flags.h"
 #include "vm/link/class.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { NANOS_PER_MILLI = 1000000, MB_SHIFT = 20 };
 
+static FILE *gc_log, *class_loading_log;
+
 /* Java writes to the same descriptor without passing through stdio, so each line goes out whole and at once. */
+static void write_line(FILE *log, const char *line)
+{
+    fprintf(log, "%s\n", line);
+    fflush(log);
+}
+
 static void print_line(const char *line)
 {
-    puts(line);
-    fflush(stdout);
+    write_line(stdout, line);
+}
+
+static FILE *open_log(const char *name)
+{
+    FILE *log = !name || strcmp(name, "stdout") == 0 ? stdout
+                : strcmp(name, "stderr") == 0        ? stderr
+                                                     : fopen(name, "we");
+    if (!log)
+        exit_with_error("cannot open the log file '%s': %s", name, strerror(errno));
+    return log;
 }
 
 static double seconds_of(const Event *event)
@@ -27,7 +46,8 @@ static void print_class_load(const Event *event)
         return;
     SCOPED_ARENA(arena);
     const char *source = event->class_load.source;
-    print_line(arena_printf(&arena, "[%.3fs][info][class,load] %s source: %s", seconds_of(event),
+    write_line(class_loading_log,
+               arena_printf(&arena, "[%.3fs][info][class,load] %s source: %s", seconds_of(event),
                             class_external_name(&arena, event->class_load.loaded), source ? source : "unknown"));
 }
 
@@ -37,10 +57,10 @@ static void print_collection(const Event *event)
         return;
     SCOPED_ARENA(arena);
     __auto_type gc = event->collection;
-    print_line(arena_printf(&arena, "[%.3fs][info][gc] GC(%" PRIu32 ") Pause %s (%s) %zuM->%zuM(%zuM) %.3fms",
-                            seconds_of(event), gc.id, gc.full ? "Full" : "Young", gc.cause, gc.before_bytes >> MB_SHIFT,
-                            gc.after_bytes >> MB_SHIFT, gc.committed_bytes >> MB_SHIFT,
-                            (double)gc.pause_nanos / NANOS_PER_MILLI));
+    write_line(gc_log, arena_printf(&arena, "[%.3fs][info][gc] GC(%" PRIu32 ") Pause %s (%s) %zuM->%zuM(%zuM) %.3fms",
+                                    seconds_of(event), gc.id, gc.full ? "Full" : "Young", gc.cause,
+                                    gc.before_bytes >> MB_SHIFT, gc.after_bytes >> MB_SHIFT,
+                                    gc.committed_bytes >> MB_SHIFT, (double)gc.pause_nanos / NANOS_PER_MILLI));
 }
 
 static const char *method_label(Arena *arena, const Method *method)
@@ -119,6 +139,9 @@ void stdout_log_set_verbose(EventType type, bool on)
 
 void stdout_log_subscribe(void)
 {
+    gc_log = open_log(flags.GCLog);
+    bool share_a_file = flags.GCLog && flags.ClassLoadingLog && strcmp(flags.GCLog, flags.ClassLoadingLog) == 0;
+    class_loading_log = share_a_file ? gc_log : open_log(flags.ClassLoadingLog);
     stdout_log_set_verbose(EVENT_class_load, flags.PrintClassLoading);
     stdout_log_set_verbose(EVENT_collection, flags.PrintGC);
     if (flags.PrintCompilation) {

@@ -1,4 +1,4 @@
-/* The sinks that print on stdout, in HotSpot's formats, so that tools which read HotSpot's logs read these too. */
+/* The sinks that print on stdout by default, in HotSpot's formats, so that tools for its logs read these too. */
 #ifndef KILN_STDOUT_LOG_H
 #define KILN_STDOUT_LOG_H
 #include "vm/events/events.h"

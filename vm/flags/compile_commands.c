@@ -1,5 +1,6 @@
 #include "vm/flags/compile_commands.h"
 
+#include "vm/flags/options.h"
 #include "vm/link/class.h"
 
 #include <errno.h>
@@ -12,7 +13,6 @@ static const char *const command_names[COMMAND_COUNT] = {
     [COMMAND_DONT_INLINE] = "dontinline", [COMMAND_BLACKHOLE] = "blackhole",
 };
 static const char SEPARATORS[] = ", \t\r\n";
-static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
 
 typedef struct {
     const char *class_pattern, *name_pattern; /* either may start or end with '*' */
@@ -125,8 +125,8 @@ static const char *parse_rule(const char *cursor, CompileCommand command)
         return arena_printf(&arena, "Unrecognized text '%s' after the method pattern", word);
     VEC_PUSH(&arena, rules[command], rule);
     if (!is_quiet) {
-        printf("CompileCommand: %s %s.%s%s bool %s = %s\n", command_names[command], rule.class_pattern,
-               rule.name_pattern, rule.signature, command_names[command], rule.value ? "true" : "false");
+        fprintf(stdout, "CompileCommand: %s %s.%s%s bool %s = %s\n", command_names[command], rule.class_pattern,
+                rule.name_pattern, rule.signature, command_names[command], rule.value ? "true" : "false");
         fflush(stdout);
     }
     return NULL;
@@ -163,6 +163,14 @@ bool compile_commands_add(const char *line)
     return add_line(line, "Line");
 }
 
+bool compile_commands_add_list(CompileCommand command, const char *patterns)
+{
+    bool ok = true;
+    for (const char *pattern; ok && *(pattern = take_word(&patterns));)
+        ok = compile_commands_add(arena_printf(&arena, "%s,%s", command_names[command], pattern));
+    return ok;
+}
+
 static bool refuse_file(const char *path, const char *reason)
 {
     fprintf(stderr, "CompileCommand: cannot read the CompileCommandFile '%s': %s\n", path, reason);
@@ -179,10 +187,9 @@ bool compile_commands_add_file(const char *path)
     bool ok = true;
     ssize_t length;
     for (int number = 1; ok && (length = getline(&line, &capacity, file)) >= 0; number++) {
-        size_t mark_length = strncmp(line, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) ? 0 : strlen(BYTE_ORDER_MARK);
-        ok = strlen(line) == (size_t)length
-                 ? add_line(line + mark_length, arena_printf(&arena, "Line %d of %s", number, path))
-                 : refuse_file(path, "it holds NUL bytes, as UTF-16 does; save it as UTF-8");
+        ok = strlen(line) == (size_t)length ? add_line(text_after(line, BYTE_ORDER_MARK) ?: line,
+                                                       arena_printf(&arena, "Line %d of %s", number, path))
+                                            : refuse_file(path, "it holds NUL bytes, as UTF-16 does; save it as UTF-8");
     }
     if (ok && ferror(file))
         ok = refuse_file(path, strerror(errno));

@@ -21,4 +21,5 @@ bool compile_command_excludes(const Method *method);
 /* Each acknowledges on stdout, until the command "quiet". On false, stderr says what is wrong. */
 bool compile_commands_add(const char *line);
 bool compile_commands_add_file(const char *path);
+bool compile_commands_add_list(CompileCommand command, const char *patterns); /* with commas between */
 #endif

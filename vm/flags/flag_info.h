@@ -20,4 +20,10 @@ extern FlagInfo flag_info[FLAG_COUNT];
 
 FlagInfo *flag_find(const char *name, size_t length); /* NULL if there is none */
 void flags_print(void);                               /* on stdout, in the columns of HotSpot's PrintFlagsFinal */
+void flags_print_changed(void);                       /* on stdout, as one line of options */
+
+typedef struct {
+    char text[32];
+} NumberText;
+NumberText flag_format_number(double number, FlagType type); /* as a user would write it: "64m" */
 #endif

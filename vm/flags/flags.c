@@ -20,6 +20,19 @@ FlagInfo *flag_find(const char *name, size_t length)
     return NULL;
 }
 
+/* `buffer` may hold the result. */
+static const char *value_text(const FlagInfo *flag, NumberText *buffer)
+{
+    switch (flag->type) {
+    case FLAG_TYPE_BOOL: return *(FlagBOOL *)flag->value ? "true" : "false";
+    case FLAG_TYPE_STRING: return *(FlagSTRING *)flag->value ?: "";
+    case FLAG_TYPE_DOUBLE: snprintf(buffer->text, sizeof buffer->text, "%f", *(FlagDOUBLE *)flag->value); break;
+    case FLAG_TYPE_INT:
+    case FLAG_TYPE_SIZE: snprintf(buffer->text, sizeof buffer->text, "%" PRId64, *(FlagINT *)flag->value); break;
+    }
+    return buffer->text;
+}
+
 static void print_flag(const FlagInfo *flag)
 {
     static const char *const type_names[] = {[FLAG_TYPE_BOOL] = "bool",
@@ -30,17 +43,22 @@ static void print_flag(const FlagInfo *flag)
     static const char *const origin_names[] = {[FLAG_FROM_DEFAULT] = "default",
                                                [FLAG_FROM_COMMAND_LINE] = "command line",
                                                [FLAG_FROM_ERGONOMICS] = "ergonomic"};
-    char number[32];
-    const char *text = number;
-    switch (flag->type) {
-    case FLAG_TYPE_BOOL: text = *(FlagBOOL *)flag->value ? "true" : "false"; break;
-    case FLAG_TYPE_INT:
-    case FLAG_TYPE_SIZE: snprintf(number, sizeof number, "%" PRId64, *(FlagINT *)flag->value); break;
-    case FLAG_TYPE_DOUBLE: snprintf(number, sizeof number, "%f", *(FlagDOUBLE *)flag->value); break;
-    case FLAG_TYPE_STRING: text = *(FlagSTRING *)flag->value; break;
+    fprintf(stdout, "%9s %-40s = %-30s %20s {%s}\n", type_names[flag->type], flag->name,
+            value_text(flag, &(NumberText){0}), "{product}", origin_names[flag->origin]);
+}
+
+void flags_print_changed(void)
+{
+    for (const FlagInfo *flag = flag_info; flag < flag_info + FLAG_COUNT; flag++) {
+        if (flag->origin == FLAG_FROM_DEFAULT)
+            continue;
+        if (flag->type == FLAG_TYPE_BOOL)
+            fprintf(stdout, "-XX:%c%s ", *(FlagBOOL *)flag->value ? '+' : '-', flag->name);
+        else
+            fprintf(stdout, "-XX:%s=%s ", flag->name, value_text(flag, &(NumberText){0}));
     }
-    printf("%9s %-40s = %-30s %20s {%s}\n", type_names[flag->type], flag->name, text ? text : "", "{product}",
-           origin_names[flag->origin]);
+    fputc('\n', stdout);
+    fflush(stdout);
 }
 
 static int compare_names(const void *a, const void *b)
@@ -53,7 +71,7 @@ void flags_print(void)
     FlagInfo sorted[FLAG_COUNT];
     memcpy(sorted, flag_info, sizeof sorted);
     qsort(sorted, FLAG_COUNT, sizeof sorted[0], compare_names);
-    puts("[Global flags]");
+    fputs("[Global flags]\n", stdout);
     for (size_t i = 0; i < FLAG_COUNT; i++)
         print_flag(&sorted[i]);
     fflush(stdout);

@@ -1,1 +1,2 @@
-jvm_sources += files('compile_commands.c', 'flags.c', 'nearest.c', 'options.c')
+jvm_sources += files('compile_commands.c', 'container.c', 'ergonomics.c', 'flags.c', 'hotspot.c', 'log_option.c',
+  'nearest.c', 'options.c')

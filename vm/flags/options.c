@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { KB = 1024, LEAST_MAX_HEAP_BYTES = 2 * KB * KB };
+enum { KB = 1024 };
 
 /* Options that stand for -XX options. */
 static const struct {
@@ -29,14 +29,11 @@ static const struct {
     {"-verbose", {"+PrintClassLoading"}},
     {"-verbose:class", {"+PrintClassLoading"}},
     {"-verbose:gc", {"+PrintGC"}},
-    {"-Xlog:gc", {"+PrintGC"}},
     {"-Xverify", {"+BytecodeVerificationLocal", "+BytecodeVerificationRemote"}},
+    {"-Xfuture", {"+BytecodeVerificationLocal", "+BytecodeVerificationRemote"}},
     {"-Xverify:all", {"+BytecodeVerificationLocal", "+BytecodeVerificationRemote"}},
     {"-Xverify:remote", {"-BytecodeVerificationLocal", "+BytecodeVerificationRemote"}},
     {"-Xverify:none", {"-BytecodeVerificationLocal", "-BytecodeVerificationRemote"}},
-    /* There is no shared archive, and both allow that. */
-    {"-Xshare:off", {NULL}},
-    {"-Xshare:auto", {NULL}},
 };
 
 /* Options that end in a number of bytes. */
@@ -53,13 +50,14 @@ static const SizeOption size_options[] = {
     {"-Xss", FLAG_ThreadStackSize, KB, "thread stack size"},
 };
 
-/* What runtime/boot takes; listed only to be suggested. */
+/* Taken elsewhere, and listed only to be suggested. */
 static const char *const other_options[] = {
     "-enableassertions",
     "-disableassertions",
     "-enablesystemassertions",
     "-disablesystemassertions",
     "-Xbootclasspath/a:",
+    "-Xlog:gc",
     "--add-exports",
     "--add-modules",
     "--add-opens",
@@ -108,11 +106,7 @@ static bool parse_number(const char *text, FlagType type, double *number)
     return end[1] == '\0';
 }
 
-typedef struct {
-    char text[32];
-} NumberText;
-
-static NumberText format_number(double number, FlagType type)
+NumberText flag_format_number(double number, FlagType type)
 {
     int power = 0;
     for (; type == FLAG_TYPE_SIZE && number >= KB && fmod(number, KB) == 0 && SIZE_SUFFIXES[power]; power++)
@@ -120,6 +114,13 @@ static NumberText format_number(double number, FlagType type)
     NumberText result;
     snprintf(result.text, sizeof result.text, "%.15g%c", number, power ? SIZE_SUFFIXES[power - 1] : '\0');
     return result;
+}
+
+/* HotSpot allows more of these, and a script that asks for plenty should still run. */
+static bool is_limited_by_layout(const FlagInfo *flag)
+{
+    return flag->value == &flags.MaxHeapSize || flag->value == &flags.InitialHeapSize ||
+           flag->value == &flags.ReservedCodeCacheSize;
 }
 
 /* The user wrote `text` in the notation of `type`, in units of which `unit` make one of the flag's. */
@@ -131,11 +132,16 @@ static OptionResult set_number(FlagInfo *flag, const char *text, FlagType type, 
                       type == FLAG_TYPE_SIZE  ? "a size"
                       : type == FLAG_TYPE_INT ? "a whole number"
                                               : "a number",
-                      format_number(least, type).text, format_number(most, type).text);
+                      flag_format_number(least, type).text, flag_format_number(most, type).text);
+    if (number > most && is_limited_by_layout(flag)) {
+        warn_user("%s is %s, the most that kiln allows, and not %s", flag->name, flag_format_number(most, type).text,
+                  text);
+        number = most;
+    }
     if (number < least || number > most)
         return refuse("%s\nThe value is outside the allowed range [ %s ... %s ]; the nearest valid one is %s.",
-                      complaint, format_number(least, type).text, format_number(most, type).text,
-                      format_number(number < least ? least : most, type).text);
+                      complaint, flag_format_number(least, type).text, flag_format_number(most, type).text,
+                      flag_format_number(number < least ? least : most, type).text);
     if (flag->type == FLAG_TYPE_DOUBLE)
         *(FlagDOUBLE *)flag->value = number;
     else
@@ -144,14 +150,24 @@ static OptionResult set_number(FlagInfo *flag, const char *text, FlagType type, 
     return OPTION_TAKEN;
 }
 
-static OptionResult refuse_unknown_flag(const char *name, size_t name_length)
+static void report_unknown_flag(const char *name)
 {
-    Nearest nearest = {.typed = name, .typed_length = name_length};
+    Nearest nearest = {.typed = name, .typed_length = strcspn(name, "=")};
     for (size_t i = 0; i < FLAG_COUNT; i++)
         nearest_offer(&nearest, flag_info[i].name);
     bool is_bool = flag_find(nearest.best, strlen(nearest.best))->type == FLAG_TYPE_BOOL;
-    return refuse("Unrecognized VM option '%s'\nDid you mean '%s%s%s'? -XX:+PrintFlagsFinal lists every flag.", name,
-                  is_bool ? "(+/-)" : "", nearest.best, is_bool ? "" : "=<value>");
+    refuse("Unrecognized VM option '%s'\nDid you mean '%s%s%s'? -XX:+PrintFlagsFinal lists every flag.", name,
+           is_bool ? "(+/-)" : "", nearest.best, is_bool ? "" : "=<value>");
+}
+
+/* The flags that add up when they are repeated. */
+static bool accumulate(const FlagInfo *flag, const char *text)
+{
+    if (flag->value == &flags.CompileCommand)
+        return compile_commands_add(text);
+    if (flag->value == &flags.CompileCommandFile)
+        return compile_commands_add_file(text);
+    return flag->value != &flags.CompileOnly || compile_commands_add_list(COMMAND_COMPILE_ONLY, text);
 }
 
 /* `setting` is what follows "-XX:". */
@@ -162,7 +178,7 @@ static OptionResult set_flag(const char *setting)
     const char *equals = strchrnul(name, '=');
     FlagInfo *flag = flag_find(name, (size_t)(equals - name));
     if (!flag)
-        return refuse_unknown_flag(name, (size_t)(equals - name));
+        return OPTION_UNKNOWN;
 
     char complaint[256];
     snprintf(complaint, sizeof complaint, "Improperly specified VM option '%s'", name);
@@ -175,8 +191,7 @@ static OptionResult set_flag(const char *setting)
     } else if (flag->type == FLAG_TYPE_STRING) {
         size_t size_bytes = strlen(equals + 1) + 1;
         *(FlagSTRING *)flag->value = equals[1] ? memcpy(checked_calloc(size_bytes, 1), equals + 1, size_bytes) : NULL;
-        if ((flag->value == &flags.CompileCommand && !compile_commands_add(equals + 1)) ||
-            (flag->value == &flags.CompileCommandFile && !compile_commands_add_file(equals + 1)))
+        if (equals[1] && !accumulate(flag, equals + 1))
             return OPTION_INVALID;
     } else {
         return set_number(flag, equals + 1, flag->type, 1, complaint);
@@ -193,17 +208,16 @@ static OptionResult set_size(const SizeOption *size, const char *option)
                       complaint);
 }
 
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 OptionResult flags_parse_option(const char *option)
 {
-    if (starts_with(option, "-XX:"))
+    if (strcmp(option, "-XX:+PrintGCDetails") == 0)
+        return flags_parse_log_option("-Xlog:gc*");
+    if (text_after(option, "-XX:"))
         return set_flag(option + strlen("-XX:"));
+    if (strcmp(option, "-Xlog") == 0 || text_after(option, "-Xlog:") || text_after(option, "-Xloggc:"))
+        return flags_parse_log_option(option);
     for (size_t i = 0; i < COUNT_OF(size_options); i++)
-        if (starts_with(option, size_options[i].prefix))
+        if (text_after(option, size_options[i].prefix))
             return set_size(&size_options[i], option);
     for (size_t i = 0; i < COUNT_OF(shorthands); i++) {
         if (strcmp(option, shorthands[i].option) != 0)
@@ -217,6 +231,11 @@ OptionResult flags_parse_option(const char *option)
 
 void flags_report_unknown(const char *option)
 {
+    const char *setting = text_after(option, "-XX:");
+    if (setting) {
+        report_unknown_flag(setting + strspn(setting, "+-"));
+        return;
+    }
     Nearest nearest = {.typed = option, .typed_length = strcspn(option, "=")};
     for (size_t i = 0; i < COUNT_OF(shorthands); i++)
         nearest_offer(&nearest, shorthands[i].option);
@@ -225,32 +244,4 @@ void flags_report_unknown(const char *option)
     for (size_t i = 0; i < COUNT_OF(other_options); i++)
         nearest_offer(&nearest, other_options[i]);
     refuse("Unrecognized option: %s\nDid you mean '%s'?", option, nearest.best);
-}
-
-static void check_heap_sizes(void)
-{
-    if (flags.MaxHeapSize == 0)
-        return;
-    if (flags.MaxHeapSize < LEAST_MAX_HEAP_BYTES)
-        exit_with_error("Too small maximum heap; the nearest valid one is -Xmx%s",
-                        format_number(LEAST_MAX_HEAP_BYTES, FLAG_TYPE_SIZE).text);
-    if (flags.InitialHeapSize > flags.MaxHeapSize)
-        exit_with_error(
-            "Initial heap size set to a larger value than the maximum heap size; the nearest valid one is -Xms%s",
-            format_number((double)flags.MaxHeapSize, FLAG_TYPE_SIZE).text);
-}
-
-void flags_finish(void)
-{
-    check_heap_sizes();
-    if (flags.UseCompiler && (flags.CompileThresholdScaling == 0 || flags.TieredStopAtLevel == 0)) {
-        flags.UseCompiler = false;
-        flag_info[FLAG_UseCompiler].origin = FLAG_FROM_ERGONOMICS;
-    }
-    if (!flags.UseCompiler && !flags.UseInterpreter) {
-        flags.UseInterpreter = true;
-        flag_info[FLAG_UseInterpreter].origin = FLAG_FROM_ERGONOMICS;
-    }
-    if (flags.PrintFlagsFinal)
-        flags_print();
 }

@@ -1,17 +1,31 @@
 /* Turns command-line options into flags. Nothing here is thread-safe: it all runs before the VM starts. */
 #ifndef KILN_OPTIONS_H
 #define KILN_OPTIONS_H
+#include <string.h>
 
 typedef enum {
     OPTION_TAKEN,
-    OPTION_UNKNOWN, /* not an option that sets a flag; nothing has been printed */
+    OPTION_UNKNOWN, /* nothing has been printed */
     OPTION_INVALID, /* stderr says why, and what would be valid */
 } OptionResult;
 
-/* Takes every -XX: option, and the shorthands such as -Xmx and -Xint. Keeps no pointer into `option`. */
+/* Takes the -XX: options, -Xlog, and the shorthands such as -Xmx and -Xint. Keeps no pointer into `option`. */
 OptionResult flags_parse_option(const char *option);
+OptionResult flags_parse_log_option(const char *option);
+/* Takes the options of vm/flags/hotspot_table.h. Comes first, as some are settings that a flag of kiln's cannot have.
+ */
+OptionResult flags_answer_hotspot_option(const char *option);
 /* Says on stderr that nobody knows this option, and names the nearest one that the VM takes. */
 void flags_report_unknown(const char *option);
 /* After the last option: settles the flags that depend on others, or exits if they contradict one another. */
 void flags_finish(void);
+
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF" /* some editors start a UTF-8 file with it */
+
+/* What follows the prefix, or NULL if the text does not start with it. */
+static inline const char *text_after(const char *text, const char *prefix)
+{
+    size_t length = strlen(prefix);
+    return strncmp(text, prefix, length) == 0 ? text + length : NULL;
+}
 #endif

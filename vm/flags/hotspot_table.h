@@ -1,0 +1,83 @@
+/* HotSpot's options that kiln has no flag for, each with what kiln does instead. The first row that matches counts.
+ *
+ * A word is a shell pattern. Among the -XX flags, "Name" stands for any setting, "+Name" and "Name=1" for that one. */
+#ifndef KILN_HOTSPOT_TABLE_H
+#define KILN_HOTSPOT_TABLE_H
+
+/* MET: kiln behaves as asked anyway. ANSWERED: a warning, and the VM starts. REFUSED: it does not start. */
+/* clang-format off */
+/*    response  -XX flags, other options, what kiln does */
+#define FOR_EACH_HOTSPOT_OPTION(X) \
+    X(MET,      "-UseSharedSpaces -AutoCreateSharedArchive AOTMode=off -UseLargePages -UseNUMA -UseStringDeduplication " \
+                "-OmitStackTraceInFastThrow +StackTraceInThrowable -UsePerfData +PerfDisableSharedMem " \
+                "+DisableAttachMechanism -EnableDynamicAgentLoading -FlightRecorder -HeapDumpOnOutOfMemoryError " \
+                "-UseGCOverheadLimit -UseBiasedLocking -EnableJVMCI -UseJVMCICompiler +PreserveFramePointer +UseTLAB " \
+                "+CompactStrings -CheckJNICalls NativeMemoryTracking=off " \
+                "ObjectAlignmentInBytes=8 -ExplicitGCInvokesConcurrent -PrintGCDetails", \
+                "-Xshare:off -Xshare:auto -server", \
+                "kiln behaves as asked") \
+    X(ANSWERED, "Use*GC", "", \
+                "kiln has one collector, which is generational and moving, and stops all threads") \
+    X(ANSWERED, "G1* Z[A-Z]* Shenandoah* Epsilon* CMS* *GCThreads UseDynamicNumberOfGCThreads ParallelRefProcEnabled " \
+                "ExplicitGCInvokesConcurrent* InitiatingHeapOccupancyPercent UseCondCardMark UseNUMA*", "", \
+                "kiln's one collector runs on one thread while the others are stopped") \
+    X(ANSWERED, "MaxGCPauseMillis GCPauseIntervalMillis GCTimeRatio GCTimeLimit GCHeapFreeLimit UseGCOverheadLimit " \
+                "NewRatio MaxNewSize OldSize MinHeapSize SoftMaxHeapSize *SurvivorRatio *TenuringThreshold AlwaysTenure " \
+                "NeverTenure PretenureSizeThreshold *HeapFreeRatio ShrinkHeapInSteps UseAdaptiveSizePolicy " \
+                "AdaptiveSizePolicy* AggressiveHeap ScavengeBeforeFullGC SoftRefLRUPolicyMSPerMB *TLAB TLAB* MinTLABSize", \
+                "-Xmaxf* -Xminf*", \
+                "kiln's collector tunes itself, within -Xms, -Xmx and -Xmn") \
+    X(ANSWERED, "UseStringDeduplication StringDeduplication* StringTableSize SymbolTableSize CompactStrings", "", \
+                "kiln's strings are compact and not deduplicated, and its tables grow as needed") \
+    X(ANSWERED, "*MetaspaceSize *MetaspaceFreeRatio CompressedClassSpaceSize *PermSize", "", \
+                "kiln keeps classes in one fixed reservation, which takes memory as it fills") \
+    X(ANSWERED, "-UseCompressedOops -UseCompressedClassPointers UseCompactObjectHeaders ObjectAlignmentInBytes " \
+                "HeapBaseMinAddress", "", \
+                "kiln always has 32-bit references, 8-byte headers and 8-byte alignment") \
+    X(ANSWERED, "*Contended ContendedPaddingWidth", "", \
+                "kiln does not pad @Contended fields") \
+    X(ANSWERED, "UseLargePages* LargePageSizeInBytes UseHugeTLBFS UseSHM", "", \
+                "kiln asks for transparent huge pages under the heap, unless -XX:-UseTransparentHugePages") \
+    X(REFUSED,  "AOTMode=create DumpSharedSpaces", "-Xshare:dump", \
+                "kiln has no class data sharing and no AOT cache, so it cannot write one") \
+    X(ANSWERED, "Shared* *SharedArchive *SharedSpaces ArchiveClassesAtExit DumpLoadedClassList RecordDynamicDumpInfo AOT*", \
+                "-Xshare:on", \
+                "kiln neither reads nor writes HotSpot's archives; it loads classes from their files") \
+    X(ANSWERED, "CompileThreshold Tier[0-4]CompileThreshold Tier[34]MinInvocationThreshold Tier[0-3]*NotifyFreqLog " \
+                "Tier[34]LoadFeedback OnStackReplacePercentage CompilationMode *JVMCI* UseGraalJIT", "", \
+                "kiln compiles with its own two tiers; see CompileThresholdScaling and the Tier flags in -XX:+PrintFlagsFinal") \
+    X(ANSWERED, "InitialCodeCacheSize SegmentedCodeCache *CodeHeapSize UseCodeCacheFlushing", "", \
+                "kiln has one code cache, limited by -XX:ReservedCodeCacheSize") \
+    X(ANSWERED, "InlineSmallCode MaxTrivialSize MaxRecursiveInlineLevel MaxNodeLimit NodeLimitFudgeFactor TypeProfile* " \
+                "UseSuperWord UseAVX UseSSE MaxVectorSize Loop* UseCountedLoopSafepoints UseLoopPredicate " \
+                "Eliminate* OptimizeStringConcat OptimizeFill DontCompileHugeMethods *Intrinsic *Intrinsics " \
+                "AggressiveOpts UseFastAccessorMethods TrustFinalNonStaticFields PerMethodTrapLimit Per*RecompilationCutoff " \
+                "PreserveFramePointer CompilerDirectivesFile", "", \
+                "it steers HotSpot's compilers; kiln's take the flags in -XX:+PrintFlagsFinal") \
+    X(ANSWERED, "PrintAssembly* PrintOptoAssembly LogCompilation LogFile LogVMOutput DebugNonSafepoints CITime " \
+                "PrintCodeCache DumpPerfMapAtExit TraceDeoptimization", "", \
+                "kiln has -XX:+PrintCompilation, +PrintInlining, +PrintDeoptimization, +PerfMap and PrintIR=all") \
+    X(ANSWERED, "PrintGC*Stamps PrintGCApplication* PrintGCCause PrintHeapAtGC PrintTenuringDistribution *GCLogFile?* TraceClass* PrintSafepointStatistics " \
+                "PrintVMOptions PrintWarnings DisplayVMOutput* Flags", "-verbose:jni -verbose:module", \
+                "kiln has -Xlog:gc, -Xlog:class+load and -XX:+PrintCommandLineFlags, and warns on stderr") \
+    X(ANSWERED, "OmitStackTraceInFastThrow StackTraceInThrowable", "", \
+                "kiln records the stack trace of every exception") \
+    X(ANSWERED, "UseBiasedLocking BiasedLocking* LockingMode UseHeavyMonitors GuaranteedSafepointInterval " \
+                "UseThreadPriorities ThreadPriorityPolicy VMThreadStackSize CompilerThreadStackSize AlwaysPreTouchStacks", "", \
+                "kiln has one kind of lock, no periodic safepoints, and leaves threads to the kernel") \
+    X(ANSWERED, "HeapDump* OnOutOfMemoryError CrashOnOutOfMemoryError OnError ErrorFile* CreateCoredumpOnCrash " \
+                "ShowMessageBoxOnError", "", \
+                "kiln writes no dumps and runs no commands; it reports a crash on stderr, and has -XX:+ExitOnOutOfMemoryError") \
+    X(ANSWERED, "UsePerfData PerfDisableSharedMem *AttachMechanism StartAttachListener EnableDynamicAgentLoading " \
+                "NativeMemoryTracking PrintNMTStatistics ManagementServer", "-Xdebug -Xnoagent -Dcom.sun.management.*", \
+                "no tool can attach to kiln, and it starts no management agent; the beans work within the process") \
+    X(ANSWERED, "CheckJNICalls", "-Xcheck:jni", \
+                "kiln does not check JNI calls") \
+    X(ANSWERED, "", "--illegal-access=*", \
+                "as on any JDK since 17, only --add-opens and --add-exports open a module") \
+    X(REFUSED,  "FlightRecorder* StartFlightRecording*", "", \
+                "kiln has no flight recorder") \
+    X(REFUSED,  "", "-agentlib:* -agentpath:* -javaagent:* -Xrun*", \
+                "kiln has no JVMTI, so it runs no agents")
+/* clang-format on */
+#endif

@@ -1,0 +1,90 @@
+/* -Xlog:SELECTIONS[:OUTPUT[:DECORATORS[:OUTPUT_OPTIONS]]], for the two logs that kiln has in that format. */
+#include "vm/flags/flag_info.h"
+#include "vm/flags/options.h"
+
+#include "vm/base/arena.h"
+
+#include <fnmatch.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+static const struct {
+    const char *tags;
+    FlagIndex enabled, output;
+} logs[] = {
+    {"gc", FLAG_PrintGC, FLAG_GCLog},
+    {"class+load", FLAG_PrintClassLoading, FLAG_ClassLoadingLog},
+};
+
+static Arena arena; /* never freed, as flags point into it */
+
+static bool is_one_of(const char *word, const char *choices)
+{
+    return fnmatch(choices, word, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
+}
+
+/* "file=a.log", "a.log" or either in quotes; %p stands for the process id and %t for the time. */
+static const char *parse_output(const char *text)
+{
+    const char *path = "";
+    for (text = text_after(text, "file=") ?: text; *text; text++) {
+        char piece[32] = {*text == '"' ? '\0' : *text};
+        struct tm now;
+        if (text_after(text, "%p"))
+            snprintf(piece, sizeof piece, "%d", getpid());
+        else if (text_after(text, "%t"))
+            strftime(piece, sizeof piece, "%F_%H-%M-%S", localtime_r(&(time_t){time(NULL)}, &now));
+        text += piece[1] != '\0' || text_after(text, "%p");
+        path = arena_printf(&arena, "%s%s", path, piece);
+    }
+    return *path ? path : "stdout";
+}
+
+/* "gc", "gc*=debug" or "all=off". Returns whether kiln prints all that it asks for. */
+static bool select_logs(const char *tags, const char *level, const char *output)
+{
+    bool on = is_one_of(level, "@(info|debug|trace)"), is_complete = !on;
+    for (size_t i = 0; i < COUNT_OF(logs); i++) {
+        if (!is_one_of(logs[i].tags, strcmp(tags, "all") == 0 ? "*" : tags))
+            continue;
+        FlagInfo *enabled = &flag_info[logs[i].enabled], *destination = &flag_info[logs[i].output];
+        if (!on && output && strcmp(output, *(FlagSTRING *)destination->value ?: "stdout") != 0)
+            continue; /* it silences another output */
+        *(FlagBOOL *)enabled->value = on;
+        *(FlagSTRING *)destination->value = on ? output : "stdout";
+        enabled->origin = destination->origin = FLAG_FROM_COMMAND_LINE;
+        is_complete |= strcasecmp(tags, logs[i].tags) == 0 && strcasecmp(level, "info") == 0;
+    }
+    return is_complete;
+}
+
+OptionResult flags_parse_log_option(const char *option)
+{
+    const char *text = text_after(option, "-Xlog:") ?: "";
+    if (strcmp(text, "disable") == 0) {
+        select_logs("all", "off", NULL);
+        return OPTION_TAKEN;
+    }
+    const char *gc_file = text_after(option, "-Xloggc:");
+    char *rest = gc_file ? arena_printf(&arena, "gc:%s", gc_file) : arena_printf(&arena, "%s", text);
+    char *selections = strsep(&rest, ":");
+    const char *output = parse_output(strsep(&rest, ":") ?: "");
+    bool is_complete = !rest || is_one_of(rest, "?(uptime,level,tags)?(:)");
+    while (selections) {
+        char *level = strsep(&selections, ",");
+        const char *tags = strsep(&level, "=");
+        if (level && !is_one_of(level, "@(off|error|warning|info|debug|trace)")) {
+            fprintf(stderr, "Invalid level '%s' in %s; it is off, error, warning, info, debug or trace\n", level,
+                    option);
+            return OPTION_INVALID;
+        }
+        is_complete &= select_logs(*tags ? tags : "all", level ?: "info", output);
+    }
+    if (!is_complete)
+        warn_user("%s: kiln logs only the tags gc and class+load, at level info, with uptime, level and tags, "
+                  "and rotates no files",
+                  option);
+    return OPTION_TAKEN;
+}
