@@ -3,23 +3,12 @@
 
 #include "runtime/jni/jni_bridge.h"
 #include "runtime/lang/lang.h"
+#include "runtime/management/management.h"
+#include "vm/flags/flags.h"
 #include "vm/interp/call.h"
 #include "vm/interp/vm_native.h"
 
 enum { NANOS_PER_MILLI = 1000000, NANOS_PER_SECOND = 1000000000 };
-
-static struct timespec wall_clock(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return now;
-}
-
-static int64_t wall_clock_millis(void)
-{
-    struct timespec now = wall_clock();
-    return now.tv_sec * 1000 + now.tv_nsec / NANOS_PER_MILLI;
-}
 
 static Value arraycopy(Thread *t, Value *args)
 {
@@ -46,6 +35,7 @@ static const VmNativeEntry natives[] = {
 void system_natives_register(void)
 {
     vm_native_register(natives, COUNT_OF(natives));
+    management_init();
 }
 
 JVM_ENTRY void JVM_ArrayCopy(JNIEnv *env, UNUSED jclass system, jobject from, jint from_index, jobject to,
@@ -69,7 +59,8 @@ JVM_ENTRY jlong JVM_CurrentTimeMillis(UNUSED JNIEnv *env, UNUSED jclass system)
 JVM_ENTRY jlong JVM_GetNanoTimeAdjustment(UNUSED JNIEnv *env, UNUSED jclass vm, jlong epoch_second)
 {
     const int64_t too_far = INT64_C(1) << 32;
-    struct timespec now = wall_clock();
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
     if (epoch_second <= now.tv_sec - too_far || epoch_second >= now.tv_sec + too_far)
         return -1;
     return (now.tv_sec - epoch_second) * NANOS_PER_SECOND + now.tv_nsec;
@@ -94,7 +85,8 @@ JVM_ENTRY jlong JVM_FreeMemory(void)
 JVM_ENTRY void JVM_GC(void)
 {
     ENTER_VM_AS(thread_current());
-    heap_collect(t);
+    if (!flags.DisableExplicitGC)
+        heap_collect(t);
 }
 
 JVM_ENTRY jlong JVM_MaxObjectInspectionAge(void)

@@ -1,6 +1,7 @@
 /* The natives of java.lang.ref. The collector's side is vm/heap/references.c. */
 #include "runtime/jni/jni_bridge.h"
 #include "runtime/services.h"
+#include "vm/flags/flags.h"
 #include "vm/interp/call.h"
 #include "vm/interp/vm_native.h"
 
@@ -64,7 +65,7 @@ JVM_ENTRY void JVM_WaitForReferencePendingList(JNIEnv *env)
 
 JVM_ENTRY jboolean JVM_IsFinalizationEnabled(UNUSED JNIEnv *env)
 {
-    return JNI_TRUE;
+    return flags.RegisterFinalizers;
 }
 
 /* Only a flight recorder's statistics would use this. */

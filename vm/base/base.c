@@ -87,6 +87,13 @@ int64_t monotonic_nanos(void)
     return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
 }
 
+int64_t wall_clock_millis(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
 int processor_count(void)
 {
     cpu_set_t allowed;

@@ -95,5 +95,6 @@ void *checked_realloc(void *memory, size_t size_bytes) __attribute__((returns_no
 void reserve_fixed(uintptr_t address, size_t size_bytes, const char *purpose);
 
 int64_t monotonic_nanos(void);
+int64_t wall_clock_millis(void);
 int processor_count(void); /* that this process may run on */
 #endif

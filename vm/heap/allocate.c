@@ -1,6 +1,8 @@
 /* Making objects: thread-local buffers of zeroed eden lines, and old lines for objects that are born pinned. */
 #include <pthread.h>
+#include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "vm/exception/exception.h"
 #include "vm/flags/flags.h"
@@ -15,11 +17,13 @@ enum {
     MOST_DISCARDED_BYTES = 1024,      /* a buffer with more room than this outlives an object that does not fit */
     PINNED_BUFFER_LINES = 1024,
     STRESS_FULL_PERIOD = 8,
+    OUT_OF_MEMORY_STATUS = 3, /* as in HotSpot */
 };
 
 static pthread_mutex_t allocation_lock = PTHREAD_MUTEX_INITIALIZER;
 /* Long, and kept through collections: scattered pinned objects would leave no room for a very large array. */
 static AllocationBuffer pinned_buffer;
+static _Atomic uint64_t ended_threads_bytes;
 
 static size_t room_bytes(const AllocationBuffer *buffer)
 {
@@ -69,6 +73,21 @@ static void retire_buffer(Thread *t)
 void heap_thread_exit(Thread *t)
 {
     retire_buffer(t);
+    ended_threads_bytes += t->allocated_bytes;
+    t->allocated_bytes = 0;
+}
+
+uint64_t heap_thread_allocated_bytes(const Thread *t)
+{
+    return t->allocated_bytes - room_bytes(&t->buffer);
+}
+
+uint64_t heap_total_allocated_bytes(void)
+{
+    uint64_t bytes = ended_threads_bytes;
+    for (const Thread *t = thread_list(); t; t = t->next)
+        bytes += heap_thread_allocated_bytes(t);
+    return bytes;
 }
 
 void allocator_retire_buffers(void)
@@ -112,6 +131,16 @@ static void stress(Thread *t)
     collector_run(t, (Collection){.effort = full ? COLLECT_FULL : COLLECT_YOUNG, .cause = "CollectEvery"});
 }
 
+static void report_exhaustion(Thread *t)
+{
+    if (flags.ExitOnOutOfMemoryError) {
+        puts("Terminating due to java.lang.OutOfMemoryError: Java heap space");
+        fflush(NULL);
+        _exit(OUT_OF_MEMORY_STATUS);
+    }
+    throw_out_of_memory(t, "Java heap space");
+}
+
 static __attribute__((noinline)) void *allocate_slowly(Thread *t, size_t size_bytes)
 {
     if (flags.CollectEvery)
@@ -126,7 +155,7 @@ static __attribute__((noinline)) void *allocate_slowly(Thread *t, size_t size_by
     /* Another thread's collection may take the buffer away again before collector_make_room returns. */
     while (room_bytes(&t->buffer) < size_bytes) {
         if (!allocator_refill(t, size_bytes) && !collector_make_room(t, size_bytes)) {
-            throw_out_of_memory(t, "Java heap space");
+            report_exhaustion(t);
             return NULL;
         }
     }
@@ -160,7 +189,7 @@ static Object *register_finalizer(Thread *t, Object *object)
 static inline Object *finish_object(Thread *t, Object *object, const Class *c)
 {
     publish(object, c);
-    return UNLIKELY(c->flags & CLASS_FINALIZABLE) ? register_finalizer(t, object) : object;
+    return UNLIKELY(c->flags & CLASS_FINALIZABLE) && flags.RegisterFinalizers ? register_finalizer(t, object) : object;
 }
 
 Object *object_new(Thread *t, Class *c)
@@ -248,7 +277,9 @@ static Object *allocate_old(size_t size_bytes)
 static Object *allocate_pinned(Thread *t, size_t size_bytes)
 {
     Object *object = allocate_old(size_bytes);
-    if (!object)
+    if (object)
+        t->allocated_bytes += size_bytes;
+    else
         object = allocate(t, size_bytes);
     if (object)
         object_pin(object);

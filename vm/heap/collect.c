@@ -7,11 +7,10 @@
 #include "vm/link/loader.h"
 #include "vm/thread/safepoint.h"
 
-typedef struct {
-    uint64_t count;
-    int64_t nanos;
-} Totals;
-static Totals young_totals, full_totals;
+static uint64_t young_collections, full_collections;
+static size_t initial_bytes;
+static void (*observe_beginning)(bool full, const char *cause);
+static void (*observe_end)(void);
 
 void heap_init(void)
 {
@@ -20,21 +19,33 @@ void heap_init(void)
     space_init(capacity_bytes);
     defragment_init();
     sizing_init();
+    initial_bytes = heap_usage().committed_bytes;
+    if (flags.AlwaysPreTouch)
+        space_touch(sizing_target_lines());
 }
 
 HeapUsage heap_usage(void)
 {
     size_t used_lines = space.used_lines;
     size_t committed_lines = MAX(MAX(space.top_line - space.first_line, used_lines), sizing_target_lines());
+    size_t eden_lines = MIN(sizing_eden_lines(), used_lines); /* other threads may be allocating */
+    size_t eden_room_lines = MAX(sizing_eden_budget_lines(), eden_lines) - eden_lines;
     return (HeapUsage){
+        .initial_bytes = initial_bytes,
         .used_bytes = used_lines * LINE_BYTES,
         .committed_bytes = committed_lines * LINE_BYTES,
         .max_bytes = space_capacity_lines() * LINE_BYTES,
-        .young_collections = young_totals.count,
-        .full_collections = full_totals.count,
-        .young_nanos = young_totals.nanos,
-        .full_nanos = full_totals.nanos,
+        .eden_used_bytes = eden_lines * LINE_BYTES,
+        .eden_committed_bytes = (eden_lines + MIN(eden_room_lines, committed_lines - used_lines)) * LINE_BYTES,
+        .young_collections = young_collections,
+        .full_collections = full_collections,
     };
+}
+
+void heap_observe(void (*begins)(bool full, const char *cause), void (*ended)(void))
+{
+    observe_beginning = begins;
+    observe_end = ended;
 }
 
 static void update_weak_root(Object **root, UNUSED void *unused)
@@ -79,6 +90,8 @@ static void collect(Collection collection)
     allocator_retire_buffers();
     if (flags.VerifyHeap)
         verify_heap("before");
+    if (observe_beginning)
+        observe_beginning(full, collection.cause);
     int64_t start_nanos = monotonic_nanos();
     reclaim(&collection);
     int64_t end_nanos = monotonic_nanos();
@@ -88,10 +101,10 @@ static void collect(Collection collection)
     sizing_adapt(full, start_nanos, end_nanos);
     if (full)
         space_trim(sizing_target_lines());
-    uint32_t id = (uint32_t)(young_totals.count + full_totals.count);
-    Totals *totals = full ? &full_totals : &young_totals;
-    totals->count++;
-    totals->nanos += end_nanos - start_nanos;
+    if (observe_end)
+        observe_end();
+    uint32_t id = (uint32_t)(young_collections + full_collections);
+    ++*(full ? &full_collections : &young_collections);
     EMIT(collection, .id = id, .full = full, .cause = collection.cause, .before_bytes = before_bytes,
          .after_bytes = space.used_lines * LINE_BYTES, .committed_bytes = heap_usage().committed_bytes,
          .pause_nanos = end_nanos - start_nanos);

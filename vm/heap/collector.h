@@ -73,6 +73,8 @@ void sizing_init(void);
 size_t sizing_allocatable_lines(void);
 bool sizing_admit_eden(size_t lines);
 void sizing_count_eden(size_t lines);
+size_t sizing_eden_lines(void);
+size_t sizing_eden_budget_lines(void);
 size_t sizing_survivor_lines(void);
 size_t sizing_target_lines(void);
 bool sizing_wants_full(void);

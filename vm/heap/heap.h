@@ -42,12 +42,20 @@ void heap_add_root(Object **root);
 void heap_collect(Thread *t); /* System.gc() */
 
 typedef struct {
-    size_t used_bytes, committed_bytes, max_bytes;
+    size_t initial_bytes, used_bytes, committed_bytes, max_bytes;
+    size_t eden_used_bytes, eden_committed_bytes; /* parts of the above */
     uint64_t young_collections, full_collections;
-    int64_t young_nanos, full_nanos;
 } HeapUsage;
 HeapUsage heap_usage(void);
 int64_t heap_nanos_since_full_collection(void);
+/* Both are called for each collection, while the world is stopped. There is one observer. */
+void heap_observe(void (*begins)(bool full, const char *cause), void (*ended)(void));
+
+/* The world is stopped, unless a thread asks about itself. */
+uint64_t heap_thread_allocated_bytes(const Thread *t);
+uint64_t heap_total_allocated_bytes(void); /* by threads that have ended too */
+/* Includes dead objects that no collection has found out yet; their fields are valid. */
+void heap_visit_objects(void (*visit)(Object *object, void *context), void *context);
 
 /* The references that the collector has cleared or found finalizable, chained through `discovered`. */
 Object *heap_take_pending_references(void);

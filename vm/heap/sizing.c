@@ -95,6 +95,16 @@ void sizing_count_eden(size_t lines)
     eden_lines += lines;
 }
 
+size_t sizing_eden_lines(void)
+{
+    return eden_lines;
+}
+
+size_t sizing_eden_budget_lines(void)
+{
+    return eden_budget_lines;
+}
+
 size_t sizing_survivor_lines(void)
 {
     return eden_budget_lines / 2;

@@ -4,7 +4,9 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/param.h>
+#include <unistd.h>
 
+#include "vm/flags/flags.h"
 #include "vm/heap/heap.h"
 
 enum { HUGE_PAGE_BYTES = 2 << 20, HUGE_PAGE_LINES = HUGE_PAGE_BYTES / LINE_BYTES, RUN_CLASSES = 32 };
@@ -40,13 +42,21 @@ void space_init(size_t capacity_bytes)
     reserve_fixed(base, capacity_bytes, "the heap");
     reserve_fixed(CARD_TABLE_BASE, HEAP_END >> CARD_SHIFT, "the card table");
     /* A program that stays within the first huge page should not pay for all of it. */
-    madvise((char *)base + HUGE_PAGE_BYTES, capacity_bytes - HUGE_PAGE_BYTES, MADV_HUGEPAGE);
+    if (flags.UseTransparentHugePages)
+        madvise((char *)base + HUGE_PAGE_BYTES, capacity_bytes - HUGE_PAGE_BYTES, MADV_HUGEPAGE);
 
     space.first_line = space.top_line = base >> LINE_SHIFT;
     space.end_line = space.first_line + lines_for(capacity_bytes);
     space.lines = space_map_table((HEAP_END >> LINE_SHIFT) + BLOCK_LINES);
     space.starts = (uint64_t *)space_map_table(space_capacity_lines() * sizeof(uint64_t)) - space.first_line;
     rewind_cursors();
+}
+
+void space_touch(size_t lines)
+{
+    size_t page_bytes = (size_t)getpagesize();
+    for (size_t offset = 0; offset < lines * LINE_BYTES; offset += page_bytes)
+        ((volatile char *)line_address(space.first_line))[offset] = 0;
 }
 
 /* Tests each candidate from its far end, so that a used line there skips the whole length. 0 if there is none. */
@@ -152,6 +162,23 @@ Object *space_object_containing(const void *address)
         start = end;
     }
     return NULL;
+}
+
+/* An eden object gets its start bit from the one before it in the run. */
+void heap_visit_objects(void (*visit)(Object *object, void *context), void *context)
+{
+    for (size_t line = 0; space_next(space.lines, LINE_USED, &line);) {
+        bool is_eden = space.lines[line] == LINE_EDEN;
+        for (uint64_t seen = 0, unseen; (unseen = space.starts[line] & ~seen); seen |= unseen & -unseen) {
+            Object *object = (Object *)(line_address(line) + (size_t)__builtin_ctzl(unseen) * 8);
+            if (is_eden && !object->klass)
+                continue;
+            visit(object, context);
+            Object *next = (Object *)((char *)object + object_size_bytes(object));
+            if (is_eden && space.lines[line_of(next)] == LINE_EDEN && next->klass)
+                space_set_start(next);
+        }
+    }
 }
 
 void space_condemn(bool full)

@@ -41,8 +41,7 @@ static void check_field(Ref *field, void *place)
         fail(place, "an old field leads to a young object, but its card is clean", field);
 }
 
-/* Also gives each eden object its start bit, by giving it to the next one in the run. */
-static void check_shape(Object *object, Place *place)
+static void check_shape(Object *object, void *place)
 {
     if (object->klass % 8 || object->klass - METADATA_BASE >= metadata_used_bytes())
         fail(place, "an object has no class", object);
@@ -51,25 +50,12 @@ static void check_shape(Object *object, Place *place)
     for (size_t line = line_of(object); line <= line_of(end - 1); line++)
         if (line >= space.top_line || space.lines[line] != age)
             fail(place, "an object's lines differ in age", object);
-    if (age == LINE_EDEN && space.lines[line_of(end)] == LINE_EDEN && ((Object *)end)->klass)
-        space_set_start(end);
 }
 
-static void check_fields(Object *object, Place *place)
+static void check_fields(Object *object, void *place)
 {
-    place->holder = object;
+    ((Place *)place)->holder = object;
     object_visit_fields(object, check_field, place);
-}
-
-static void check_objects(void (*check)(Object *object, Place *place), Place place)
-{
-    for (size_t line = 0; space_next(space.lines, LINE_USED, &line);) {
-        for (uint64_t seen = 0, unseen; (unseen = space.starts[line] & ~seen); seen |= unseen & -unseen) {
-            Object *object = (Object *)(line_address(line) + (size_t)__builtin_ctzl(unseen) * 8);
-            if (object->klass || space.lines[line] != LINE_EDEN)
-                check(object, &place);
-        }
-    }
 }
 
 void verify_heap(const char *moment)
@@ -80,8 +66,9 @@ void verify_heap(const char *moment)
         used_lines++;
     if (used_lines != space.used_lines)
         fail(&place, "the count of used lines is wrong", NULL);
-    check_objects(check_shape, place);
-    check_objects(check_fields, place);
+    heap_visit_objects(check_shape, &place);
+    heap_visit_objects(check_fields, &place);
+    place.holder = NULL;
     roots_visit_strong(check_root, &place, false);
     roots_visit_weak(check_root, &place, false);
 }

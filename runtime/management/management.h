@@ -1,0 +1,91 @@
+/* What the files of runtime/management share. Functions that take a JNIEnv are slots of the table in interface.c; those
+ * that take a Thread fail with an exception pending. */
+#ifndef KILN_MANAGEMENT_H
+#define KILN_MANAGEMENT_H
+#include "runtime/jni/jni_bridge.h"
+#include "runtime/management/interface.h"
+#include "vm/base/arena.h"
+
+typedef enum { POOL_EDEN, POOL_OLD, POOL_METADATA, POOL_CODE, POOL_COUNT } Pool;
+typedef enum { MANAGER_YOUNG, MANAGER_FULL, MANAGER_METADATA, MANAGER_CODE, MANAGER_COUNT } Manager;
+enum { COLLECTOR_COUNT = MANAGER_FULL + 1 };
+
+/* The four values of a MemoryUsage, in bytes; -1 is undefined. */
+typedef struct {
+    int64_t initial, used, committed, most;
+} Usage;
+
+typedef struct {
+    Manager collector;
+    int64_t number; /* among its collector's, from 1 */
+    const char *cause;
+    int64_t start_nanos, end_nanos; /* since the VM started */
+    int64_t total_nanos;            /* of its collector's so far */
+    Usage before[POOL_COUNT], after[POOL_COUNT];
+} CollectionRecord;
+
+/* usage.c. The caller is running, so no collection is under way. */
+void management_init(void); /* before the first collection */
+bool pool_is_heap(Pool pool);
+bool manager_has_pool(Manager manager, Pool pool);
+Usage pool_usage(Pool pool);
+Usage pool_peak_usage(Pool pool);
+void pool_reset_peak(Pool pool);
+Usage pool_collection_usage(Pool pool); /* after the last collection that covered it */
+Usage total_usage(bool of_heap);
+CollectionRecord last_collection(Manager collector); /* zeros before the first */
+
+/* memory_beans.c */
+Object *manager_bean(Manager manager); /* once the library has asked for it */
+Manager manager_of_bean(jobject bean);
+Pool pool_of_bean(jobject bean);
+Object *usage_object(Thread *t, Usage usage);
+Object *gc_info_object(Thread *t, const CollectionRecord *record);
+jobjectArray management_pools(JNIEnv *env, jobject manager);
+jobjectArray management_managers(JNIEnv *env, jobject pool);
+jobject management_pool_usage(JNIEnv *env, jobject pool);
+jobject management_pool_peak_usage(JNIEnv *env, jobject pool);
+jobject management_pool_collection_usage(JNIEnv *env, jobject pool);
+jobject management_total_usage(JNIEnv *env, jboolean of_heap);
+jint management_extra_items(JNIEnv *env, jobject collector, ExtraItem *items, jint count);
+void management_last_collection(JNIEnv *env, jobject collector, CollectionAnswer *answer);
+
+/* notifications.c */
+void notifications_post(const CollectionRecord *record); /* the world is stopped */
+void management_set_sensor(JNIEnv *env, jobject pool, Threshold kind, jobject sensor);
+jlong management_set_threshold(JNIEnv *env, jobject pool, Threshold kind, jlong bytes);
+void management_announce_collections(JNIEnv *env, jobject collector, jboolean on);
+
+/* thread_counters.c. A thread id of 0 is the caller's; the answer for one that is not alive is -1. */
+bool is_live_java_thread(const Thread *peer);
+Thread *thread_with_id(Thread *t, int64_t id); /* or NULL; needs the thread list's lock, or a stopped world */
+void thread_counters_prepare(Thread *t);       /* before that */
+jlong management_cpu_nanos(JNIEnv *env, jlong id, jboolean with_system_time);
+void management_cpu_nanos_of_each(JNIEnv *env, jlongArray ids, jlongArray answers, jboolean with_system_time);
+jlong management_allocated_bytes(JNIEnv *env, jlong id);
+void management_allocated_bytes_of_each(JNIEnv *env, jlongArray ids, jlongArray answers);
+jlong management_total_allocated_bytes(JNIEnv *env);
+
+/* locks.c. These need a stopped world, and locks_prepare before it stops. */
+typedef struct {
+    Object *lock, *owner; /* a java.lang.Thread; either may be NULL */
+} Obstacle;
+void locks_prepare(Thread *t);
+Obstacle obstacle_of(const Thread *peer);
+Object *synchronizer_owner(const Object *object); /* NULL unless it is an ownable synchronizer, and owned */
+jobjectArray management_find_deadlocks(JNIEnv *env, jboolean monitors_only);
+jobjectArray management_find_monitor_deadlocks(JNIEnv *env);
+
+/* Objects found while the world is stopped are kept as local handles. */
+typedef VEC(jobject) Handles;
+Array *array_of_handles(Thread *t, Class *component, Handles handles);
+
+/* thread_infos.c */
+jint management_thread_infos(JNIEnv *env, jlongArray ids, jint most_frames, jobjectArray infos);
+jobjectArray management_dump_threads(JNIEnv *env, jlongArray ids, jboolean with_monitors, jboolean with_synchronizers,
+                                     jint most_frames);
+
+/* vm_options.c */
+jobjectArray management_option_names(JNIEnv *env);
+jint management_options(JNIEnv *env, jobjectArray names, OptionAnswer *answers, jint count);
+#endif
