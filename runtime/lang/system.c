@@ -96,5 +96,5 @@ JVM_ENTRY jlong JVM_MaxObjectInspectionAge(void)
 
 JVM_ENTRY jint JVM_ActiveProcessorCount(void)
 {
-    return processor_count();
+    return (jint)flags.ActiveProcessorCount;
 }

@@ -4,7 +4,7 @@
 #include "vm/link/dispatch.h"
 #include "vm/link/loader.h"
 #include "vm/thread/blocking.h"
-#include "vm/thread/monitor.h"
+#include "vm/thread/lock_report.h"
 
 #define OWNABLE_CLASS "java/util/concurrent/locks/AbstractOwnableSynchronizer"
 

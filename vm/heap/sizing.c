@@ -1,9 +1,6 @@
 /* How large the generations are. Neither has a place of its own: each is a budget of lines. A budget grows only while
  * its collections take a noticeable share of the time, so a program that does not need memory does not get it. */
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/param.h>
-#include <unistd.h>
 
 #include "vm/flags/flags.h"
 #include "vm/heap/collector.h"
@@ -24,29 +21,9 @@ static size_t eden_budget_lines, eden_lines;
 static int64_t last_end_nanos, last_full_end_nanos;
 static double young_cost;
 
-static size_t machine_memory_bytes(void)
-{
-    static const char *const container_limits[] = {"/sys/fs/cgroup/memory.max",
-                                                   "/sys/fs/cgroup/memory/memory.limit_in_bytes"};
-    size_t bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
-    for (size_t i = 0; i < COUNT_OF(container_limits); i++) {
-        FILE *file = fopen(container_limits[i], "re");
-        if (!file)
-            continue;
-        char text[32];
-        size_t limit = fgets(text, sizeof text, file) ? strtoul(text, NULL, 10) : 0; /* "max" gives 0 */
-        fclose(file);
-        return limit ? MIN(bytes, limit) : bytes;
-    }
-    return bytes;
-}
-
 size_t sizing_capacity_bytes(void)
 {
-    size_t bytes = (size_t)flags.MaxHeapSize;
-    if (!bytes)
-        bytes = MIN(MAX(machine_memory_bytes() / 4, (size_t)flags.InitialHeapSize), HEAP_END - HEAP_BASE);
-    return ALIGN_UP(bytes, HEAP_GRANULE_BYTES);
+    return ALIGN_UP((size_t)flags.MaxHeapSize, HEAP_GRANULE_BYTES);
 }
 
 /* A sliver stays free for the collector: without any, a full heap could not be defragmented. */

@@ -32,7 +32,9 @@ public class MemoryBeans {
         ((NotificationEmitter) memory).addNotificationListener((n, _) -> crossings.add(n.getType()), null, null);
         old.setUsageThreshold(24 * MB);
         old.setCollectionUsageThreshold(24 * MB);
-        kept = new byte[30 * MB];
+        Thread filler = new Thread(() -> kept = new byte[30 * MB]); // leaves no stale pointer on this stack
+        filler.start();
+        filler.join();
         System.gc();
         Set<String> kinds = new TreeSet<>();
         while (kinds.size() < 2) kinds.add(crossings.take());
