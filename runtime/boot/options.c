@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <dlfcn.h>
-#include <errno.h>
 #include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,6 +12,7 @@
 #include "vm/classfile/parser.h"
 #include "vm/flags/flags.h"
 #include "vm/flags/options.h"
+#include "vm/flags/text_file.h"
 #include "vm/link/loader.h"
 
 Options options;
@@ -173,32 +173,19 @@ static bool add_words(Words *words, const char *text, const char *source, bool i
     return true;
 }
 
-static bool add_file(Words *words, const char *path)
-{
-    FILE *file = fopen(path, "re");
-    char *text = NULL;
-    size_t capacity = 0;
-    ssize_t length = file ? getdelim(&text, &capacity, '\0', file) : -1;
-    bool is_read = file && !ferror(file), is_text = length <= 0 || text[length - 1] != '\0';
-    if (!is_read || !is_text)
-        fprintf(stderr, "Could not read the options file '%s': %s\n", path,
-                is_read ? "it is not UTF-8" : strerror(errno));
-    bool ok =
-        is_read && is_text && (length <= 0 || add_words(words, text_after(text, BYTE_ORDER_MARK) ?: text, path, true));
-    free(text);
-    if (file)
-        fclose(file);
-    return ok;
-}
-
 static bool add_word(Words *words, const char *word, bool is_from_file)
 {
     const char *path = text_after(word, "-XX:VMOptionsFile=");
-    if (!path)
+    if (!path) {
         VEC_PUSH(&options.arena, *words, keep(word, strlen(word)));
-    else if (is_from_file)
-        fprintf(stderr, "An options file may not name another, as in %s\n", word);
-    return !path || (!is_from_file && add_file(words, path));
+        return true;
+    }
+    if (is_from_file) {
+        fprintf(stderr, "A VMOptionsFile may not name another, as in %s\n", word);
+        return false;
+    }
+    const char *text = text_file_read(&options.arena, path, "VMOptionsFile");
+    return text && add_words(words, text, path, true);
 }
 
 static bool add_variable(Words *words, const char *name)

@@ -32,7 +32,7 @@ refused 'CompileCommand=exclude,a::b(*' 'not allowed in signature'
 refused CompileCommand=exclude,a::b,c::d "Unrecognized text 'c::d'"
 
 file="$scratch/my commands"
-printf '\xef\xbb\xbfexclude a.É::b  \r\n\r\n  # why\r\n\tinline,c/D.e # why\r\nquiet\r\ndontinline f::g' >"$file"
+printf '\xef\xbb\xbfexclude a.É::b  \r\n\r\n  # why\r\tinline,c/D.e # why\r\nquiet\r\ndontinline f::g' >"$file"
 run 0 "$KILN" "-XX:CompileCommandFile=$file" -XX:CompileCommand=exclude,h::i -version
 diff - "$scratch/stdout" <<'END'
 CompileCommand: exclude a/É.b bool exclude = true

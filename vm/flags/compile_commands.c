@@ -1,11 +1,9 @@
 #include "vm/flags/compile_commands.h"
 
-#include "vm/flags/options.h"
+#include "vm/flags/text_file.h"
 #include "vm/link/class.h"
 
-#include <errno.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 static const char *const command_names[COMMAND_COUNT] = {
@@ -153,8 +151,7 @@ static bool add_line(const char *line, const char *place)
 {
     const char *error = parse_line(line);
     if (error)
-        fprintf(stderr, "CompileCommand: An error occurred during parsing\nError: %s\n%s: '%.*s'\n", error, place,
-                (int)strcspn(line, "\r\n"), line);
+        fprintf(stderr, "CompileCommand: An error occurred during parsing\nError: %s\n%s: '%s'\n", error, place, line);
     return !error;
 }
 
@@ -171,29 +168,12 @@ bool compile_commands_add_list(CompileCommand command, const char *patterns)
     return ok;
 }
 
-static bool refuse_file(const char *path, const char *reason)
-{
-    fprintf(stderr, "CompileCommand: cannot read the CompileCommandFile '%s': %s\n", path, reason);
-    return false;
-}
-
 bool compile_commands_add_file(const char *path)
 {
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return refuse_file(path, strerror(errno));
-    char *line = NULL;
-    size_t capacity = 0;
-    bool ok = true;
-    ssize_t length;
-    for (int number = 1; ok && (length = getline(&line, &capacity, file)) >= 0; number++) {
-        ok = strlen(line) == (size_t)length ? add_line(text_after(line, BYTE_ORDER_MARK) ?: line,
-                                                       arena_printf(&arena, "Line %d of %s", number, path))
-                                            : refuse_file(path, "it holds NUL bytes, as UTF-16 does; save it as UTF-8");
-    }
-    if (ok && ferror(file))
-        ok = refuse_file(path, strerror(errno));
-    free(line);
-    fclose(file);
+    char *rest = text_file_read(&arena, path, "CompileCommandFile");
+    bool ok = rest != NULL;
+    for (int number = 1; ok && rest; number++)
+        for (char *line = strsep(&rest, "\n"); ok && line;) /* a carriage return also ends a command */
+            ok = add_line(strsep(&line, "\r"), arena_printf(&arena, "Line %d of %s", number, path));
     return ok;
 }

@@ -20,8 +20,6 @@ void flags_report_unknown(const char *option);
 /* After the last option: settles the flags that depend on others, or exits if they contradict one another. */
 void flags_finish(void);
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF" /* some editors start a UTF-8 file with it */
-
 /* What follows the prefix, or NULL if the text does not start with it. */
 static inline const char *text_after(const char *text, const char *prefix)
 {
