@@ -13,6 +13,9 @@ void reflect_natives_register(void);   /* runtime/reflect */
 void invoke_natives_register(void);    /* runtime/invoke */
 void foreign_natives_register(void);   /* runtime/foreign */
 
+/* runtime/management */
+void management_init(void); /* after heap_init */
+
 /* runtime/threads */
 bool java_thread_create_main(Thread *t); /* the system and main groups, and the main thread's object */
 /* For AttachCurrentThread; `name` and `group` may be NULL. */

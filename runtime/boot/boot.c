@@ -34,6 +34,7 @@ static Thread *start_subsystems(void)
     foreign_natives_register();
     verify_support_init();
     heap_init();
+    management_init();
     jni_init(java_home);
     Thread *t = thread_attach();
     jni_thread_init(t);
