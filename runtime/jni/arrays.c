@@ -138,24 +138,12 @@ static void copy_region(JNIEnv *env, jarray handle, jsize start, jsize count, vo
 /* NOLINTEND(bugprone-macro-parentheses) */
 FOR_EACH_JNI_PRIMITIVE(DEFINE_ARRAY_FUNCTIONS)
 
-static bool replace_critical(NativeActivation *activation, const Object *from, Object *to)
-{
-    for (int i = 0; activation && i < CRITICAL_SLOTS; i++) {
-        if (activation->critical[i] == from) {
-            activation->critical[i] = to;
-            return true;
-        }
-    }
-    return false;
-}
-
 /* Collections go on meanwhile: only this array stays in place. */
 static void *jni_GetPrimitiveArrayCritical(JNIEnv *env, jarray handle, jboolean *is_copy)
 {
     ENTER_VM(env);
     Array *array = jni_array(handle);
-    if (!replace_critical(t->jni->activation, NULL, &array->object))
-        object_pin(&array->object);
+    VEC_PUSH(NULL, t->jni->critical, &array->object);
     if (is_copy)
         *is_copy = false;
     return array_element_address(array, 0);
@@ -164,7 +152,12 @@ static void *jni_GetPrimitiveArrayCritical(JNIEnv *env, jarray handle, jboolean 
 static void jni_ReleasePrimitiveArrayCritical(JNIEnv *env, jarray handle, void *elements UNUSED, jint mode UNUSED)
 {
     ENTER_VM(env);
-    replace_critical(t->jni->activation, jni_object(handle), NULL);
+    VEC_EACH(held, t->jni->critical) {
+        if (*held == jni_object(handle)) {
+            *held = VEC_POP(t->jni->critical);
+            return;
+        }
+    }
 }
 
 Object *jni_direct_buffer_new(Thread *t, void *address, int64_t capacity)

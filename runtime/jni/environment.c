@@ -158,5 +158,6 @@ void jni_init(const char *java_home)
     runtime_hooks.call_jni = native_call;
     runtime_hooks.visit_roots = jni_visit_roots;
     runtime_hooks.visit_weak_roots = jni_visit_weak_roots;
+    runtime_hooks.visit_ambiguous = jni_visit_critical;
     libraries_init(java_home);
 }

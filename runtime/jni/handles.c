@@ -96,6 +96,7 @@ void jni_thread_free(Thread *t)
         free(chunk);
     }
     free(jni->frames.items);
+    free(jni->critical.items);
     free(jni);
 }
 
@@ -118,6 +119,13 @@ void jni_visit_roots(RootVisitor *visit, void *context)
 void jni_visit_weak_roots(RootVisitor *visit, void *context)
 {
     pool_visit(&weak_globals, visit, context);
+}
+
+void jni_visit_critical(void (*visit)(const void *from, const void *to, void *context), void *context)
+{
+    for (Thread *t = thread_list(); t; t = t->next)
+        if (t->jni && t->jni->critical.count)
+            visit(t->jni->critical.items, t->jni->critical.items + t->jni->critical.count, context);
 }
 
 static jobject shared_add(HandlePool *pool, Object *object)

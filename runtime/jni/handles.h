@@ -16,21 +16,15 @@ typedef struct {
     PoolPosition at;
 } HandlePool;
 
-enum { CRITICAL_SLOTS = 4 };
-
-/* One call of a native method. It lies on the native stack, so the collector leaves in place what it points at. */
-typedef struct {
-    Object *volatile critical[CRITICAL_SLOTS];
-} NativeActivation;
-
 typedef struct JniThread {
     JniEnvironment environment;
     HandlePool locals;
-    VEC(PoolPosition) frames;     /* one for each PushLocalFrame */
-    Object *exception;            /* pending for native code */
-    NativeActivation *activation; /* the innermost; NULL at the base of an attached thread */
+    VEC(PoolPosition) frames; /* one for each PushLocalFrame */
+    Object *exception;        /* pending for native code */
+    VEC(Object *) critical;   /* arrays that native code points into, once for each Get; they do not move */
 } JniThread;
 
 void jni_visit_roots(RootVisitor *visit, void *context);
 void jni_visit_weak_roots(RootVisitor *visit, void *context);
+void jni_visit_critical(void (*visit)(const void *from, const void *to, void *context), void *context);
 #endif

@@ -78,10 +78,10 @@ static jint jni_AttachCurrentThreadAsDaemon(JavaVM *vm UNUSED, void **env, void 
     return attach(env, arguments, true);
 }
 
-/* Makes the thread run, for good, unless it is inside a native method. */
+/* Makes the thread run, for good, unless Java code has called the native code that it is in. */
 static bool enter_from_base(Thread *t)
 {
-    if (t->jni->activation)
+    if (t->stack.anchor.fp)
         return false;
     safepoint_enter_vm(t);
     return true;

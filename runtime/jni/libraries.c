@@ -66,6 +66,12 @@ JVM_ENTRY jboolean JVM_IsStaticallyLinked(void)
     return false;
 }
 
+/* libinstrument asks whether to warn of an agent that is loaded into a running VM. No agent ever gets that far. */
+JVM_ENTRY jboolean JVM_PrintWarningAtDynamicAgentLoad(void)
+{
+    return true;
+}
+
 JVM_ENTRY char *JVM_NativePath(char *path)
 {
     return path;

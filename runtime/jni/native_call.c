@@ -100,10 +100,8 @@ Value native_call(Thread *t, Method *method, Value *args)
     PoolPosition outer_locals = jni->locals.at;
     uint32_t outer_frame_count = jni->frames.count;
     Object *outer_exception = jni->exception;
-    NativeActivation *outer_activation = jni->activation, activation = {0};
     jni->locals.at.deleted = NULL;
     jni->exception = NULL;
-    jni->activation = &activation;
 
     /* Zeroed, or what earlier calls left here would keep objects alive. */
     Value plain_words[PLAIN_WORDS] = {0};
@@ -126,6 +124,5 @@ Value native_call(Thread *t, Method *method, Value *args)
     jni->locals.at = outer_locals;
     jni->frames.count = outer_frame_count;
     jni->exception = outer_exception;
-    jni->activation = outer_activation;
     return result;
 }

@@ -52,7 +52,11 @@
         __atomic_store_n((Type *)unsafe_address(args + 1), (Type)AS##_OUT(args[3]), __ATOMIC_SEQ_CST); \
         AS##_BARRIER(args);                                                                            \
         return NO_VALUE;                                                                               \
-    }
+    }                                                                                                  \
+    DEFINE_GUARDED(get##name, !args[1].ref)                                                            \
+    DEFINE_GUARDED(put##name, !args[1].ref)                                                            \
+    DEFINE_GUARDED(get##name##Volatile, !args[1].ref)                                                  \
+    DEFINE_GUARDED(put##name##Volatile, !args[1].ref)
 FOR_EACH_TYPE(AS_ACCESSORS)
 
 #define AS_ATOMICS(name, Type, descriptor, AS)                                                                    \
@@ -71,7 +75,9 @@ FOR_EACH_TYPE(AS_ACCESSORS)
     static Value compareAndSet##name(UNUSED Thread *t, Value *args)                                               \
     {                                                                                                             \
         return INT_VALUE(exchange##name(args) == (Type)AS##_OUT(args[3]));                                        \
-    }
+    }                                                                                                             \
+    DEFINE_GUARDED(compareAndExchange##name, !args[1].ref)                                                        \
+    DEFINE_GUARDED(compareAndSet##name, !args[1].ref)
 FOR_EACH_ATOMIC_TYPE(AS_ATOMICS)
 
 static Value full_fence(UNUSED Thread *t, UNUSED Value *args)
@@ -87,13 +93,13 @@ static Value get_uncompressed_object(UNUSED Thread *t, Value *args)
 
 /* clang-format off */
 #define AS_ACCESSOR_ENTRIES(name, Type, descriptor, AS) \
-    {UNSAFE, "get" #name, PLACE ")" descriptor, get##name}, \
-    {UNSAFE, "put" #name, PLACE descriptor ")V", put##name}, \
-    {UNSAFE, "get" #name "Volatile", PLACE ")" descriptor, get##name##Volatile}, \
-    {UNSAFE, "put" #name "Volatile", PLACE descriptor ")V", put##name##Volatile},
+    {UNSAFE, "get" #name, PLACE ")" descriptor, get##name##_guarded}, \
+    {UNSAFE, "put" #name, PLACE descriptor ")V", put##name##_guarded}, \
+    {UNSAFE, "get" #name "Volatile", PLACE ")" descriptor, get##name##Volatile_guarded}, \
+    {UNSAFE, "put" #name "Volatile", PLACE descriptor ")V", put##name##Volatile_guarded},
 #define AS_ATOMIC_ENTRIES(name, Type, descriptor, AS) \
-    {UNSAFE, "compareAndExchange" #name, PLACE descriptor descriptor ")" descriptor, compareAndExchange##name}, \
-    {UNSAFE, "compareAndSet" #name, PLACE descriptor descriptor ")Z", compareAndSet##name},
+    {UNSAFE, "compareAndExchange" #name, PLACE descriptor descriptor ")" descriptor, compareAndExchange##name##_guarded}, \
+    {UNSAFE, "compareAndSet" #name, PLACE descriptor descriptor ")Z", compareAndSet##name##_guarded},
 
 static const VmNativeEntry natives[] = {
     FOR_EACH_TYPE(AS_ACCESSOR_ENTRIES)

@@ -58,6 +58,10 @@ static Value copy_swap_memory(UNUSED Thread *t, Value *args)
     return NO_VALUE;
 }
 
+DEFINE_GUARDED(set_memory, !args[1].ref)
+DEFINE_GUARDED(copy_memory, !args[1].ref || !args[3].ref)
+DEFINE_GUARDED(copy_swap_memory, !args[1].ref || !args[3].ref)
+
 /* Java calls these only if UnsafeConstants names a size for flushed cache lines. */
 static Value write_back(Thread *t, UNUSED Value *args)
 {
@@ -67,8 +71,8 @@ static Value write_back(Thread *t, UNUSED Value *args)
 
 static const VmNativeEntry natives[] = {
     {UNSAFE, "allocateMemory0", NULL, allocate_memory}, {UNSAFE, "reallocateMemory0", NULL, reallocate_memory},
-    {UNSAFE, "freeMemory0", NULL, free_memory},         {UNSAFE, "setMemory0", NULL, set_memory},
-    {UNSAFE, "copyMemory0", NULL, copy_memory},         {UNSAFE, "copySwapMemory0", NULL, copy_swap_memory},
+    {UNSAFE, "freeMemory0", NULL, free_memory},         {UNSAFE, "setMemory0", NULL, set_memory_guarded},
+    {UNSAFE, "copyMemory0", NULL, copy_memory_guarded}, {UNSAFE, "copySwapMemory0", NULL, copy_swap_memory_guarded},
     {UNSAFE, "writeback0", NULL, write_back},           {UNSAFE, "writebackPreSync0", NULL, write_back},
     {UNSAFE, "writebackPostSync0", NULL, write_back},
 };

@@ -3,7 +3,7 @@
 # shellcheck source=tests/harness.sh
 source "$(dirname "$0")/../harness.sh"
 
-compile_fixtures NativeCalls
+compile_fixtures NativeCalls LibraryUnloading
 cc -shared -fPIC -pthread -I"$JDK/include" -I"$JDK/include/linux" tests/cli/fixtures/native_calls.c -o "$scratch/calls.so"
 program=(--enable-native-access=ALL-UNNAMED -cp "$scratch/classes" NativeCalls "$scratch/calls.so")
 
@@ -13,3 +13,11 @@ for flag in -Xmixed -XX:CollectEvery=499; do
     run 0 "$KILN" "$flag" "${program[@]}"
     diff "$scratch/expected" "$scratch/stdout"
 done
+
+cc -shared -fPIC -xc - -o "$scratch/brief.so" <<'END'
+#include <unistd.h>
+int JNI_OnLoad(void *vm, void *reserved) { return write(1, "load ", 5) ? 0x10008 : -1; }
+void JNI_OnUnload(void *vm, void *reserved) { (void)!write(1, "unload ", 7); }
+END
+run 0 "$KILN" -Xint --enable-native-access=ALL-UNNAMED -cp "$scratch/classes" LibraryUnloading "$scratch/brief.so"
+expect stdout '^load unload load '

@@ -1,0 +1,6 @@
+#include "runtime/boot/fault_place.h"
+
+FaultPlace fault_place(const ucontext_t *context)
+{
+    return (FaultPlace){context->uc_mcontext.pc, context->uc_mcontext.regs[29]};
+}

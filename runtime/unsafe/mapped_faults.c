@@ -1,0 +1,27 @@
+/* Memory that maps a file raises SIGBUS where the file has been cut short, or cannot be read. */
+#include <setjmp.h>
+
+#include "runtime/unsafe/unsafe.h"
+#include "vm/exception/exception.h"
+
+static _Thread_local sigjmp_buf *volatile recovery;
+
+Value unsafe_run_guarded(Thread *t, Value *args, VmNative *access)
+{
+    sigjmp_buf here;
+    if (sigsetjmp(here, false)) { /* the handler blocks no signal, so there is no mask to restore */
+        recovery = NULL;
+        throw_new(t, JAVA_LANG("InternalError"), "a fault occurred in an unsafe memory access operation");
+        return NO_VALUE;
+    }
+    recovery = &here;
+    Value result = access(t, args);
+    recovery = NULL;
+    return result;
+}
+
+void unsafe_recover_from_bus_error(void)
+{
+    if (recovery)
+        siglongjmp(*recovery, 1);
+}

@@ -1,0 +1,32 @@
+#!/bin/bash
+# A fault ends in a report with the flags, the tier and both stacks; one in a truncated mapped file is an InternalError.
+# shellcheck source=tests/harness.sh
+source "$(dirname "$0")/../harness.sh"
+
+ulimit -c 0
+readonly SEGMENTATION_FAULT=139
+compile_fixtures Faults 2>/dev/null
+program=(--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -cp "$scratch/classes" Faults)
+
+run $SEGMENTATION_FAULT "$KILN" -Xint "${program[@]}" wild 0
+expect stderr 'fatal signal: Segmentation fault at address 0x8'
+expect stderr '^Flags: .*-Xint'
+expect stderr "^Running: the VM's own C"
+expect stderr '^getInt.* at access.c'
+expect stderr '^  Faults.readWild\(I\)V bci .*, line 19, interpreted'
+
+run $SEGMENTATION_FAULT "$KILN" -Xbatch -XX:-TieredCompilation "${program[@]}" wild 50000
+expect stderr '^Running: tier 4 code of '
+expect stderr '^  Faults.main'
+
+cc -shared -fPIC -xc - -o "$scratch/deep.so" <<<'void recurse(void) { volatile char room[512]; recurse(); }'
+run $SEGMENTATION_FAULT "$KILN" "${program[@]}" recurse "$scratch/deep.so"
+expect stderr '^Running: native code'
+expect stderr 'deep.so\(recurse'
+expect stderr '^  Faults.main'
+
+run 0 "$KILN" "${program[@]}" truncated "$scratch/mapped"
+for access in get put swap copy 'copy reversed' fill; do
+    expect stdout "^$access: a fault occurred in an unsafe memory access operation"
+done
+expect stdout '^grown again: 42'
