@@ -21,6 +21,8 @@ expect stderr '\[class,load\] Churn '
 expect_no stdout '\[info\]'
 run 0 "$KILN" -verbose:gc -Xlog:disable -cp "$scratch/classes" Churn
 expect_no stdout '\[gc\]'
+run 0 "$KILN" -Xlog:gc -Xlog:gc:stderr -version
+expect stderr 'one output, which is now stderr'
 run 1 "$KILN" "-Xloggc:$scratch/absent/gc.log" -version
 expect stderr 'cannot open the log file'
 run 1 "$KILN" -Xlog:gc=loud -version

@@ -16,15 +16,16 @@
                 "ObjectAlignmentInBytes=8 -ExplicitGCInvokesConcurrent -PrintGCDetails", \
                 "-Xshare:off -Xshare:auto -server", \
                 "kiln behaves as asked") \
-    X(ANSWERED, "Use*GC", "", \
+    X(ANSWERED, "Use*GC *ActAsServerClassMachine", "", \
                 "kiln has one collector, which is generational and moving, and stops all threads") \
     X(ANSWERED, "G1* Z[A-Z]* Shenandoah* Epsilon* CMS* *GCThreads UseDynamicNumberOfGCThreads ParallelRefProcEnabled " \
-                "ExplicitGCInvokesConcurrent* InitiatingHeapOccupancyPercent UseCondCardMark UseNUMA*", "", \
+                "ExplicitGCInvokesConcurrent* InitiatingHeapOccupancyPercent UseCondCardMark UseNUMA* " \
+                "ClassUnloadingWithConcurrentMark", "", \
                 "kiln's one collector runs on one thread while the others are stopped") \
     X(ANSWERED, "MaxGCPauseMillis GCPauseIntervalMillis GCTimeRatio GCTimeLimit GCHeapFreeLimit UseGCOverheadLimit " \
                 "NewRatio MaxNewSize OldSize MinHeapSize SoftMaxHeapSize *SurvivorRatio *TenuringThreshold AlwaysTenure " \
                 "NeverTenure PretenureSizeThreshold *HeapFreeRatio ShrinkHeapInSteps UseAdaptiveSizePolicy " \
-                "AdaptiveSizePolicy* AggressiveHeap ScavengeBeforeFullGC SoftRefLRUPolicyMSPerMB *TLAB TLAB* MinTLABSize", \
+                "AllocatePrefetch* AdaptiveSizePolicy* AggressiveHeap ScavengeBeforeFullGC SoftRefLRUPolicyMSPerMB *TLAB TLAB* MinTLABSize", \
                 "-Xmaxf* -Xminf*", \
                 "kiln's collector tunes itself, within -Xms, -Xmx and -Xmn") \
     X(ANSWERED, "UseStringDeduplication StringDeduplication* StringTableSize SymbolTableSize CompactStrings", "", \
@@ -52,14 +53,16 @@
                 "UseSuperWord UseAVX UseSSE MaxVectorSize Loop* UseCountedLoopSafepoints UseLoopPredicate " \
                 "Eliminate* OptimizeStringConcat OptimizeFill DontCompileHugeMethods *Intrinsic *Intrinsics " \
                 "AggressiveOpts UseFastAccessorMethods TrustFinalNonStaticFields PerMethodTrapLimit Per*RecompilationCutoff " \
-                "PreserveFramePointer CompilerDirectivesFile", "", \
+                "PreserveFramePointer CompilerDirectivesFile C1* UseAES UseSHA UseFMA UseBMI* UseVector* *TypeProfile " \
+                "UseBimorphicInlining UseInlineCaches RangeCheckElimination EscapeAnalysis* UseDynamicNumberOfCompilerThreads", "", \
                 "it steers HotSpot's compilers; kiln's take the flags in -XX:+PrintFlagsFinal") \
     X(ANSWERED, "PrintAssembly* PrintOptoAssembly LogCompilation LogFile LogVMOutput DebugNonSafepoints CITime " \
                 "PrintCodeCache DumpPerfMapAtExit TraceDeoptimization", "", \
                 "kiln has -XX:+PrintCompilation, +PrintInlining, +PrintDeoptimization, +PerfMap and PrintIR=all") \
     X(ANSWERED, "PrintGC*Stamps PrintGCApplication* PrintGCCause PrintHeapAtGC PrintTenuringDistribution *GCLogFile?* TraceClass* PrintSafepointStatistics " \
-                "PrintVMOptions PrintWarnings DisplayVMOutput* Flags", "-verbose:jni -verbose:module", \
-                "kiln has -Xlog:gc, -Xlog:class+load and -XX:+PrintCommandLineFlags, and warns on stderr") \
+                "PrintVMOptions PrintWarnings DisplayVMOutput* Flags PrintFlags[IR]* VerifyBeforeGC VerifyAfterGC", \
+                "-verbose:jni -verbose:module -Xinternalversion", \
+                "kiln has -Xlog:gc, -Xlog:class+load, -XX:+PrintFlagsFinal and -XX:+VerifyHeap, and warns on stderr") \
     X(ANSWERED, "OmitStackTraceInFastThrow StackTraceInThrowable", "", \
                 "kiln records the stack trace of every exception") \
     X(ANSWERED, "UseBiasedLocking BiasedLocking* LockingMode UseHeavyMonitors GuaranteedSafepointInterval " \

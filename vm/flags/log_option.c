@@ -50,8 +50,12 @@ static bool select_logs(const char *tags, const char *level, const char *output)
         if (!is_one_of(logs[i].tags, strcmp(tags, "all") == 0 ? "*" : tags))
             continue;
         FlagInfo *enabled = &flag_info[logs[i].enabled], *destination = &flag_info[logs[i].output];
-        if (!on && output && strcmp(output, *(FlagSTRING *)destination->value ?: "stdout") != 0)
+        const char *previous = *(FlagSTRING *)destination->value ?: "stdout";
+        bool is_elsewhere = output && strcmp(output, previous) != 0;
+        if (is_elsewhere && !on)
             continue; /* it silences another output */
+        if (is_elsewhere && *(FlagBOOL *)enabled->value)
+            warn_user("the log %s has one output, which is now %s and not %s", logs[i].tags, output, previous);
         *(FlagBOOL *)enabled->value = on;
         *(FlagSTRING *)destination->value = on ? output : "stdout";
         enabled->origin = destination->origin = FLAG_FROM_COMMAND_LINE;
