@@ -3,7 +3,6 @@
 
 #include "runtime/jni/jni_bridge.h"
 #include "runtime/lang/lang.h"
-#include "runtime/management/management.h"
 #include "vm/flags/flags.h"
 #include "vm/interp/call.h"
 #include "vm/interp/vm_native.h"
@@ -35,7 +34,6 @@ static const VmNativeEntry natives[] = {
 void system_natives_register(void)
 {
     vm_native_register(natives, COUNT_OF(natives));
-    management_init();
 }
 
 JVM_ENTRY void JVM_ArrayCopy(JNIEnv *env, UNUSED jclass system, jobject from, jint from_index, jobject to,

@@ -25,7 +25,6 @@ typedef struct {
 } CollectionRecord;
 
 /* usage.c. The caller is running, so no collection is under way. */
-void management_init(void); /* before the first collection */
 bool pool_is_heap(Pool pool);
 bool manager_has_pool(Manager manager, Pool pool);
 Usage pool_usage(Pool pool);

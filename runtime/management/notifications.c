@@ -18,20 +18,25 @@ typedef struct {
     bool is_on;
 } Alarm;
 
+typedef struct {
+    CollectionRecord record;
+    bool is_announced; /* a listener hears of no collection from before it was added */
+} Post;
+
 static Alarm usage_alarms[POOL_COUNT], collection_alarms[POOL_COUNT];
 static atomic_bool is_announced[COLLECTOR_COUNT];
 
 static atomic_bool is_started;
 static Wakeup news;
 /* Written while the world is stopped and read while it runs, so it needs no lock. */
-static CollectionRecord queue[QUEUE_CAPACITY];
+static Post queue[QUEUE_CAPACITY];
 static uint64_t posted, taken;
 
 void notifications_post(const CollectionRecord *record)
 {
     if (!is_started || posted - taken == QUEUE_CAPACITY)
         return;
-    queue[posted++ % QUEUE_CAPACITY] = *record;
+    queue[posted++ % QUEUE_CAPACITY] = (Post){*record, is_announced[record->collector]};
     wakeup_signal(&news);
 }
 
@@ -72,14 +77,15 @@ static void announce(Thread *t, const CollectionRecord *record)
     exception_take(t);
 }
 
-static void deliver(Thread *t, CollectionRecord record)
+static void deliver(Thread *t, Post post)
 {
+    CollectionRecord record = post.record;
     for (Pool pool = 0; pool < POOL_COUNT; pool++) {
         check_alarm(t, &usage_alarms[pool], record.after[pool], false);
         if (manager_has_pool(record.collector, pool))
             check_alarm(t, &collection_alarms[pool], record.after[pool], true);
     }
-    if (is_announced[record.collector])
+    if (post.is_announced)
         announce(t, &record);
 }
 

@@ -5,6 +5,7 @@
 
 #include "jit/cache/code_cache.h"
 #include "runtime/management/management.h"
+#include "runtime/services.h"
 #include "vm/base/metadata.h"
 #include "vm/events/events.h"
 #include "vm/flags/flags.h"

@@ -3,6 +3,8 @@
 #include <criterion/criterion.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "vm/base/metadata.h"
 #include "vm/flags/flags.h"
@@ -301,6 +303,42 @@ Test(collector, gathers_scattered_objects_to_make_room_for_a_large_one)
     size_t kept = thin_list(4);
     cr_assert_eq(kept, (node_count + 3) / 4);
     cr_assert_not_null(array_new(t, bytes_class, 3 * MB));
+    cr_assert_eq(thin_list(1), kept);
+}
+
+static __attribute__((noinline)) void pin_every(size_t period)
+{
+    size_t i = 0;
+    for (Object *node = roots[0]; node; node = ref_decode(*child_field(node, 0)))
+        if (i++ % period == 0)
+            object_pin(node);
+}
+
+static size_t resident_heap_bytes(void)
+{
+    size_t page_bytes = (size_t)getpagesize(), resident = 0;
+    for (char *page = line_address(space.first_line); page < line_address(space.top_line); page += page_bytes) {
+        unsigned char state = 0;
+        mincore(page, page_bytes, &state);
+        resident += state & 1 ? page_bytes : 0;
+    }
+    return resident;
+}
+
+Test(collector, finds_room_for_a_large_object_although_pinned_ones_are_everywhere)
+{
+    flags.UseTransparentHugePages = false;
+    start_heap(6, 16L * MB, 0);
+    build_list(16UL * MB * 9 / 10 / node_class->instance_bytes);
+    size_t kept = thin_list(40000);
+    pin_every(1);
+    for (int i = 0; i < 5; i++) {
+        Array *array = array_new(t, bytes_class, (5 + i % 2) * MB);
+        cr_assert_not_null(array);
+        cr_assert_eq(ARRAY_DATA(uint8_t, array)[MB], 0);
+        memset(ARRAY_DATA(uint8_t, array), 0xff, (size_t)array->length);
+        cr_assert_leq(resident_heap_bytes(), 16UL * MB);
+    }
     cr_assert_eq(thin_list(1), kept);
 }
 

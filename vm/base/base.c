@@ -68,14 +68,23 @@ void *checked_realloc(void *memory, size_t size_bytes)
     return require_memory(realloc(memory, size_bytes ? size_bytes : 1));
 }
 
-void reserve_fixed(uintptr_t address, size_t size_bytes, const char *purpose)
+bool try_reserve_fixed(uintptr_t address, size_t size_bytes)
 {
-    /* The result is compared because qemu 7.2 takes MAP_FIXED_NOREPLACE as a hint. */
     void *memory = mmap((void *)address, size_bytes, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1, 0);
-    if (memory != (void *)address)
+    /* qemu 7.2 takes MAP_FIXED_NOREPLACE as a hint. */
+    if (memory != MAP_FAILED && memory != (void *)address) {
+        munmap(memory, size_bytes);
+        errno = EEXIST;
+    }
+    return memory == (void *)address;
+}
+
+void reserve_fixed(uintptr_t address, size_t size_bytes, const char *purpose)
+{
+    if (!try_reserve_fixed(address, size_bytes))
         exit_with_error("cannot reserve %zu KB at %p for %s: %s", size_bytes >> 10, (void *)address, purpose,
-                        memory == MAP_FAILED && errno != EEXIST
+                        errno != EEXIST
                             ? strerror(errno)
                             : "the address is in use; a program that embeds kiln must be position-independent");
 }

@@ -93,6 +93,7 @@ void *checked_realloc(void *memory, size_t size_bytes) __attribute__((returns_no
 
 /* Reserves zeroed read-write memory at exactly this address, or exits with a message that names `purpose`. */
 void reserve_fixed(uintptr_t address, size_t size_bytes, const char *purpose);
+bool try_reserve_fixed(uintptr_t address, size_t size_bytes); /* sets errno instead */
 
 int64_t monotonic_nanos(void);
 int64_t wall_clock_millis(void);

@@ -44,6 +44,14 @@ static AllocationBuffer zeroed_buffer(Run run)
     return (AllocationBuffer){run.start, run.end};
 }
 
+static void open_eden(Run run)
+{
+    if (run.start) {
+        space_set_start(run.start);
+        sizing_count_eden(line_of(run.end) - line_of(run.start));
+    }
+}
+
 /* Empty if it is time to collect. */
 static AllocationBuffer take_eden(size_t size_bytes, size_t wanted_lines)
 {
@@ -56,10 +64,7 @@ static AllocationBuffer take_eden(size_t size_bytes, size_t wanted_lines)
         if (!run.start)
             run = space_take(least_lines, most_lines, LINE_EDEN);
     }
-    if (run.start) {
-        space_set_start(run.start);
-        sizing_count_eden(line_of(run.end) - line_of(run.start));
-    }
+    open_eden(run);
     pthread_mutex_unlock(&allocation_lock);
     return zeroed_buffer(run);
 }
@@ -110,12 +115,25 @@ static size_t wanted_buffer_lines(const Thread *t, size_t size_bytes)
     return MIN(LEAST_BUFFER_LINES + lines_for(t->allocated_bytes / 8), BLOCK_LINES);
 }
 
-bool allocator_refill(Thread *t, size_t size_bytes)
+static bool replace_buffer(Thread *t, AllocationBuffer buffer)
 {
     retire_buffer(t);
-    t->buffer = take_eden(size_bytes, wanted_buffer_lines(t, size_bytes));
-    t->allocated_bytes += room_bytes(&t->buffer);
-    return t->buffer.top != NULL;
+    t->buffer = buffer;
+    t->allocated_bytes += room_bytes(&buffer);
+    return buffer.top != NULL;
+}
+
+bool allocator_refill(Thread *t, size_t size_bytes)
+{
+    return replace_buffer(t, take_eden(size_bytes, wanted_buffer_lines(t, size_bytes)));
+}
+
+bool allocator_refill_with_annex(Thread *t, size_t size_bytes)
+{
+    size_t lines = lines_for(size_bytes);
+    Run run = lines <= sizing_allocatable_lines() ? space_take_with_annex(lines) : (Run){0};
+    open_eden(run);
+    return replace_buffer(t, zeroed_buffer(run));
 }
 
 /* Threads without a java.lang.Thread are spared, since the first of them boots the VM. */

@@ -1,4 +1,5 @@
 /* The steps of a collection, and which collection to run when. */
+#include <string.h>
 #include <sys/param.h>
 
 #include "vm/events/events.h"
@@ -6,6 +7,8 @@
 #include "vm/heap/collector.h"
 #include "vm/link/loader.h"
 #include "vm/thread/safepoint.h"
+
+enum { WIPED_STACK_BYTES = 8 << 10 };
 
 static uint64_t young_collections, full_collections;
 static size_t initial_bytes;
@@ -26,8 +29,9 @@ void heap_init(void)
 
 HeapUsage heap_usage(void)
 {
-    size_t used_lines = space.used_lines;
-    size_t committed_lines = MAX(MAX(space.top_line - space.first_line, used_lines), sizing_target_lines());
+    size_t used_lines = MIN(space.used_lines, space_capacity_lines());
+    size_t touched_lines = MIN(space.top_line, space.end_line) - space.first_line;
+    size_t committed_lines = MAX(MAX(touched_lines, used_lines), sizing_target_lines());
     size_t eden_lines = MIN(sizing_eden_lines(), used_lines); /* other threads may be allocating */
     size_t eden_room_lines = MAX(sizing_eden_budget_lines(), eden_lines) - eden_lines;
     return (HeapUsage){
@@ -99,7 +103,7 @@ static void collect(Collection collection)
         verify_heap("after");
 
     sizing_adapt(full, start_nanos, end_nanos);
-    if (full)
+    if (full || space.top_line > space.end_line)
         space_trim(sizing_target_lines());
     if (observe_end)
         observe_end();
@@ -131,7 +135,25 @@ static bool escalate(Thread *t, size_t size_bytes)
         if (collect_and_refill(t, COLLECT_TIGHT, size_bytes))
             return true;
     } while (space.used_lines + BLOCK_LINES < used_before);
-    return lines_for(size_bytes) <= sizing_allocatable_lines() && collect_and_refill(t, COLLECT_WINDOW, size_bytes);
+    if (lines_for(size_bytes) > sizing_allocatable_lines())
+        return false;
+    return collect_and_refill(t, COLLECT_WINDOW, size_bytes) || allocator_refill_with_annex(t, size_bytes);
+}
+
+static __attribute__((noinline)) void wipe_dead_stack(void)
+{
+    char dead[WIPED_STACK_BYTES];
+    explicit_bzero(dead, sizeof dead);
+}
+
+/* Words that later frames leave unwritten are scanned too, so no old pointers should lie where those frames will be:
+ * neither the program's under the collector's frames, nor the collector's under the program's. */
+static void stop_and_collect(Thread *t, void (*operation)(Thread *t, void *argument), void *argument)
+{
+    wipe_dead_stack();
+    safepoint_stop_world(t, operation, argument);
+    wipe_dead_stack();
+    references_notify(t);
 }
 
 typedef struct {
@@ -149,8 +171,7 @@ static void grant_request(Thread *t, void *argument)
 bool collector_make_room(Thread *t, size_t size_bytes)
 {
     Request request = {.size_bytes = size_bytes};
-    safepoint_stop_world(t, grant_request, &request);
-    references_notify(t);
+    stop_and_collect(t, grant_request, &request);
     return request.granted;
 }
 
@@ -161,8 +182,7 @@ static void collect_operation(UNUSED Thread *t, void *collection)
 
 void collector_run(Thread *t, Collection collection)
 {
-    safepoint_stop_world(t, collect_operation, &collection);
-    references_notify(t);
+    stop_and_collect(t, collect_operation, &collection);
 }
 
 void heap_collect(Thread *t)

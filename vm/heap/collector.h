@@ -25,6 +25,7 @@ static inline bool collection_is_full(const Collection *collection)
 
 /* allocate.c */
 bool allocator_refill(Thread *t, size_t size_bytes); /* gives the thread a buffer with that much room, if it may */
+bool allocator_refill_with_annex(Thread *t, size_t size_bytes);
 void allocator_retire_buffers(void);
 void allocator_keep_pinned_buffer(void); /* in a full collection */
 

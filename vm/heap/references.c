@@ -95,7 +95,7 @@ void references_end(void)
 {
     *soft_clock() = events_uptime_nanos() / 1000000;
     if (is_full)
-        used_lines_after_full = space.used_lines;
+        used_lines_after_full = space_capacity_lines() - space_free_lines();
 }
 
 void references_visit_pending(RootVisitor *visit, void *context)

@@ -10,6 +10,7 @@
 #include "vm/heap/heap.h"
 
 enum { HUGE_PAGE_BYTES = 2 << 20, HUGE_PAGE_LINES = HUGE_PAGE_BYTES / LINE_BYTES, RUN_CLASSES = 32 };
+enum { ANNEX_CAPACITIES = 2 }; /* so that an array in it can grow by copying */
 
 /* No positive int, and so no address of code or metadata, decodes to this address or above. A heap that starts here
  * is spared most false hits of the conservative scan. */
@@ -20,6 +21,7 @@ Space space;
 /* Next fit, with a cursor for each power of two, so that a long request does not skip holes that short ones can use. */
 static size_t cursors[RUN_CLASSES];
 static size_t shortest_refused_lines;
+static size_t mapped_end_line; /* the annex is mapped only when needed, as `ulimit -v` may leave no room for it */
 
 static void rewind_cursors(void)
 {
@@ -46,9 +48,10 @@ void space_init(size_t capacity_bytes)
         madvise((char *)base + HUGE_PAGE_BYTES, capacity_bytes - HUGE_PAGE_BYTES, MADV_HUGEPAGE);
 
     space.first_line = space.top_line = base >> LINE_SHIFT;
-    space.end_line = space.first_line + lines_for(capacity_bytes);
+    space.end_line = mapped_end_line = space.first_line + lines_for(capacity_bytes);
+    space.annex_end_line = MIN(space.end_line + ANNEX_CAPACITIES * space_capacity_lines(), HEAP_END >> LINE_SHIFT);
     space.lines = space_map_table((HEAP_END >> LINE_SHIFT) + BLOCK_LINES);
-    space.starts = (uint64_t *)space_map_table(space_capacity_lines() * sizeof(uint64_t)) - space.first_line;
+    space.starts = (uint64_t *)space_map_table((space.annex_end_line - space.first_line) * sizeof(uint64_t)) - space.first_line;
     rewind_cursors();
 }
 
@@ -60,9 +63,9 @@ void space_touch(size_t lines)
 }
 
 /* Tests each candidate from its far end, so that a used line there skips the whole length. 0 if there is none. */
-static size_t find_free_run(size_t start, size_t length)
+static size_t find_free_run(size_t start, size_t length, size_t end_line)
 {
-    for (size_t free_until = start; start + length <= space.end_line;) {
+    for (size_t free_until = start; start + length <= end_line;) {
         size_t end = start + length;
         size_t probe = MIN(end, space.top_line);
         while (probe > free_until && space.lines[probe - 1] == LINE_FREE)
@@ -75,15 +78,24 @@ static size_t find_free_run(size_t start, size_t length)
     return 0;
 }
 
+static Run claim(size_t start, size_t end, LineState state)
+{
+    Run run = {line_address(start), line_address(end), .is_zero = start >= space.top_line};
+    memset(&space.lines[start], state, end - start);
+    space.used_lines += end - start;
+    space.top_line = MAX(space.top_line, end);
+    return run;
+}
+
 Run space_take(size_t least_lines, size_t most_lines, LineState state)
 {
     if (least_lines >= shortest_refused_lines || least_lines > space_free_lines())
         return (Run){0};
     size_t *cursor = &cursors[63 - __builtin_clzl(least_lines)];
     /* Memory is reused before the heap grows by a large object, which the cursor may have passed a place for. */
-    size_t start = find_free_run(*cursor, least_lines);
+    size_t start = find_free_run(*cursor, least_lines, space.end_line);
     if (!start || (least_lines >= HUGE_PAGE_LINES && start + least_lines > space.top_line))
-        start = find_free_run(space.first_line, least_lines);
+        start = find_free_run(space.first_line, least_lines, space.end_line);
     if (!start) {
         shortest_refused_lines = least_lines;
         return (Run){0};
@@ -91,13 +103,35 @@ Run space_take(size_t least_lines, size_t most_lines, LineState state)
     size_t end = start + least_lines;
     for (size_t limit = MIN(start + most_lines, space.end_line); end < limit && space.lines[end] == LINE_FREE;)
         end++;
-
-    Run run = {line_address(start), line_address(end), .is_zero = start >= space.top_line};
-    memset(&space.lines[start], state, end - start);
-    space.used_lines += end - start;
-    space.top_line = MAX(space.top_line, end);
     *cursor = end;
-    return run;
+    return claim(start, end, state);
+}
+
+static void release_free_pages(size_t first)
+{
+    size_t page_lines = (size_t)getpagesize() / LINE_BYTES;
+    while (first < space.top_line) {
+        size_t end = space_find(space.lines, first, UINT8_MAX);
+        size_t from = ALIGN_UP(first, page_lines), to = end / page_lines * page_lines;
+        if (from < to)
+            madvise(line_address(from), (to - from) * LINE_BYTES, MADV_DONTNEED);
+        first = end + 1;
+    }
+}
+
+Run space_take_with_annex(size_t lines)
+{
+    size_t start = find_free_run(space.first_line, lines, space.annex_end_line);
+    if (!start)
+        return (Run){0};
+    size_t end = ALIGN_UP(start + lines, HUGE_PAGE_LINES);
+    if (end > mapped_end_line) {
+        if (!try_reserve_fixed((uintptr_t)line_address(mapped_end_line), (end - mapped_end_line) * LINE_BYTES))
+            return (Run){0};
+        mapped_end_line = end;
+    }
+    release_free_pages(space.first_line);
+    return claim(start, start + lines, LINE_EDEN);
 }
 
 void space_give_back(char *unused, char *end)
@@ -220,4 +254,5 @@ void space_trim(size_t wanted_lines)
     top = ALIGN_UP(top, HUGE_PAGE_LINES);
     if (top < space.top_line && madvise(line_address(top), (space.top_line - top) * LINE_BYTES, MADV_DONTNEED) == 0)
         space.top_line = top;
+    release_free_pages(space.end_line);
 }

@@ -30,6 +30,9 @@ typedef struct {
      * to: from there objects follow one another, and then zeros. In condemned lines, these are the mark bits. */
     uint64_t *starts;
     size_t first_line, end_line;
+    /* The annex is the address space from end_line to here, for an object that fits no gap between pinned ones. Its
+     * lines count against the capacity like any others. */
+    size_t annex_end_line;
     size_t top_line; /* from here on all is free, zero and not resident */
     size_t used_lines;
 } Space;
@@ -62,7 +65,7 @@ static inline size_t space_capacity_lines(void)
 
 static inline size_t space_free_lines(void)
 {
-    return space_capacity_lines() - space.used_lines;
+    return space.used_lines < space_capacity_lines() ? space_capacity_lines() - space.used_lines : 0;
 }
 
 static inline uint64_t start_bit(const void *address)
@@ -86,6 +89,8 @@ void *space_map_table(size_t size_bytes); /* zeroed, and resident only where it 
 
 /* Gives `state` to a run of free lines, at a low address. Its start is NULL if there is none of `least_lines`. */
 Run space_take(size_t least_lines, size_t most_lines, LineState state);
+/* An eden run that may reach into the annex. The free pages elsewhere go back to the system in exchange. */
+Run space_take_with_annex(size_t lines);
 void space_give_back(char *unused, char *end); /* the whole lines at the end of a run */
 void space_withhold(size_t line);              /* condemns a free line, so that nothing is copied into it */
 
@@ -106,6 +111,6 @@ Object *space_object_containing(const void *address);
 void space_condemn(bool full);
 /* Frees the condemned lines that were not kept, and ages the others. */
 void space_sweep(bool full);
-/* Returns to the system the free memory at the top that lies beyond `wanted_lines`. */
+/* Returns to the system the free memory at the top that lies beyond `wanted_lines`, and all in the annex. */
 void space_trim(size_t wanted_lines);
 #endif

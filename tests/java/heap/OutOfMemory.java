@@ -39,13 +39,12 @@ public class OutOfMemory {
     }
 
     public static void main(String[] args) throws Exception {
-        // First, and once on an empty heap: linking a call site pins objects wherever the heap's top then is.
-        for (int bytes : new int[] {1 << 30, 128, 40_000}) {
+        for (int bytes : new int[] {64, 600, 5000, 20_000, 100_000}) elsewhere(() -> fill(bytes));
+        for (int bytes : new int[] {128, 40_000}) {
             elsewhere(() -> fragment(bytes));
             elsewhere(() -> System.out.println("fits among scattered survivors: " + new byte[12 << 20].length));
             hoard = null;
         }
-        for (int bytes : new int[] {64, 600, 5000, 20_000, 100_000}) elsewhere(() -> fill(bytes));
         refuse(long[]::new, Integer.MAX_VALUE);
         refuse(byte[]::new, Integer.MAX_VALUE - 8);
         refuse(Object[]::new, -1);
