@@ -4,6 +4,7 @@
 #include <sys/param.h>
 
 #include "runtime/lang/lang.h"
+#include "runtime/unsafe/unsafe.h"
 #include "vm/exception/exception.h"
 #include "vm/interp/call.h"
 #include "vm/interp/vm_native.h"
@@ -182,6 +183,7 @@ static Value mismatch(UNUSED Thread *t, Value *args)
             return INT_VALUE(at >> shift);
     return INT_VALUE(~0);
 }
+DEFINE_GUARDED(mismatch, !args[0].ref || !args[2].ref) /* a mapped file may have been truncated */
 
 /* Four elements at a time, so that the multiplications do not wait for one another. */
 #define DEFINE_HASH(name, Element)                                                                                    \
@@ -235,7 +237,8 @@ static const VmNativeEntry natives[] = {
     {"java/lang/StringLatin1", "inflate", "([BI[BII)V", inflate_to_bytes},
     {"java/lang/StringUTF16", "compress", "([CI[BII)I", compress},
     {"java/lang/StringCoding", "countPositives", "([BII)I", count_positives},
-    {"jdk/internal/util/ArraysSupport", "vectorizedMismatch", "(Ljava/lang/Object;JLjava/lang/Object;JII)I", mismatch},
+    {"jdk/internal/util/ArraysSupport", "vectorizedMismatch", "(Ljava/lang/Object;JLjava/lang/Object;JII)I",
+     mismatch_guarded},
     {"jdk/internal/util/ArraysSupport", "vectorizedHashCode", "(Ljava/lang/Object;IIII)I", hash_code},
 };
 
