@@ -1,12 +1,9 @@
 #include "runtime/boot/options.h"
 
 #include <ctype.h>
-#include <dlfcn.h>
-#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "runtime/jni/jni_bridge.h"
 #include "vm/classfile/parser.h"
@@ -230,32 +227,3 @@ bool options_parse(const JavaVMInitArgs *arguments)
     return true;
 }
 
-/* The folder that lies `levels` above the file, if it holds a class library. */
-static const char *home_above(const char *file, int levels)
-{
-    char *path = file ? realpath(file, NULL) : NULL;
-    if (!path)
-        return NULL;
-    char *folder = path;
-    while (levels-- > 0)
-        folder = dirname(folder);
-    const char *home = keep(folder, strlen(folder));
-    free(path);
-    return access(arena_printf(&options.arena, "%s/lib/modules", home), R_OK) == 0 ? home : NULL;
-}
-
-const char *options_java_home(void)
-{
-    static const char *home;
-    Dl_info library;
-    if (!home && dladdr(&options, &library))
-        home = home_above(library.dli_fname, 3); /* HOME/lib/kiln/libjvm.so */
-    if (!home)
-        home = home_above("/proc/self/exe", 2); /* HOME/bin/java -XXaltjvm=... */
-    if (!home)
-        home = home_above(secure_getenv("JAVA_HOME"), 0);
-    if (!home)
-        exit_with_error(
-            "cannot find a class library: libjvm.so is not in a JDK's lib folder; set JAVA_HOME to a JDK 25");
-    return home;
-}

@@ -6,7 +6,7 @@ source "$(dirname "$0")/../harness.sh"
 compile_fixtures Greeter NestedJar Probe 2>/dev/null
 fixtures=$PWD/tests/cli/fixtures
 here="$scratch/mes données"
-mkdir -p "$here"/{lib,app/demo,patch/java/lang,newer}
+mkdir -p "$here"/{lib,newer}
 cd "$here"
 mv ../classes .
 jar() { "$JDK/bin/jar" --create --file "$@"; }
@@ -35,12 +35,6 @@ expect stdout '^true$'
 run 0 "$KILN" -cp opens.jar Probe opens
 expect stdout '^false$'
 
-echo 'module app {}' >app/module-info.java
-echo 'package demo; class Main { void main() { IO.println(Main.class.getModule()); } }' >app/demo/Main.java
-"$JDK/bin/javac" -d modules/app app/module-info.java app/demo/Main.java
-run 0 "$KILN" -p "$here/modules" -m app/demo.Main
-expect stdout '^module app$'
-
 sed 's/Hello/Salut/' "$fixtures/Greeting.java" >newer/Greeting.java
 echo 'class Preview { void main() { IO.println(1000 instanceof byte); } }' >Preview.java
 "$JDK/bin/javac" --enable-preview --release 25 -d newer newer/Greeting.java Preview.java 2>/dev/null
@@ -51,11 +45,6 @@ run 0 "$KILN" --enable-preview -cp newer Preview
 expect stdout '^false$'
 run 1 "$KILN" -cp newer Preview
 expect stderr 'Preview features are not enabled'
-
-echo 'package java.lang; class Added {}' >patch/java/lang/Added.java
-"$JDK/bin/javac" --patch-module java.base=patch patch/java/lang/Added.java
-run 0 "$KILN" --patch-module "java.base=$here/patch" -cp classes Probe java.lang.Added
-expect stdout '^module java.base$'
 
 cp "$fixtures"/Greet{er,ing}.java .
 greets "$here/Greeter.java"
