@@ -4,7 +4,7 @@
 
 #include "runtime/jni/jni_bridge.h"
 
-/* NOLINTBEGIN(bugprone-reserved-identifier): the linker's --wrap sets these names.
+/* NOLINTBEGIN(*-reserved-identifier,cert-dcl*): the linker's --wrap sets these names.
  * In all of libjvm.so, `stdout` and `stderr` mean the second pair. So the hook gets every message, and the embedding
  * program's own streams stay as they are. */
 extern FILE *__real_stdout, *__real_stderr;
@@ -51,7 +51,7 @@ void jio_set_vfprintf_hook(void *hook)
     __wrap_stdout = hooked_stream(__real_stdout);
     __wrap_stderr = hooked_stream(__real_stderr);
 }
-/* NOLINTEND(bugprone-reserved-identifier) */
+/* NOLINTEND(*-reserved-identifier,cert-dcl*) */
 
 /* Unlike vsnprintf, it returns -1 if the text does not fit. */
 JVM_ENTRY int jio_vsnprintf(char *buffer, size_t size, const char *format, va_list arguments)
