@@ -226,4 +226,3 @@ bool options_parse(const JavaVMInitArgs *arguments)
     flags_finish();
     return true;
 }
-
