@@ -40,7 +40,7 @@ bool stack_trace_fill_element(Thread *t, Object *element, const Method *method, 
     SCOPED_ARENA(arena);
     const Class *c = method->owner;
     /* Another thread's frame may have lost its class since it was captured. The mirror only decides the format. */
-    bool is_gone = c->loader->is_unloaded;
+    bool is_gone = class_is_unloaded(c);
     Object *mirror = is_gone ? known.Object->mirror : c->mirror;
     Object *class_name = is_gone ? string_new(t, class_external_name(&arena, c)) : class_name_string(t, c);
     if (!class_name)

@@ -102,6 +102,7 @@ void thread_natives_register(void)
         {"jdk/internal/misc/Unsafe", "unpark", NULL, unpark},
     };
     vm_native_register(natives, COUNT_OF(natives));
+    continuation_natives_register();
 }
 
 JVM_ENTRY jobject JVM_CurrentThread(JNIEnv *env, UNUSED jclass unused)

@@ -2,9 +2,11 @@
 #ifndef KILN_THREADS_H
 #define KILN_THREADS_H
 #include "runtime/jni/jni_bridge.h"
+#include "vm/continuation/continuation.h"
 #include "vm/exception/backtrace.h"
 
 #define THREAD_CLASS "java/lang/Thread"
+#define VIRTUAL_THREAD_CLASS "java/lang/VirtualThread"
 
 /* The VM's thread for a java.lang.Thread; NULL unless it is alive. It may end at once, unless the world is stopped. */
 static inline Thread *java_thread_peer(const Object *thread)
@@ -21,6 +23,10 @@ typedef struct {
 } ThreadCensus;
 ThreadCensus java_thread_census(Thread *t);
 void java_thread_reset_peak(Thread *t);
+
+void continuation_natives_register(void);
+Continuation *continuation_of(const Object *object); /* NULL unless it has started and not ended */
+Continuation *continuation_in_scope(const Thread *t, const Object *scope); /* the innermost that is mounted, or NULL */
 
 /* The mirror of the class that called the caller of Reflection.getCallerClass, or NULL. */
 Object *caller_class(Thread *t);

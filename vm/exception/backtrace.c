@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "vm/continuation/continuation.h"
 #include "vm/exception/exception.h"
 #include "vm/flags/flags.h"
 #include "vm/interp/stack_walk.h"
@@ -17,9 +18,9 @@ enum { USUAL_DEPTH = 256, MOST_CAUSES_PRINTED = 16 };
 
 /* Returns the depth of the trace, and stores as many frames as there is room for. The frames that are building an
  * exception of class `thrown`, if that is not NULL, are left out. */
-static uint32_t walk_frames(const Thread *t, Class *thrown, BacktraceFrame *frames, uint32_t room)
+static uint32_t walk_frames(const JavaStack *stack, Class *thrown, BacktraceFrame *frames, uint32_t room)
 {
-    StackWalk walk = stack_walk_begin(t);
+    StackWalk walk = stack_walk_of(stack);
     bool has_frame = stack_walk_next(&walk);
     const Symbol *builders[] = {SYM("fillInStackTrace"), SYM("<init>")};
     for (size_t i = 0; thrown && i < COUNT_OF(builders); i++)
@@ -29,7 +30,7 @@ static uint32_t walk_frames(const Thread *t, Class *thrown, BacktraceFrame *fram
     uint32_t limit = flags.MaxJavaStackTraceDepth ? (uint32_t)flags.MaxJavaStackTraceDepth : INT32_MAX;
     uint32_t depth = 0;
     for (bool called_hidden = false; has_frame && depth < limit; has_frame = stack_walk_next(&walk)) {
-        bool is_hidden = method_is_hidden(walk.method);
+        bool is_hidden = !backtrace_shows(walk.method);
         if (!is_hidden && depth < room)
             frames[depth] = (BacktraceFrame){LOW(walk.method), walk.bci, called_hidden};
         depth += !is_hidden;
@@ -45,9 +46,9 @@ static int32_t list_loaders(const Array *backtrace, Array *loaders)
     const Loader *previous = NULL;
     for (int32_t i = 0; i < backtrace->length; i++) {
         const Class *c = FROM_LOW(Method, ARRAY_DATA(BacktraceFrame, backtrace)[i].method)->owner;
-        if (!(c->flags & CLASS_UNLOADABLE) || c->loader == previous)
+        if (!(c->flags & CLASS_UNLOADABLE) || c->keeper == previous)
             continue;
-        previous = c->loader;
+        previous = c->keeper;
         if (loaders)
             array_set_ref(loaders, count, previous->object);
         count++;
@@ -68,12 +69,12 @@ static bool keep_loaders(Thread *t, Object *throwable, const Array *backtrace)
 void backtrace_fill(Thread *t, Object *throwable)
 {
     BacktraceFrame usual[USUAL_DEPTH];
-    uint32_t depth = walk_frames(t, object_class(throwable), usual, USUAL_DEPTH);
+    uint32_t depth = walk_frames(&t->stack, object_class(throwable), usual, USUAL_DEPTH);
     Array *backtrace = array_new(t, class_primitive_array(KIND_LONG), (int32_t)depth);
     if (backtrace && depth <= USUAL_DEPTH)
         memcpy(ARRAY_DATA(BacktraceFrame, backtrace), usual, depth * sizeof *usual);
     else if (backtrace)
-        walk_frames(t, object_class(throwable), ARRAY_DATA(BacktraceFrame, backtrace), depth);
+        walk_frames(&t->stack, object_class(throwable), ARRAY_DATA(BacktraceFrame, backtrace), depth);
     if (!backtrace || !keep_loaders(t, throwable, backtrace)) {
         exception_take(t);
         backtrace = NULL;
@@ -90,12 +91,17 @@ const BacktraceFrame *backtrace_of(const Object *throwable, uint32_t *count)
     return backtrace ? ARRAY_DATA(BacktraceFrame, backtrace) : NULL;
 }
 
+const BacktraceFrame *backtrace_of_stack(Arena *arena, const JavaStack *stack, uint32_t *count)
+{
+    *count = walk_frames(stack, NULL, NULL, 0);
+    BacktraceFrame *frames = ARENA_NEW(arena, BacktraceFrame, *count);
+    walk_frames(stack, NULL, frames, *count);
+    return frames;
+}
+
 const BacktraceFrame *backtrace_capture(Arena *arena, const Thread *stopped, uint32_t *count)
 {
-    *count = walk_frames(stopped, NULL, NULL, 0);
-    BacktraceFrame *frames = ARENA_NEW(arena, BacktraceFrame, *count);
-    walk_frames(stopped, NULL, frames, *count);
-    return frames;
+    return backtrace_of_stack(arena, thread_own_stack(stopped), count);
 }
 
 static void print_frame(Arena *arena, BacktraceFrame frame)

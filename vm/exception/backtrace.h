@@ -2,6 +2,7 @@
 #ifndef KILN_BACKTRACE_H
 #define KILN_BACKTRACE_H
 #include "vm/base/arena.h"
+#include "vm/flags/flags.h"
 #include "vm/thread/thread.h"
 
 typedef struct {
@@ -15,10 +16,16 @@ static inline bool method_is_hidden(const Method *method)
     return method->flags & METHOD_HIDDEN || method->linker != LINKER_NONE;
 }
 
+static inline bool backtrace_shows(const Method *method)
+{
+    return !method_is_hidden(method) || flags.ShowHiddenFrames;
+}
+
 /* Records the thread's stack in a Throwable. If memory is short it records none; it never throws. */
 void backtrace_fill(Thread *t, Object *throwable);
 /* A Throwable's frames, which point into the heap. */
 const BacktraceFrame *backtrace_of(const Object *throwable, uint32_t *count);
-/* The frames of a stopped thread. */
+/* The frames of a stack that is not running, and those of a stopped platform thread. */
+const BacktraceFrame *backtrace_of_stack(Arena *arena, const JavaStack *stack, uint32_t *count);
 const BacktraceFrame *backtrace_capture(Arena *arena, const Thread *stopped, uint32_t *count);
 #endif

@@ -7,7 +7,9 @@
 
 Value java_call(Thread *t, Method *method, const Value *args)
 {
+    t->stack.calls_from_c++;
     Value result = {.bits = enter_java(t, method, args)};
+    t->stack.calls_from_c--;
     return exception_pending(t) ? NO_VALUE : result;
 }
 

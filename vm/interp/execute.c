@@ -1,4 +1,6 @@
 /* The uncommon cases of instructions that are already resolved: throwing, blocking, refilling and counting. */
+#include "vm/interp/self.h"
+
 #include <math.h>
 
 #include "vm/exception/exception.h"
@@ -105,6 +107,14 @@ static void execute_on_object(Thread *t, Object *object, void (*operation)(Threa
         throw_null_pointer(t);
 }
 
+static Thread *execute_lock(Thread *t, Object *object)
+{
+    if (object)
+        return monitor_enter_from_java(t, object);
+    throw_null_pointer(t);
+    return t;
+}
+
 Handler *slow_execute(Thread *t)
 {
     const Insn *ip = t->stack.anchor.ip;
@@ -125,7 +135,7 @@ Handler *slow_execute(Thread *t)
     case RC_NEW_MULTI: result.ref = (Object *)execute_new_multi(t, ip, fp); break;
     case RC_CHECK_CAST: execute_cast(t, object_class(fp[ip->b].ref), named); break;
     case RC_INSTANCE_OF: result.bits = class_is_subtype(object_class(fp[ip->b].ref), named); break;
-    case RC_MONITOR_ENTER: execute_on_object(t, fp[ip->a].ref, monitor_enter); break;
+    case RC_MONITOR_ENTER: t = execute_lock(t, fp[ip->a].ref); break;
     case RC_MONITOR_EXIT: execute_on_object(t, fp[ip->a].ref, monitor_exit); break;
     case RC_THROW: execute_on_object(t, fp[ip->a].ref, throw_object); break;
     default: throw_null_pointer(t); break; /* a field or a length */

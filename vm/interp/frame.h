@@ -51,8 +51,15 @@ static inline Value *stack_slot_top(const JavaStack *stack)
  * it runs above an invalid frame. Each thread has at most one. */
 void return_barrier(void);
 
+/* Where the memory at an address in either stack is now. */
+static inline void *stack_locate(const JavaStack *stack, const void *address)
+{
+    return (void *)((uintptr_t)address + stack->displacement);
+}
+
 static inline uintptr_t frame_return_address(const JavaStack *stack, const NativeFrame *frame)
 {
-    return frame == stack->barrier_frame ? stack->barrier_return_address : frame->return_address;
+    return frame == stack->barrier_frame ? stack->barrier_return_address
+                                         : ((const NativeFrame *)stack_locate(stack, frame))->return_address;
 }
 #endif

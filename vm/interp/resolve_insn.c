@@ -124,7 +124,7 @@ static bool resolve_call_site(Thread *t, Method *method, const InsnInfo *info, C
         return true;
     } else if (exception_pending_is(t, JAVA_LANG("LinkageError"))) {
         Object *error = exception_take(t);
-        if (!loader_keep(t, method->owner->loader, error))
+        if (!loader_keep(t, method->owner->keeper, error))
             return false;
         pthread_mutex_lock(&quicken_lock);
         if (!site->method && !site->appendix)

@@ -1,4 +1,6 @@
-/* The current thread, for code in libkiln-low.so only. */
+/* The current thread, in the register where Java code keeps it: for libkiln-low.so, and for C that Java code calls
+ * directly. A file that includes this never saves or restores that register, so a continuation that is resumed on
+ * another thread can return through its functions. */
 #ifndef KILN_SELF_H
 #define KILN_SELF_H
 #include "vm/thread/thread.h"

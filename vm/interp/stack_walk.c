@@ -1,7 +1,11 @@
 #include "vm/interp/stack_walk.h"
 
 #include "vm/code/liveness.h"
+#include "vm/continuation/continuation.h"
 #include "vm/interp/frame.h"
+#include "vm/link/loader.h"
+
+uint32_t stack_invalidation_count;
 
 StackWalk stack_walk_begin(const Thread *t)
 {
@@ -24,17 +28,17 @@ bool stack_walk_next_physical(StackWalk *walk)
                 walk->ip = NULL;
                 walk->return_address = return_address;
                 walk->callee_frame = next->native_frame;
-                next->native_frame = next->native_frame->caller;
+                next->native_frame = ((const NativeFrame *)stack_locate(walk->stack, next->native_frame))->caller;
                 return true;
             }
         }
         if (next->ip != entry_call)
             break;
-        *next = ((const Entry *)next->fp)->outer;
+        *next = ((const Entry *)stack_locate(walk->stack, next->fp))->outer;
     }
     if (!next->fp)
         return false;
-    walk->fp = next->fp;
+    walk->fp = stack_locate(walk->stack, next->fp);
     walk->ip = next->ip;
     walk->return_address = 0;
     *next = (Anchor){frame_header(walk->fp)->caller_fp, FROM_LOW(const Insn, frame_header(walk->fp)->call), NULL};
@@ -44,8 +48,11 @@ bool stack_walk_next_physical(StackWalk *walk)
 bool stack_walk_next(StackWalk *walk)
 {
     if (!walk->inlined_count) {
-        if (!stack_walk_next_physical(walk))
-            return false;
+        while (!stack_walk_next_physical(walk)) {
+            if (!walk->stack->outer)
+                return false;
+            *walk = stack_walk_of(walk->stack->outer);
+        }
         if (walk->fp) {
             const RegisterCode *code = frame_code(walk->fp, walk->ip);
             walk->method = frame_method(walk->fp);
@@ -77,10 +84,15 @@ static void visit_frame(RegisterCode *code, const StackWalk *walk, bool is_calli
     }
 }
 
-void stack_visit_roots(Thread *t, RootVisitor *visit, void *context)
+void stack_visit_roots(const JavaStack *stack, RootVisitor *visit, void *context)
 {
+    for (uintptr_t *entry = stack->locks_base; entry < stack->locks_top; entry++) {
+        Object *object = lock_entry_object(*entry);
+        visit(&object, context);
+        *entry = (uintptr_t)object | (*entry & LOCK_ENTRY_NESTED);
+    }
     const Value *last_caller_fp = NULL;
-    for (StackWalk walk = stack_walk_begin(t); stack_walk_next_physical(&walk);) {
+    for (StackWalk walk = stack_walk_of(stack); stack_walk_next_physical(&walk);) {
         if (!walk.fp)
             continue;
         RegisterCode *code = frame_code(walk.fp, walk.ip);
@@ -90,20 +102,35 @@ void stack_visit_roots(Thread *t, RootVisitor *visit, void *context)
         for (uint32_t i = 0; !code && i < method->arg_count; i++)
             if (method->arg_kinds[i] == KIND_REF)
                 visit(&walk.fp[i].ref, context);
-        last_caller_fp = frame_header(walk.fp)->caller_fp;
+        last_caller_fp = stack_locate(stack, frame_header(walk.fp)->caller_fp);
     }
+}
+
+void stack_visit_loaders(const JavaStack *stack, RootVisitor *visit, void *context)
+{
+    for (StackWalk walk = stack_walk_of(stack); stack_walk_next(&walk);)
+        if (walk.method->owner->flags & CLASS_UNLOADABLE)
+            visit(&walk.method->owner->keeper->object, context);
+}
+
+static void visit_compiled_frames_of(const JavaStack *stack, void (*visit)(uintptr_t, void *), void *context)
+{
+    for (StackWalk walk = stack_walk_of(stack); stack_walk_next_physical(&walk);)
+        if (walk.return_address)
+            visit(walk.return_address, context);
 }
 
 void stack_visit_compiled_frames(void (*visit)(uintptr_t return_address, void *context), void *context)
 {
     for (const Thread *t = thread_list(); t; t = t->next)
-        for (StackWalk walk = stack_walk_begin(t); stack_walk_next_physical(&walk);)
-            if (walk.return_address)
-                visit(walk.return_address, context);
+        visit_compiled_frames_of(&t->stack, visit, context);
+    for (const Continuation *c = NULL; (c = continuation_after(c));)
+        visit_compiled_frames_of(&c->stack, visit, context);
 }
 
 void stack_announce_invalidation(void)
 {
+    stack_invalidation_count++;
     for (Thread *t = thread_list(); t; t = t->next)
         atomic_fetch_or(&t->poll, POLL_INVALIDATED);
 }

@@ -22,14 +22,17 @@ typedef struct {
 StackWalk stack_walk_begin(const Thread *t);
 StackWalk stack_walk_of(const JavaStack *stack);
 bool stack_walk_next(StackWalk *walk);
-/* Takes a compiled frame as one, and sets no method and no bci. */
+/* Takes a compiled frame as one, sets no method and no bci, and stays within one JavaStack. */
 bool stack_walk_next_physical(StackWalk *walk);
 
-/* The references in the thread's interpreter frames. */
-void stack_visit_roots(Thread *t, RootVisitor *visit, void *context);
+/* The stack's locks, and the references in its interpreter frames. */
+void stack_visit_roots(const JavaStack *stack, RootVisitor *visit, void *context);
+/* The objects that keep the classes of its frames loaded. */
+void stack_visit_loaders(const JavaStack *stack, RootVisitor *visit, void *context);
 
 /* Every compiled frame of every thread and continuation. The world is stopped. */
 void stack_visit_compiled_frames(void (*visit)(uintptr_t return_address, void *context), void *context);
 /* Has every stack look for invalid frames before it goes on, through POLL_INVALIDATED. The world is stopped. */
 void stack_announce_invalidation(void);
+extern uint32_t stack_invalidation_count;
 #endif

@@ -5,15 +5,22 @@
 #include <sys/param.h>
 
 #include "vm/code/register_code.h"
+#include "vm/continuation/continuation.h"
 #include "vm/exception/backtrace.h"
 #include "vm/interp/stack_walk.h"
 #include "vm/thread/monitor.h"
 
 Object *monitor_owner(const Object *monitor)
 {
-    for (const Thread *t = thread_list(); t; t = t->next)
+    for (const Thread *t = thread_list(); t; t = t->next) {
         if (t->blocked_on != monitor && monitor_is_held(t, monitor))
             return t->current_thread;
+        if (thread_virtual_continuation(t) && stack_has_lock(thread_own_stack(t), monitor))
+            return t->carrier_thread;
+    }
+    for (const Continuation *c = NULL; (c = continuation_after(c));)
+        if (c->state == CONTINUATION_SUSPENDED && c->blocked_on != monitor && stack_has_lock(&c->stack, monitor))
+            return c->virtual_thread;
     return NULL;
 }
 
@@ -51,7 +58,7 @@ const HeldMonitor *monitors_held(Arena *arena, const JavaStack *stack, uint32_t 
     for (StackWalk walk = stack_walk_of(stack); *count && stack_walk_next(&walk);) {
         for (uint32_t i = locks_in_frame(walk.method, walk.bci); i > 0; i--)
             VEC_PUSH(arena, depths, depth);
-        depth += !method_is_hidden(walk.method);
+        depth += backtrace_shows(walk.method);
     }
     HeldMonitor *held = ARENA_NEW(arena, HeldMonitor, *count);
     for (uint32_t i = 0; i < *count; i++)

@@ -3,25 +3,32 @@
  * While threads queue to enter a monitor, either its parked bit is set, or one thread that has been woken will set it
  * again. So one waiter at a time competes for the lock, and meanwhile its holder unlocks by the fast path.
  *
+ * Unmounted virtual threads have a queue of their own, and an unlock wakes one waiter from each: a virtual thread may
+ * find no carrier to run on until the blocked platform threads have gone on.
+ *
  * Queues and object headers are touched only in the running state, and no safepoint is reached under a bucket's lock.
  */
 #include "vm/thread/monitor.h"
 
+#include "vm/interp/self.h"
+
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/queue.h>
 
+#include "vm/continuation/virtual_thread.h"
 #include "vm/exception/exception.h"
 #include "vm/thread/blocking.h"
 
-enum { BUCKET_COUNT = 256, SPIN_LIMIT = 100, FIRST_LOCK_CAPACITY = 15 };
+enum { BUCKET_COUNT = 1024, SPIN_LIMIT = 100, FIRST_LOCK_CAPACITY = 4 };
 
 typedef enum { AWAITING_NOTIFY, AWAITING_UNLOCK, WOKEN } WaiterState;
 
-/* Lives on its thread's native stack, which keeps the object in place. */
 typedef struct Waiter {
     Object *object;
-    Thread *thread;
+    Object *virtual_thread; /* if it unmounts */
+    Thread *thread;         /* if it does not */
     _Atomic WaiterState state;
     bool others_are_queued; /* as of being woken */
     TAILQ_ENTRY(Waiter) link;
@@ -31,7 +38,7 @@ typedef TAILQ_HEAD(, Waiter) WaiterQueue;
 
 typedef struct {
     pthread_mutex_t mutex;
-    WaiterQueue entering, waiting;
+    WaiterQueue entering, entering_unmounted, waiting;
 } Bucket;
 
 static Bucket buckets[BUCKET_COUNT]; /* a zeroed mutex is a valid one on Linux */
@@ -56,6 +63,29 @@ static void enqueue(WaiterQueue *queue, Waiter *waiter, WaiterState state)
     TAILQ_INSERT_TAIL(queue, waiter, link);
 }
 
+static void enqueue_to_enter(Bucket *bucket, Waiter *waiter)
+{
+    enqueue(waiter->virtual_thread ? &bucket->entering_unmounted : &bucket->entering, waiter, AWAITING_UNLOCK);
+}
+
+/* A waiter's objects stay in place because `local`, on the native stack, refers to them. The queues get a copy if that
+ * stack may be frozen. */
+static Waiter *open_waiter(Thread *t, Waiter *local)
+{
+    if (!local->virtual_thread) {
+        local->thread = t;
+        return local;
+    }
+    return memcpy(checked_realloc(NULL, sizeof *local), local, sizeof *local);
+}
+
+static void close_waiter(Waiter *waiter, const Waiter *local)
+{
+    if (waiter != local)
+        free(waiter);
+    __asm__ volatile("" : : "m"(*local));
+}
+
 static Waiter *first_for(Waiter *from, const Object *object)
 {
     while (from && from->object != object)
@@ -75,13 +105,13 @@ static bool spin_to_acquire(Object *object, uint32_t extra_bits)
     return false;
 }
 
-static void enqueue_if_locked(Waiter *self)
+static void enqueue_if_locked(Thread *t, Waiter *waiter)
 {
-    Bucket *bucket = lock_bucket(self->thread, self->object);
-    uint32_t status = self->object->status;
+    Bucket *bucket = lock_bucket(t, waiter->object);
+    uint32_t status = waiter->object->status;
     while (status & STATUS_LOCKED) {
-        if (atomic_compare_exchange_weak(&self->object->status, &status, status | STATUS_PARKED)) {
-            enqueue(&bucket->entering, self, AWAITING_UNLOCK);
+        if (atomic_compare_exchange_weak(&waiter->object->status, &status, status | STATUS_PARKED)) {
+            enqueue_to_enter(bucket, waiter);
             break;
         }
     }
@@ -89,19 +119,38 @@ static void enqueue_if_locked(Waiter *self)
 }
 
 /* Sets the locked bit, and leaves the lock stack alone. The waiter may be queued to enter already. */
-static void acquire(Thread *t, Waiter *self)
+static Thread *acquire(Thread *t, Waiter *waiter)
 {
-    t->blocked_on = self->object;
-    thread_set_status(t->carrier_thread, JAVA_THREAD_BLOCKED);
+    t->blocked_on = waiter->object;
+    if (!waiter->virtual_thread)
+        thread_set_status(t->carrier_thread, JAVA_THREAD_BLOCKED);
     for (;;) {
-        while (self->state != WOKEN)
-            wakeup_await(t, &t->wakeup, NO_DEADLINE);
-        if (spin_to_acquire(self->object, self->others_are_queued ? STATUS_PARKED : 0))
+        while (waiter->state != WOKEN) {
+            if (waiter->virtual_thread)
+                t = virtual_thread_block(t);
+            else
+                wakeup_await(t, &t->wakeup, NO_DEADLINE);
+        }
+        if (spin_to_acquire(waiter->object, waiter->others_are_queued ? STATUS_PARKED : 0))
             break;
-        enqueue_if_locked(self);
+        enqueue_if_locked(t, waiter);
     }
     t->blocked_on = NULL;
     thread_set_status(t->carrier_thread, JAVA_THREAD_RUNNABLE);
+    return t;
+}
+
+/* Returns a copy, as the waiter may be gone as soon as it is marked. It is all zero if there was none. */
+static Waiter take_heir(WaiterQueue *queue, const Object *object)
+{
+    Waiter *heir = first_for(TAILQ_FIRST(queue), object);
+    if (!heir)
+        return (Waiter){0};
+    Waiter copy = {.virtual_thread = heir->virtual_thread, .thread = heir->thread};
+    heir->others_are_queued = first_for(TAILQ_NEXT(heir, link), object) != NULL;
+    TAILQ_REMOVE(queue, heir, link);
+    heir->state = WOKEN;
+    return copy;
 }
 
 static void release(Thread *t, Object *object)
@@ -109,38 +158,39 @@ static void release(Thread *t, Object *object)
     if (!(atomic_fetch_and(&object->status, ~(STATUS_LOCKED | STATUS_PARKED)) & STATUS_PARKED))
         return;
     Bucket *bucket = lock_bucket(t, object);
-    Waiter *heir = first_for(TAILQ_FIRST(&bucket->entering), object);
-    Thread *heirs_thread = NULL;
-    if (heir) {
-        heirs_thread = heir->thread;
-        heir->others_are_queued = first_for(TAILQ_NEXT(heir, link), object) != NULL;
-        TAILQ_REMOVE(&bucket->entering, heir, link);
-        heir->state = WOKEN; /* its frame may be gone after this */
-    }
+    Thread *thread = take_heir(&bucket->entering, object).thread;
+    Object *virtual_thread = take_heir(&bucket->entering_unmounted, object).virtual_thread;
     unlock_bucket(bucket);
-    if (heirs_thread)
-        wakeup_signal(&heirs_thread->wakeup);
+    if (thread)
+        wakeup_signal(&thread->wakeup);
+    if (virtual_thread)
+        virtual_thread_unblock(virtual_thread);
 }
 
 /* The thread's newest entry for the object, or NULL. */
-static uintptr_t *find_entry(const Thread *t, const Object *object)
+static uintptr_t *find_entry(const JavaStack *stack, const Object *object)
 {
     if (!(atomic_load_explicit(&object->status, memory_order_relaxed) & STATUS_LOCKED))
         return NULL;
-    for (uintptr_t *entry = t->stack.locks_top; entry-- > t->stack.locks_base;)
+    for (uintptr_t *entry = stack->locks_top; entry-- > stack->locks_base;)
         if (lock_entry_object(*entry) == object)
             return entry;
     return NULL;
 }
 
+bool stack_has_lock(const JavaStack *stack, const Object *object)
+{
+    return find_entry(stack, object) != NULL;
+}
+
 bool monitor_is_held(const Thread *t, const Object *object)
 {
-    return find_entry(t, object) != NULL;
+    return stack_has_lock(&t->stack, object);
 }
 
 static uintptr_t *require_entry(Thread *t, const Object *object)
 {
-    uintptr_t *entry = find_entry(t, object);
+    uintptr_t *entry = find_entry(&t->stack, object);
     if (!entry)
         throw_new(t, JAVA_LANG("IllegalMonitorStateException"), "current thread is not owner");
     return entry;
@@ -157,18 +207,31 @@ static void grow_lock_stack(JavaStack *stack)
     stack->locks_end = stack->locks_base + capacity;
 }
 
-void monitor_enter(Thread *t, Object *object)
+static Thread *enter(Thread *t, Object *object, bool may_unmount)
 {
     if (t->stack.locks_top == t->stack.locks_end)
         grow_lock_stack(&t->stack);
     bool is_nested = monitor_is_held(t, object);
     if (!is_nested && !spin_to_acquire(object, 0)) {
-        Waiter self = {.object = object, .thread = t, .state = WOKEN};
-        t->blocked_count++;
-        enqueue_if_locked(&self);
-        acquire(t, &self);
+        Waiter local = {object, may_unmount ? virtual_thread_unmountable(t) : NULL, .state = WOKEN};
+        Waiter *waiter = open_waiter(t, &local);
+        t->blocked_count += !waiter->virtual_thread;
+        enqueue_if_locked(t, waiter);
+        t = acquire(t, waiter);
+        close_waiter(waiter, &local);
     }
     *t->stack.locks_top++ = (uintptr_t)object | (is_nested ? LOCK_ENTRY_NESTED : 0);
+    return t;
+}
+
+void monitor_enter(Thread *t, Object *object)
+{
+    enter(t, object, false);
+}
+
+Thread *monitor_enter_from_java(Thread *t, Object *object)
+{
+    return monitor_try_enter(t, object) ? t : enter(t, object, true);
 }
 
 void monitor_exit(Thread *t, Object *object)
@@ -184,18 +247,25 @@ void monitor_exit(Thread *t, Object *object)
 }
 
 /* Takes the waiter out of the wait set. False if a notification has done so first. */
-static bool abandon_wait(Waiter *self)
+static bool abandon_wait(Thread *t, Waiter *waiter)
 {
-    if (self->state != AWAITING_NOTIFY)
+    if (waiter->state != AWAITING_NOTIFY)
         return false;
-    Bucket *bucket = lock_bucket(self->thread, self->object);
-    bool is_waiting = self->state == AWAITING_NOTIFY;
+    Bucket *bucket = lock_bucket(t, waiter->object);
+    bool is_waiting = waiter->state == AWAITING_NOTIFY;
     if (is_waiting) {
-        TAILQ_REMOVE(&bucket->waiting, self, link);
-        self->state = WOKEN;
+        TAILQ_REMOVE(&bucket->waiting, waiter, link);
+        waiter->state = WOKEN;
     }
     unlock_bucket(bucket);
     return is_waiting;
+}
+
+static void await_notification(Thread *t, const Waiter *waiter, int64_t millis)
+{
+    int64_t deadline = millis ? deadline_after(millis, NANOS_PER_MILLI) : NO_DEADLINE;
+    while (waiter->state == AWAITING_NOTIFY && !thread_is_interrupted(t) && wakeup_await(t, &t->wakeup, deadline))
+        continue;
 }
 
 /* The object's entries stay on the lock stack throughout, which is all it takes to restore nested ones. */
@@ -203,20 +273,27 @@ void monitor_wait(Thread *t, Object *object, int64_t millis)
 {
     if (!require_entry(t, object) || thread_throw_if_interrupted(t, NULL))
         return;
-    int64_t deadline = millis ? deadline_after(millis, NANOS_PER_MILLI) : NO_DEADLINE;
-    Waiter self = {.object = object, .thread = t};
+    Waiter local = {.object = object, .virtual_thread = virtual_thread_unmountable(t)};
+    Waiter *waiter = open_waiter(t, &local);
+    if (waiter->virtual_thread) {
+        virtual_thread_prepare_wait(waiter->virtual_thread);
+    } else {
+        t->waited_count++;
+        thread_set_status(t->carrier_thread, millis ? JAVA_THREAD_TIMED_WAITING : JAVA_THREAD_WAITING);
+    }
     Bucket *bucket = lock_bucket(t, object);
-    enqueue(&bucket->waiting, &self, AWAITING_NOTIFY);
+    enqueue(&bucket->waiting, waiter, AWAITING_NOTIFY);
     unlock_bucket(bucket);
     t->blocked_on = object;
-    t->waited_count++;
-    thread_set_status(t->carrier_thread, millis ? JAVA_THREAD_TIMED_WAITING : JAVA_THREAD_WAITING);
     release(t, object);
 
-    while (self.state == AWAITING_NOTIFY && !thread_is_interrupted(t) && wakeup_await(t, &t->wakeup, deadline))
-        continue;
-    bool was_notified = !abandon_wait(&self);
-    acquire(t, &self);
+    if (waiter->virtual_thread)
+        t = virtual_thread_wait(t, millis);
+    else
+        await_notification(t, waiter, millis);
+    bool was_notified = !abandon_wait(t, waiter);
+    t = acquire(t, waiter);
+    close_waiter(waiter, &local);
     /* JLS 17.2.4: a notification must not be lost to an interrupt. */
     if (!was_notified)
         thread_throw_if_interrupted(t, NULL);
@@ -235,9 +312,13 @@ void monitor_notify(Thread *t, Object *object, bool all)
     while (waiter) {
         Waiter *next = all ? first_for(TAILQ_NEXT(waiter, link), object) : NULL;
         TAILQ_REMOVE(&bucket->waiting, waiter, link);
-        waiter->thread->blocked_count++;
-        thread_set_status(waiter->thread->carrier_thread, JAVA_THREAD_BLOCKED);
-        enqueue(&bucket->entering, waiter, AWAITING_UNLOCK);
+        if (waiter->virtual_thread) {
+            virtual_thread_notify(waiter->virtual_thread);
+        } else {
+            waiter->thread->blocked_count++;
+            thread_set_status(waiter->thread->carrier_thread, JAVA_THREAD_BLOCKED);
+        }
+        enqueue_to_enter(bucket, waiter);
         waiter = next;
     }
     unlock_bucket(bucket);

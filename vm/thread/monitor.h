@@ -39,9 +39,13 @@ static inline bool monitor_try_exit(Thread *t, Object *object)
 }
 
 void monitor_enter(Thread *t, Object *object); /* may block; never throws */
+/* For a caller that Java code called directly. This and monitor_wait unmount a virtual thread instead of blocking its
+ * carrier, so the rules of vm/continuation/continuation.h hold for their callers. */
+Thread *monitor_enter_from_java(Thread *t, Object *object);
 /* In any order of unlocking. These throw IllegalMonitorStateException unless the thread holds the lock. */
 void monitor_exit(Thread *t, Object *object);
 void monitor_wait(Thread *t, Object *object, int64_t millis); /* 0 is for ever; InterruptedException too */
 void monitor_notify(Thread *t, Object *object, bool all);
 bool monitor_is_held(const Thread *t, const Object *object);
+bool stack_has_lock(const JavaStack *stack, const Object *object);
 #endif

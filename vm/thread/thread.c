@@ -14,7 +14,6 @@
 #include "vm/thread/safepoint.h"
 
 enum {
-    NATIVE_RESERVE_BYTES = 192 << 10,
     SLOT_RESERVE_BYTES = 1 << 20,
     STACK_GRAIN_BYTES = 64 << 10,
     SIGNAL_STACK_BYTES = 64 << 10,
@@ -57,16 +56,44 @@ void thread_list_unlock(void)
     pthread_mutex_unlock(&list_mutex);
 }
 
-static size_t usable_stack_bytes(size_t requested_bytes)
+size_t usable_stack_bytes(size_t requested_bytes)
 {
     size_t bytes = requested_bytes ? requested_bytes : (size_t)flags.ThreadStackSize << 10;
     return ALIGN_UP(bytes < LARGEST_STACK_BYTES ? bytes : LARGEST_STACK_BYTES, STACK_GRAIN_BYTES);
 }
 
 /* Twice -Xss, because an interpreter frame has room for every operand and 8 bytes for each. */
-static size_t slot_mapping_bytes(size_t stack_bytes)
+size_t slot_mapping_bytes(size_t stack_bytes)
 {
     return 2 * stack_bytes + SLOT_RESERVE_BYTES;
+}
+
+void *map_stack_memory(void *replaced, size_t size_bytes)
+{
+    void *memory = mmap(replaced, size_bytes, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (replaced ? MAP_FIXED : 0), -1, 0);
+    if (memory == MAP_FAILED)
+        return NULL;
+    madvise(memory, size_bytes, MADV_NOHUGEPAGE); /* most stacks touch a page or two */
+    return memory;
+}
+
+JavaStack java_stack_new(Value *slots, size_t stack_bytes)
+{
+    static uintptr_t no_locks[1]; /* monitor_enter allocates a real lock stack */
+    return (JavaStack){
+        .slot_base = slots,
+        .slot_limit = slots + (slot_mapping_bytes(stack_bytes) - SLOT_RESERVE_BYTES) / sizeof(Value),
+        .locks_base = no_locks + 1,
+        .locks_top = no_locks + 1,
+        .locks_end = no_locks + 1,
+    };
+}
+
+void java_stack_free_locks(const JavaStack *stack)
+{
+    if (stack->locks_end != stack->locks_base)
+        free(stack->locks_base - 1);
 }
 
 static Thread *blank_thread(void)
@@ -82,15 +109,10 @@ static Thread *blank_thread(void)
 
 Thread *thread_create(Thread *creator, size_t stack_bytes)
 {
-    static uintptr_t no_locks[1]; /* monitor_enter allocates a real lock stack */
-
     stack_bytes = usable_stack_bytes(stack_bytes);
-    size_t mapping_bytes = slot_mapping_bytes(stack_bytes);
-    Value *slots =
-        mmap(NULL, mapping_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (slots == MAP_FAILED)
+    Value *slots = map_stack_memory(NULL, slot_mapping_bytes(stack_bytes));
+    if (!slots)
         return NULL;
-    madvise(slots, mapping_bytes, MADV_NOHUGEPAGE); /* most threads touch a page or two */
 
     thread_list_lock(creator);
     Thread *t = blank_thread();
@@ -99,9 +121,7 @@ Thread *thread_create(Thread *creator, size_t stack_bytes)
     t->hash_state = t->id * 0x9e3779b9U;
     t->guard_countdown = (int32_t)flags.DeoptimizeEvery;
     t->stack_bytes = stack_bytes;
-    t->stack.slot_base = slots;
-    t->stack.slot_limit = slots + (mapping_bytes - SLOT_RESERVE_BYTES) / sizeof(Value);
-    t->stack.locks_base = t->stack.locks_top = t->stack.locks_end = no_locks + 1;
+    t->stack = java_stack_new(slots, stack_bytes);
     t->next = live_threads;
     if (t->next)
         t->next->previous = t;
@@ -125,8 +145,7 @@ static void destroy(Thread *caller, Thread *ended)
     thread_list_unlock();
 
     munmap(stack.slot_base, mapping_bytes);
-    if (stack.locks_end != stack.locks_base)
-        free(stack.locks_base - 1);
+    java_stack_free_locks(&stack);
 }
 
 static void measure_native_stack(Thread *t)
@@ -256,12 +275,7 @@ void thread_visit_roots(Thread *t, RootVisitor *visit, void *context)
     Object **fields[] = {&t->exception, &t->current_thread, &t->carrier_thread, &t->scoped_value_cache, &t->blocked_on};
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         visit(fields[i], context);
-    for (uintptr_t *entry = t->stack.locks_base; entry < t->stack.locks_top; entry++) {
-        Object *object = lock_entry_object(*entry);
-        visit(&object, context);
-        *entry = (uintptr_t)object | (*entry & LOCK_ENTRY_NESTED);
-    }
-    stack_visit_roots(t, visit, context);
+    stack_visit_roots(&t->stack, visit, context);
 }
 
 void thread_visit_ambiguous(Thread *t, void (*visit)(const void *from, const void *to, void *context), void *context)

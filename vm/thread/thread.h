@@ -35,7 +35,7 @@ static inline Object *lock_entry_object(uintptr_t entry)
 }
 
 /* What belongs to one flow of Java execution, and so to a virtual thread rather than to its carrier. */
-typedef struct {
+typedef struct JavaStack {
     Anchor anchor;
     Value *slot_limit;  /* a frame that ends above it overflows; 1 MB more is mapped, for throwing and deoptimizing */
     char *native_limit; /* a stack pointer below it overflows; the runtime's own C runs in the reserve below */
@@ -45,7 +45,19 @@ typedef struct {
     /* The frame record whose return address is replaced by the return barrier, and that address (vm/interp/frame.h). */
     NativeFrame *barrier_frame;
     uintptr_t barrier_return_address;
+    const struct JavaStack *outer; /* where a stack trace goes on, below a continuation that is no virtual thread */
+    uintptr_t displacement;        /* of a frozen continuation's copy from the addresses that its frames hold */
+    uint32_t calls_from_c;         /* java_calls under way; their C frames pin a continuation */
+    uint32_t invalidations_seen;   /* stack_invalidation_count, as of when it last ran */
 } JavaStack;
+
+/* The sizes of the two stacks for an -Xss. A request of 0 stands for the flag. */
+enum { NATIVE_RESERVE_BYTES = 192 << 10 };
+size_t usable_stack_bytes(size_t requested_bytes);
+size_t slot_mapping_bytes(size_t stack_bytes);
+void *map_stack_memory(void *replaced, size_t size_bytes);  /* anywhere if `replaced` is NULL; NULL if it fails */
+JavaStack java_stack_new(Value *slots, size_t stack_bytes); /* all but its native bounds */
+void java_stack_free_locks(const JavaStack *stack);
 
 enum { REGISTER_ARGUMENTS = 5 };
 
@@ -70,6 +82,7 @@ struct Thread {
 
     struct SafeContext *safe_context; /* the low end of the native stack that the collector scans; NULL for none */
     Thread *previous;
+    struct Continuation *continuation;    /* the innermost that is mounted */
     Object *blocked_on;                   /* the monitor that it is entering or waiting on */
     size_t stack_bytes;                   /* its -Xss */
     uint64_t blocked_count, waited_count; /* times that it queued for a monitor; that it waited, slept or parked */

@@ -1,0 +1,65 @@
+/* Continuations: flows of Java execution with stacks of their own, which any thread may resume (docs/threads.md).
+ *
+ * What may yield returns the Thread that it goes on with, and the caller's own is stale from then on. Every C function
+ * between Java code and a yield must be in a file that includes vm/interp/self.h. */
+#ifndef KILN_CONTINUATION_H
+#define KILN_CONTINUATION_H
+#include "vm/thread/thread.h"
+
+typedef enum __attribute__((packed)) {
+    CONTINUATION_FREE,
+    CONTINUATION_MOUNTED,
+    CONTINUATION_SUSPENDED,
+} ContinuationState;
+
+typedef struct Continuation {
+    /* The side that is not running: its own while it is suspended, and its caller's while it is mounted. */
+    JavaStack stack;
+    void *sp;
+
+    Object *object;         /* the jdk.internal.vm.Continuation */
+    Object *virtual_thread; /* NULL if it is not the body of one */
+    Object *blocked_on;     /* Thread.blocked_on, while it is suspended */
+    struct Continuation *parent;
+    uint32_t number; /* of its slice of address space */
+    uint32_t pin_count;
+    uint32_t outer_lock_count; /* how many locks its thread held when it was mounted */
+    ContinuationState state;
+
+    /* stacks.c */
+    atomic_flag claim;
+    bool is_resident, was_resumed;
+    uint32_t frozen_bytes;
+    struct Continuation *next_resident, *next_free;
+    /* roots.c */
+    struct Continuation *next_recent;
+    bool is_recent;
+} Continuation;
+
+/* The numbers of Continuation.pinnedReason. */
+typedef enum { NOT_PINNED = 0, PINNED_CRITICAL_SECTION = 2, PINNED_NATIVE = 3, PINNED_MONITOR = 4 } PinReason;
+
+/* NULL if there is no address space left. It must be started before the next safepoint. */
+Continuation *continuation_new(Object *object, Object *virtual_thread);
+/* Both return true once it has ended and is gone, with its exception pending if any, and false once it yields. */
+bool continuation_start(Thread *t, Continuation *c, Method *method, const Value *args);
+bool continuation_resume(Thread *t, Continuation *c);
+
+/* Why the thread's continuations, from the innermost out to this one, cannot yield. */
+PinReason continuation_pin_reason(const Thread *t, const Continuation *outermost);
+/* Suspends the innermost, which must not be pinned. */
+Thread *continuation_yield(Thread *t);
+
+/* The mounted virtual thread's continuation, or NULL. */
+Continuation *thread_virtual_continuation(const Thread *t);
+/* Where the platform thread's own frames and locks are, below those of any virtual thread. */
+const JavaStack *thread_own_stack(const Thread *t);
+
+/* Those in use, with the world stopped: for (const Continuation *c = NULL; (c = continuation_after(c));) */
+Continuation *continuation_after(const Continuation *c);
+Continuation *continuation_at(uint32_t number);
+
+/* Keeps other threads from resuming it or moving its frames. No safepoint may be reached meanwhile. */
+void continuation_claim(Continuation *c);
+void continuation_release(Continuation *c);
+#endif
