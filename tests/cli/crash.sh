@@ -26,7 +26,7 @@ expect stderr 'deep.so\(recurse'
 expect stderr '^  Faults.main'
 
 run 0 "$KILN" "${program[@]}" truncated "$scratch/mapped"
-for access in get put swap copy 'copy reversed' fill; do
+for access in get put swap copy 'copy reversed' fill compare; do
     expect stdout "^$access: a fault occurred in an unsafe memory access operation"
 done
 expect stdout '^grown again: 42'
