@@ -30,7 +30,7 @@ JVM_ENTRY jclass JVM_FindPrimitiveClass(JNIEnv *env, const char *keyword)
 
 static Class *find_by_text(Thread *t, Loader *loader, const char *name)
 {
-    return name && strlen(name) <= UINT16_MAX ? class_find(t, loader, symbol_of(name)) : NULL;
+    return name && strlen(name) <= UINT16_MAX ? class_find(t, loader, symbol_of_transient(name)) : NULL;
 }
 
 JVM_ENTRY jclass JVM_FindClassFromBootLoader(JNIEnv *env, const char *name)
@@ -61,7 +61,7 @@ static ClassDefinition definition_of(Loader *loader, const char *name, const jby
 {
     return (ClassDefinition){
         .loader = loader,
-        .expected_name = name ? symbol_of(name) : NULL,
+        .expected_name = name ? symbol_of_transient(name) : NULL,
         .bytes = (const uint8_t *)bytes,
         .length = (size_t)length,
         .protection_domain = jni_object(domain),
@@ -115,6 +115,7 @@ JVM_ENTRY jclass JVM_LookupDefineClass(JNIEnv *env, jclass lookup_handle, const 
     SCOPED_ARENA(arena);
     ClassDefinition definition = definition_of(lookup->loader, name, bytes, length, domain);
     definition.hidden = flags & DEFINE_HIDDEN;
+    definition.weak = !(flags & DEFINE_STRONG_LINK);
     definition.trusted = flags & DEFINE_VM_ANNOTATIONS;
     definition.class_data = jni_object(class_data);
     definition.source = "__JVM_LookupDefineClass__";

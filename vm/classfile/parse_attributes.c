@@ -71,6 +71,12 @@ void parse_attributes(Parser *p, Reader *reader, AttributePlace place, Attribute
         if (kind == ATTRIBUTE_UNKNOWN)
             continue;
         const AttributeInfo *info = &attribute_info[kind];
+        if (kind == ATTRIBUTE_InnerClasses && p->class->major_version < 49) {
+            /* Old compilers got the length wrong, so HotSpot goes by the count. */
+            Reader entries = {bytes.data, reader->end};
+            bytes.length = 2 + 8 * (uint32_t)take_u2(p, &entries);
+            take_bytes(p, &entries, bytes.length - 2);
+        }
         check_length(p, info, bytes, place);
         if (kind == ATTRIBUTE_Signature)
             REQUIRE(p, has_tag(p, read_u2(bytes.data), CONSTANT_UTF8),

@@ -166,7 +166,7 @@ static uint64_t *sorted_distinct_variables(Parser *p, const AttributeSet *found,
         keys[i] = variable_key(table.data + 2 + (size_t)i * 10);
     qsort(keys, count, sizeof *keys, compare_keys);
     for (uint32_t i = 1; i < count; i++)
-        REQUIRE(p, keys[i] != keys[i - 1], "Duplicated %s attribute entry '%s'", attribute_info[kind].name,
+        REQUIRE(p, keys[i] != keys[i - 1], "Duplicated %s attribute entry for '%s'", attribute_info[kind].name,
                 variable_name(p, keys[i]));
     return keys;
 }
@@ -180,8 +180,9 @@ static void check_variables_agree(Parser *p, const AttributeSet *found)
     const uint64_t *variables = sorted_distinct_variables(p, found, ATTRIBUTE_LocalVariableTable);
     const uint64_t *typed = sorted_distinct_variables(p, found, ATTRIBUTE_LocalVariableTypeTable);
     for (uint32_t i = 0; i < attribute_set_get(found, ATTRIBUTE_LocalVariableTypeTable).length / 10; i++)
-        REQUIRE(p, bsearch(&typed[i], variables, count, sizeof *typed, compare_keys),
-                "LVTT entry for '%s' does not match any LVT entry", variable_name(p, typed[i]));
+        if (!bsearch(&typed[i], variables, count, sizeof *typed, compare_keys))
+            MALFORMED(p, "LVTT entry for '%s' in class file %s does not match any LVT entry",
+                      variable_name(p, typed[i]), p->class->name->text);
 }
 
 /* Adds the attributes of the code to those of the method. */

@@ -138,9 +138,10 @@ void check_field_syntax(Parser *p, uint32_t name_index, uint32_t descriptor_inde
         return;
     const Symbol *name = pool_utf8(&p->class->pool, name_index);
     const Symbol *descriptor = pool_utf8(&p->class->pool, descriptor_index);
-    if (!p->notes[name_index].is_field_name && !syntax_is_field_name(name->text))
+    if (!p->notes[name_index].is_field_name && !syntax_is_field_name(name->text, p->class->major_version))
         MALFORMED(p, "Illegal field name \"%s\" in class %s", name->text, p->class->name->text);
-    if (!p->notes[descriptor_index].is_field_descriptor && !syntax_is_field_descriptor(descriptor->text))
+    if (!p->notes[descriptor_index].is_field_descriptor &&
+        !syntax_is_field_descriptor(descriptor->text, p->class->major_version))
         illegal_descriptor(p, "Field", name->text, descriptor);
     p->notes[name_index].is_field_name = p->notes[descriptor_index].is_field_descriptor = true;
 }
@@ -150,7 +151,7 @@ static void check_method_descriptor(Parser *p, const char *name, uint32_t index)
     if (p->notes[index].is_method_descriptor)
         return;
     const Symbol *descriptor = pool_utf8(&p->class->pool, index);
-    int32_t slots = syntax_method_descriptor_slots(descriptor->text);
+    int32_t slots = syntax_method_descriptor_slots(descriptor->text, p->class->major_version);
     if (slots < 0)
         illegal_descriptor(p, "Method", name, descriptor);
     REQUIRE(p, slots <= MAX_ARGUMENT_SLOTS, "Too many arguments in method signature");
@@ -163,7 +164,7 @@ void check_method_syntax(Parser *p, uint32_t name_index, uint32_t descriptor_ind
         return;
     const Symbol *name = pool_utf8(&p->class->pool, name_index);
     const Symbol *descriptor = pool_utf8(&p->class->pool, descriptor_index);
-    if (!syntax_is_method_name(name->text))
+    if (!syntax_is_method_name(name->text, p->class->major_version))
         MALFORMED(p, "Illegal method name \"%s\" in class %s", name->text, p->class->name->text);
     check_method_descriptor(p, name->text, descriptor_index);
     if (name->text[0] != '<')
@@ -180,8 +181,8 @@ static void check_entry_syntax(Parser *p, uint32_t index)
     ConstantTag tag = pool->tags[index];
     switch (tag) {
     case CONSTANT_CLASS:
-        REQUIRE(p, syntax_is_class_name(pool_class_name(pool, index)->text), "Illegal class name \"%s\"",
-                pool_class_name(pool, index)->text);
+        REQUIRE(p, syntax_is_class_name(pool_class_name(pool, index)->text, p->class->major_version),
+                "Illegal class name \"%s\"", pool_class_name(pool, index)->text);
         break;
     case CONSTANT_NAME_AND_TYPE:
         if (pool_utf8(pool, entry->second)->text[0] == '(')

@@ -1,8 +1,10 @@
 #include "vm/classfile/symbol.h"
 
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "vm/base/arena.h"
 #include "vm/base/metadata.h"
 
 enum { FIRST_CAPACITY = 1 << 16 }; /* a small program's symbols fit without growing */
@@ -16,6 +18,43 @@ typedef struct SymbolTable {
 
 static SymbolTable *_Atomic current_table;
 static pthread_mutex_t insert_lock = PTHREAD_MUTEX_INITIALIZER;
+
+/* Free symbols by size, linked through `hash`. Sizes go in steps of 8 bytes, and large ones are powers of two. */
+enum { MOST_EXACT_BYTES = 1024, EXACT_SIZES = MOST_EXACT_BYTES / 8 + 1, SIZE_BITS = 64 };
+static Low free_symbols[EXACT_SIZES + SIZE_BITS];
+static _Atomic size_t new_bytes;
+
+static size_t size_for(size_t length)
+{
+    size_t size_bytes = ALIGN_UP(sizeof(Symbol) + length + 1, 8);
+    return size_bytes <= MOST_EXACT_BYTES ? size_bytes : (size_t)1 << (SIZE_BITS - __builtin_clzl(size_bytes - 1));
+}
+
+static Low *free_list_for(size_t size_bytes)
+{
+    return &free_symbols[size_bytes <= MOST_EXACT_BYTES ? size_bytes / 8
+                                                        : EXACT_SIZES + (size_t)__builtin_ctzl(size_bytes)];
+}
+
+static Symbol *allocate(size_t length)
+{
+    size_t size_bytes = size_for(length);
+    atomic_store_explicit(&new_bytes, new_bytes + size_bytes, memory_order_relaxed);
+    Low *list = free_list_for(size_bytes);
+    Symbol *symbol = FROM_LOW(Symbol, *list);
+    if (!symbol)
+        return metadata_alloc(size_bytes);
+    *list = symbol->hash;
+    return symbol;
+}
+
+static void release(Symbol *symbol)
+{
+    size_t size_bytes = size_for(symbol->length);
+    memset(symbol, 0, sizeof *symbol + symbol->length);
+    symbol->hash = *free_list_for(size_bytes);
+    *free_list_for(size_bytes) = LOW(symbol);
+}
 
 uint32_t hash_bytes(const void *bytes, size_t length)
 {
@@ -46,26 +85,28 @@ static Symbol *probe(const SymbolTable *table, const char *text, size_t length, 
     }
 }
 
+static void put(SymbolTable *table, const Symbol *symbol)
+{
+    uint32_t slot;
+    probe(table, symbol->text, symbol->length, symbol->hash, &slot);
+    atomic_store_explicit(&table->slots[slot], LOW(symbol), memory_order_release);
+    table->count++;
+}
+
 static SymbolTable *grow(SymbolTable *old)
 {
     uint32_t capacity = old ? (old->mask + 1) * 4 : FIRST_CAPACITY;
     SymbolTable *table = checked_calloc(1, sizeof *table + capacity * sizeof(Low));
     table->outgrown = old;
     table->mask = capacity - 1;
-    for (uint32_t i = 0; old && i <= old->mask; i++) {
-        const Symbol *symbol = FROM_LOW(Symbol, old->slots[i]);
-        if (!symbol)
-            continue;
-        uint32_t slot;
-        probe(table, symbol->text, symbol->length, symbol->hash, &slot);
-        atomic_store_explicit(&table->slots[slot], LOW(symbol), memory_order_relaxed);
-        table->count++;
-    }
+    for (uint32_t i = 0; old && i <= old->mask; i++)
+        if (old->slots[i])
+            put(table, FROM_LOW(Symbol, old->slots[i]));
     current_table = table;
     return table;
 }
 
-static Symbol *insert(const char *text, size_t length, uint32_t hash)
+static Symbol *insert(const char *text, size_t length, uint32_t hash, bool is_permanent)
 {
     pthread_mutex_lock(&insert_lock);
     SymbolTable *table = current_table;
@@ -74,31 +115,68 @@ static Symbol *insert(const char *text, size_t length, uint32_t hash)
     uint32_t slot;
     Symbol *symbol = probe(table, text, length, hash, &slot);
     if (!symbol) {
-        symbol = metadata_alloc(sizeof *symbol + length + 1);
+        symbol = allocate(length);
         symbol->hash = hash;
         symbol->length = (uint32_t)length;
         memcpy(symbol->text, text, length);
         atomic_store_explicit(&table->slots[slot], LOW(symbol), memory_order_release);
         table->count++;
     }
+    if (is_permanent)
+        symbol->is_permanent = true;
     pthread_mutex_unlock(&insert_lock);
     return symbol;
 }
 
-Symbol *symbol_intern(const char *text, size_t length)
+static inline Symbol *intern(const char *text, size_t length, bool is_permanent)
 {
     uint32_t hash = hash_bytes(text, length), slot;
     const SymbolTable *table = atomic_load_explicit(&current_table, memory_order_acquire);
     Symbol *symbol = table ? probe(table, text, length, hash, &slot) : NULL;
-    return symbol ? symbol : insert(text, length, hash);
+    return symbol && (!is_permanent || symbol->is_permanent) ? symbol : insert(text, length, hash, is_permanent);
+}
+
+Symbol *symbol_intern(const char *text, size_t length)
+{
+    return intern(text, length, false);
+}
+
+Symbol *symbol_of_transient(const char *text)
+{
+    return symbol_intern(text, strlen(text));
 }
 
 Symbol *symbol_of(const char *text)
 {
-    return symbol_intern(text, strlen(text));
+    return intern(text, strlen(text), true);
 }
 
 bool symbol_is(const Symbol *symbol, const char *text)
 {
     return strcmp(symbol->text, text) == 0;
+}
+
+size_t symbol_new_bytes(void)
+{
+    return new_bytes;
+}
+
+void symbol_sweep(bool (*is_in_use)(const void *start, size_t size_bytes, void *context), void *context)
+{
+    pthread_mutex_lock(&insert_lock);
+    SymbolTable *table = current_table;
+    VEC(Symbol *) kept = {0};
+    for (uint32_t i = 0; i <= table->mask; i++) {
+        Symbol *symbol = FROM_LOW(Symbol, atomic_exchange_explicit(&table->slots[i], 0, memory_order_relaxed));
+        if (symbol && (symbol->is_permanent || is_in_use(symbol, sizeof *symbol + symbol->length + 1, context)))
+            VEC_PUSH(NULL, kept, symbol);
+        else if (symbol)
+            release(symbol);
+    }
+    table->count = 0;
+    VEC_EACH(symbol, kept)
+        put(table, *symbol);
+    free(kept.items);
+    new_bytes = 0;
+    pthread_mutex_unlock(&insert_lock);
 }

@@ -2,6 +2,12 @@
 
 #include <string.h>
 
+#include "vm/exception/exception.h"
+#include "vm/interp/call.h"
+#include "vm/link/known.h"
+
+enum { FIRST_VERSION_WITH_FREE_NAMES = 49 };
+
 bool syntax_is_modified_utf8(const uint8_t *bytes, size_t length, bool allow_overlong)
 {
     for (const uint8_t *end = bytes + length; bytes < end;) {
@@ -32,9 +38,49 @@ static const char *skip_unqualified_name(const char *name)
     return name;
 }
 
-/* These two return where the thing ends, or NULL if it is malformed. */
-static const char *skip_binary_name(const char *name)
+static bool is_identifier_character(uint32_t character, bool is_first)
 {
+    if (character < 0x80)
+        return (character | 0x20) - 'a' < 26 || character == '_' || character == '$' ||
+               (!is_first && character - '0' < 10);
+    Thread *t = thread_current();
+    Method *test = is_first ? KNOWN_METHOD(t, "java/lang/Character", "isJavaIdentifierStart", "(I)Z")
+                            : KNOWN_METHOD(t, "java/lang/Character", "isJavaIdentifierPart", "(I)Z");
+    bool answer = java_call_static(t, test, ARGS(INT_VALUE((int32_t)character))).i;
+    return !exception_take(t) && answer;
+}
+
+/* Of text that is known to be modified UTF-8; joins a surrogate pair. */
+static uint32_t take_code_point(const char **text)
+{
+    uint32_t character = (uint8_t) * (*text)++;
+    int extra = character < 0x80 ? 0 : character < 0xe0 ? 1 : 2;
+    character &= extra ? 0x3fU >> extra : 0x7f;
+    for (; extra > 0; extra--)
+        character = character << 6 | (*(*text)++ & 0x3f);
+    bool starts_pair = character >> 10 == 0xd800 >> 10 && (uint8_t)(*text)[0] == 0xed && (uint8_t)(*text)[1] >= 0xb0;
+    return starts_pair ? 0x10000 + ((character & 0x3ff) << 10) + (take_code_point(text) & 0x3ff) : character;
+}
+
+/* The next three return where the thing ends, or NULL if it is malformed. Old class files name things with Java
+ * identifiers; as in HotSpot, only the first character of a qualified name must be able to start one. */
+static const char *skip_identifiers(const char *name, bool is_qualified)
+{
+    const char *end = name;
+    for (const char *next = name; *next; end = next) {
+        bool is_slash = is_qualified && *next == '/';
+        if (is_slash && (next[1] == '/' || !next[1]))
+            return NULL;
+        if (!is_identifier_character(take_code_point(&next), end == name) && !is_slash)
+            break;
+    }
+    return end == name ? NULL : end;
+}
+
+static const char *skip_binary_name(const char *name, uint32_t version)
+{
+    if (version < FIRST_VERSION_WITH_FREE_NAMES)
+        return skip_identifiers(name, true);
     for (;;) {
         const char *end = skip_unqualified_name(name);
         if (end == name)
@@ -45,7 +91,7 @@ static const char *skip_binary_name(const char *name)
     }
 }
 
-static const char *skip_field_type(const char *type)
+static const char *skip_field_type(const char *type, uint32_t version)
 {
     for (int dimensions = 0; *type == '['; type++)
         if (++dimensions > MAX_DIMENSIONS)
@@ -53,43 +99,45 @@ static const char *skip_field_type(const char *type)
     Kind kind = kind_of_descriptor(*type);
     if (kind != KIND_REF)
         return kind == KIND_NONE || kind == KIND_VOID ? NULL : type + 1;
-    const char *end = skip_binary_name(type + 1);
+    const char *end = skip_binary_name(type + 1, version);
     return end && *end == ';' ? end + 1 : NULL;
 }
 
-bool syntax_is_field_name(const char *name)
+bool syntax_is_field_name(const char *name, uint32_t version)
 {
-    return *name && !*skip_unqualified_name(name);
+    const char *end =
+        version < FIRST_VERSION_WITH_FREE_NAMES ? skip_identifiers(name, false) : skip_unqualified_name(name);
+    return end && end != name && !*end;
 }
 
-bool syntax_is_method_name(const char *name)
+bool syntax_is_method_name(const char *name, uint32_t version)
 {
     if (*name == '<')
         return strcmp(name, "<init>") == 0 || strcmp(name, "<clinit>") == 0;
-    return syntax_is_field_name(name) && !strpbrk(name, "<>");
+    return syntax_is_field_name(name, version) && !strpbrk(name, "<>");
 }
 
-bool syntax_is_class_name(const char *name)
+bool syntax_is_class_name(const char *name, uint32_t version)
 {
-    const char *end = *name == '[' ? skip_field_type(name) : skip_binary_name(name);
+    const char *end = *name == '[' ? skip_field_type(name, version) : skip_binary_name(name, version);
     return end && !*end;
 }
 
-bool syntax_is_field_descriptor(const char *descriptor)
+bool syntax_is_field_descriptor(const char *descriptor, uint32_t version)
 {
-    const char *end = skip_field_type(descriptor);
+    const char *end = skip_field_type(descriptor, version);
     return end && !*end;
 }
 
-int32_t syntax_method_descriptor_slots(const char *descriptor)
+int32_t syntax_method_descriptor_slots(const char *descriptor, uint32_t version)
 {
     if (*descriptor++ != '(')
         return -1;
     int32_t slots = 0;
     while (*descriptor != ')') {
         slots += *descriptor == 'J' || *descriptor == 'D' ? 2 : 1;
-        if (!(descriptor = skip_field_type(descriptor)))
+        if (!(descriptor = skip_field_type(descriptor, version)))
             return -1;
     }
-    return strcmp(descriptor, ")V") == 0 || syntax_is_field_descriptor(descriptor + 1) ? slots : -1;
+    return strcmp(descriptor, ")V") == 0 || syntax_is_field_descriptor(descriptor + 1, version) ? slots : -1;
 }

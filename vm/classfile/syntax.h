@@ -7,10 +7,11 @@ enum { MAX_DIMENSIONS = 255, MAX_ARGUMENT_SLOTS = 255, MAX_NAME_LENGTH = 65535 }
 
 /* Class files before version 48 may spell a character with more bytes than it needs. */
 bool syntax_is_modified_utf8(const uint8_t *bytes, size_t length, bool allow_overlong);
-bool syntax_is_field_name(const char *name);
-bool syntax_is_method_name(const char *name);
-bool syntax_is_class_name(const char *name); /* or an array descriptor */
-bool syntax_is_field_descriptor(const char *descriptor);
+/* `version` is a class file's major version. Before 49, a name that is not ASCII is judged by running Java code. */
+bool syntax_is_field_name(const char *name, uint32_t version);
+bool syntax_is_method_name(const char *name, uint32_t version);
+bool syntax_is_class_name(const char *name, uint32_t version); /* or an array descriptor */
+bool syntax_is_field_descriptor(const char *descriptor, uint32_t version);
 /* The number of slots that the parameters take, or -1 if the descriptor is malformed. */
-int32_t syntax_method_descriptor_slots(const char *descriptor);
+int32_t syntax_method_descriptor_slots(const char *descriptor, uint32_t version);
 #endif

@@ -53,8 +53,9 @@ static Symbol *array_name(const Class *component)
 {
     SCOPED_ARENA(arena);
     if (component->primitive_kind != KIND_NONE)
-        return symbol_of(arena_printf(&arena, "[%c", kind_info[component->primitive_kind].descriptor));
-    return symbol_of(arena_printf(&arena, class_is_array(component) ? "[%s" : "[L%s;", component->name->text));
+        return symbol_of_transient(arena_printf(&arena, "[%c", kind_info[component->primitive_kind].descriptor));
+    return symbol_of_transient(
+        arena_printf(&arena, class_is_array(component) ? "[%s" : "[L%s;", component->name->text));
 }
 
 /* The display of T[] is Object, then the array of each class in T's display. This is the one to copy it from. */

@@ -42,7 +42,7 @@ static bool set_name(Thread *t, Arena *arena, const ClassDefinition *definition,
     }
     if (definition->hidden) {
         /* Any address that is the class's alone makes the name unique. */
-        c->name = symbol_of(arena_printf(arena, "%s+0x%016x", c->name->text, LOW(c->pool.entries)));
+        c->name = symbol_of_transient(arena_printf(arena, "%s+0x%016x", c->name->text, LOW(c->pool.entries)));
         c->flags |= CLASS_HIDDEN;
     }
     return true;

@@ -112,8 +112,8 @@ static Object *method_handle(Thread *t, Class *caller, uint32_t index)
     uint32_t member = caller->pool.entries[index].second;
     Class *holder = resolve_class(t, caller, caller->pool.entries[member].first);
     NameAndType target;
-    if (!holder || !resolve_name_and_type(t, caller, member, &target) ||
-        !check_handle_member(t, caller, holder, member, kind))
+    if (!holder || !check_handle_member(t, caller, holder, member, kind) ||
+        !resolve_name_and_type(t, caller, member, &target))
         return NULL;
     return UP_CALL(t, "linkMethodHandleConstant", "(" MEMBER_PARAMETERS ")Ljava/lang/invoke/MethodHandle;",
                    REF_VALUE(caller->mirror), INT_VALUE(kind), REF_VALUE(holder->mirror), REF_VALUE(target.name),

@@ -30,6 +30,10 @@ void loader_enlist(Loader *loader, Object *object);
 bool unloading_is_enabled(void);
 void unloading_collect_if_due(Thread *t);
 
+/* unused_symbols.c. For the second, the world is stopped. */
+bool symbols_are_worth_sweeping(void);
+void symbols_free_unused(void);
+
 /* loader.c */
 bool loader_is_boot_or_platform(const Loader *loader);
 bool loader_needs_verification(const Loader *loader);

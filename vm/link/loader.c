@@ -1,6 +1,7 @@
 /* Loaders, and finding a class by name through one (JVMS 5.3.1 to 5.3.3). */
 #include <string.h>
 
+#include "vm/classfile/parser.h"
 #include "vm/classfile/syntax.h"
 #include "vm/flags/flags.h"
 #include "vm/interp/call.h"
@@ -140,7 +141,7 @@ static Class *class_of_type(Thread *t, Loader *loader, const char *type, ClassFi
 Class *class_find(Thread *t, Loader *loader, Symbol *name)
 {
     if (name->text[0] == '[') {
-        if (syntax_is_class_name(name->text))
+        if (syntax_is_class_name(name->text, NEWEST_CLASS_VERSION))
             return class_of_type(t, loader, name->text, class_find);
         if (loader->object)
             throw_new(t, JAVA_LANG("ClassNotFoundException"), "%s", name->text);
@@ -149,9 +150,10 @@ Class *class_find(Thread *t, Loader *loader, Symbol *name)
     Class *c = class_find_loaded(loader, name);
     if (c)
         return c;
+    unloading_collect_if_due(t);
     if (loader->object)
         return find_by_java_loader(t, loader, name);
-    return syntax_is_class_name(name->text) ? find_on_boot_path(t, name) : NULL;
+    return syntax_is_class_name(name->text, NEWEST_CLASS_VERSION) ? find_on_boot_path(t, name) : NULL;
 }
 
 Class *class_load(Thread *t, Loader *loader, Symbol *name)

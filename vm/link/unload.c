@@ -39,11 +39,16 @@ void unloaded_metadata_release(UNUSED const bool *hold)
     hold_count--;
 }
 
+static size_t growing_bytes(void)
+{
+    return zone_used_bytes() + symbol_new_bytes();
+}
+
 void unloading_collect_if_due(Thread *t)
 {
     size_t threshold = threshold_bytes;
     /* The collection sets the next threshold. Until then, no other thread asks for one. */
-    if (zone_used_bytes() > threshold && unloading_is_enabled() &&
+    if (growing_bytes() > threshold && !hold_count && unloading_is_enabled() &&
         atomic_compare_exchange_strong(&threshold_bytes, &threshold, SIZE_MAX))
         collector_run(t, (Collection){.effort = COLLECT_FULL, .cause = "Metadata GC Threshold"});
 }
@@ -96,5 +101,7 @@ void loader_unload_unreached(RootVisitor *visit, void *context)
         unloaded = loader->next;
         zone_free(&loader->zone);
     }
-    threshold_bytes = MAX(2 * zone_used_bytes(), FIRST_THRESHOLD_BYTES);
+    if (!hold_count && symbols_are_worth_sweeping())
+        symbols_free_unused();
+    threshold_bytes = growing_bytes() + MAX(hold_count ? 0 : growing_bytes(), FIRST_THRESHOLD_BYTES);
 }

@@ -74,6 +74,7 @@ typedef struct {
     Class *class;
     Arena *class_arena, *method_arena;
     const Signature **signatures; /* by the pool index of the descriptor */
+    bool is_rejected;             /* by `reject` or `reject_format`, not for an unreadable table or a failure to load */
     jmp_buf on_failure;
 
     const Method *method;

@@ -12,6 +12,8 @@ enum { ITEM_OBJECT = 7, ITEM_UNINITIALIZED = 8 };
 typedef struct {
     Checker *checker;
     const uint8_t *next, *end;
+    /* Reported at the end of its list. As in HotSpot, an unreadable list outranks it, and gets no second opinion. */
+    bool has_bad_uninitialized;
 } MapReader;
 
 static _Noreturn void malformed(const MapReader *reader, const char *problem)
@@ -48,7 +50,7 @@ static Type take_type(MapReader *reader)
         return type_of_class_constant(k, operand);
     }
     if (!is_instruction_start(k, operand) || k->method->bytecode[operand] != BC_NEW)
-        reject_format(k, "StackMapTable format error: bad offset for Uninitialized");
+        reader->has_bad_uninitialized = true;
     return TYPE_UNINITIALIZED + operand;
 }
 
@@ -63,6 +65,8 @@ static void append_types(MapReader *reader, Type **types, uint32_t *slots, uint3
         if (type_is_wide(type))
             grown[(*slots)++] = type_second_slot(type);
     }
+    if (reader->has_bad_uninitialized)
+        reject_format(reader->checker, "StackMapTable format error: bad offset for Uninitialized");
     if (*slots > most_slots)
         reject_size(reader);
     *types = grown;
@@ -70,11 +74,10 @@ static void append_types(MapReader *reader, Type **types, uint32_t *slots, uint3
 
 static void chop_locals(const MapReader *reader, TypeFrame *frame, uint32_t count)
 {
-    for (; count > 0; count--) {
-        if (frame->local_count == 0)
-            reject_size(reader);
+    for (; count > 0 && frame->local_count > 0; count--)
         frame->local_count -= 1U + type_is_second_slot(frame->locals[frame->local_count - 1]);
-    }
+    if (count > 0)
+        reject_size(reader);
 }
 
 static bool holds_uninitialized_this(const Type *types, uint32_t count)
@@ -118,8 +121,10 @@ void stack_maps_read(Checker *k, const TypeFrame *initial)
     k->map_count = 0;
     if (!table.length)
         return;
-    MapReader reader = {k, table.data, table.data + table.length};
+    MapReader reader = {k, table.data, table.data + table.length, false};
     uint32_t count = take(&reader, 2);
+    if (count == 0)
+        return; /* HotSpot reads no further */
     k->maps = ARENA_NEW(k->method_arena, TypeFrame, count);
     TypeFrame frame = *initial;
     for (; k->map_count < count && reader.next < reader.end; k->map_count++) {

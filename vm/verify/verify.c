@@ -8,6 +8,7 @@
 #include "vm/classfile/attributes.h"
 #include "vm/exception/exception.h"
 #include "vm/link/known.h"
+#include "vm/link/loader.h"
 #include "vm/verify/checker.h"
 
 enum { FIRST_VERSION_WITH_STACK_MAPS = 50, MESSAGE_BYTES = 1024 };
@@ -44,6 +45,7 @@ void reject(Checker *k, const char *format, ...)
     throw_new(k->thread, JAVA_LANG("VerifyError"), "%s\nException Details:\n  Location:\n    %s.%s%s @%u: %s\n",
               message, k->class->name->text, method->name->text, method->descriptor->text, bci,
               bci < method->bytecode_length ? mnemonic(k, method->bytecode[bci]) : "<invalid>");
+    k->is_rejected = true;
     checker_abandon(k);
 }
 
@@ -53,6 +55,7 @@ void reject_format(Checker *k, const char *format, ...)
     FORMAT_INTO(message, format);
     throw_new(k->thread, JAVA_LANG("ClassFormatError"), "%s in method '%s'", message,
               method_external_name(k->method_arena, k->method));
+    k->is_rejected = true;
     checker_abandon(k);
 }
 
@@ -210,38 +213,38 @@ static bool check_methods(Checker *k)
     return true;
 }
 
-static bool verify_by_type_checking(Thread *t, Class *c)
+static bool verify_by_type_checking(Thread *t, Class *c, bool *is_rejected)
 {
+    HOLD_UNLOADED_METADATA; /* types are symbols, in the arenas */
     SCOPED_ARENA(class_arena);
     SCOPED_ARENA(method_arena);
-    return check_methods(&(Checker){
+    Checker checker = {
         .thread = t,
         .class = c,
         .class_arena = &class_arena,
         .method_arena = &method_arena,
         .signatures = ARENA_NEW(&class_arena, const Signature *, c->pool.count),
-    });
-}
-
-static bool is_rejected(Thread *t)
-{
-    return exception_pending_is(t, JAVA_LANG("VerifyError")) || exception_pending_is(t, JAVA_LANG("ClassFormatError"));
+    };
+    bool is_valid = check_methods(&checker);
+    *is_rejected = checker.is_rejected;
+    return is_valid;
 }
 
 bool verify_class(Thread *t, Class *c)
 {
     if (c->major_version < FIRST_VERSION_WITH_STACK_MAPS)
         return verify_by_inference(t, c);
-    if (verify_by_type_checking(t, c))
+    bool is_rejected;
+    if (verify_by_type_checking(t, c, &is_rejected))
         return true;
-    if (c->major_version > FIRST_VERSION_WITH_STACK_MAPS || !is_rejected(t))
+    if (c->major_version > FIRST_VERSION_WITH_STACK_MAPS || !is_rejected)
         return false;
 
     /* JVMS 4.10 allows a second opinion for the first version with stack maps. If it agrees, the first is reported. */
     Object *first_opinion = exception_take(t);
     if (verify_by_inference(t, c))
         return true;
-    if (is_rejected(t))
+    if (exception_pending_is(t, JAVA_LANG("VerifyError")) || exception_pending_is(t, JAVA_LANG("ClassFormatError")))
         throw_object(t, first_opinion);
     return false;
 }
