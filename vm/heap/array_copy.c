@@ -67,7 +67,8 @@ static bool copy_checked(Object *from, int32_t from_index, Object *to, int32_t t
     return true;
 }
 
-bool array_copy_quietly(Object *from, int32_t from_index, Object *to, int32_t to_index, int32_t count)
+static __attribute__((noinline)) bool copy_any_quietly(Object *from, int32_t from_index, Object *to, int32_t to_index,
+                                                       int32_t count)
 {
     if (UNLIKELY(!arguments_are_valid(from, from_index, to, to_index, count)))
         return false;
@@ -80,6 +81,15 @@ bool array_copy_quietly(Object *from, int32_t from_index, Object *to, int32_t to
             return false;
     /* Checked again, since another thread may have changed the source. */
     return copy_checked(from, from_index, to, to_index, count);
+}
+
+/* Most copies are a few bytes of a string, and saving registers for the general case would cost more than they do. */
+bool array_copy_quietly(Object *from, int32_t from_index, Object *to, int32_t to_index, int32_t count)
+{
+    if (!arguments_are_valid(from, from_index, to, to_index, count) || object_class(from)->element_kind != KIND_BYTE)
+        return copy_any_quietly(from, from_index, to, to_index, count);
+    memmove(ARRAY_DATA(uint8_t, to) + to_index, ARRAY_DATA(uint8_t, from) + from_index, (size_t)count);
+    return true;
 }
 
 static const char *array_kind_name(const Object *array)

@@ -1,11 +1,13 @@
 /* The steps of a collection, and which collection to run when. */
 #include <string.h>
 #include <sys/param.h>
+#include <time.h>
 
 #include "vm/events/events.h"
 #include "vm/flags/flags.h"
 #include "vm/heap/collector.h"
 #include "vm/link/loader.h"
+#include "vm/thread/futex.h"
 #include "vm/thread/safepoint.h"
 
 enum { WIPED_STACK_BYTES = 8 << 10 };
@@ -87,6 +89,13 @@ static void reclaim(const Collection *collection)
     references_end();
 }
 
+static int64_t own_cpu_nanos(void)
+{
+    struct timespec used;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return used.tv_sec * NANOS_PER_SECOND + used.tv_nsec;
+}
+
 static void collect(Collection collection)
 {
     bool full = collection_is_full(&collection);
@@ -96,13 +105,13 @@ static void collect(Collection collection)
         verify_heap("before");
     if (observe_beginning)
         observe_beginning(full, collection.cause);
-    int64_t start_nanos = monotonic_nanos();
+    int64_t start_nanos = monotonic_nanos(), start_cpu_nanos = own_cpu_nanos();
     reclaim(&collection);
-    int64_t end_nanos = monotonic_nanos();
+    int64_t cpu_nanos = own_cpu_nanos() - start_cpu_nanos, pause_nanos = monotonic_nanos() - start_nanos;
     if (flags.VerifyHeap)
         verify_heap("after");
 
-    sizing_adapt(full, start_nanos, end_nanos);
+    sizing_adapt(full, cpu_nanos);
     if (full || space.top_line > space.end_line)
         space_trim(sizing_target_lines());
     if (observe_end)
@@ -111,7 +120,7 @@ static void collect(Collection collection)
     ++*(full ? &full_collections : &young_collections);
     EMIT(collection, .id = id, .full = full, .cause = collection.cause, .before_bytes = before_bytes,
          .after_bytes = space.used_lines * LINE_BYTES, .committed_bytes = heap_usage().committed_bytes,
-         .pause_nanos = end_nanos - start_nanos);
+         .pause_nanos = pause_nanos);
 }
 
 static bool collect_and_refill(Thread *t, Effort effort, size_t size_bytes)

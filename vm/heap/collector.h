@@ -79,7 +79,7 @@ size_t sizing_eden_budget_lines(void);
 size_t sizing_survivor_lines(void);
 size_t sizing_target_lines(void);
 bool sizing_wants_full(void);
-void sizing_adapt(bool full, int64_t start_nanos, int64_t end_nanos);
+void sizing_adapt(bool full, int64_t cpu_nanos);
 
 /* verify.c */
 void verify_heap(const char *moment);

@@ -108,9 +108,11 @@ static void adapt_nursery(double cost)
     nursery_lines = MAX(nursery_lines, least_nursery_lines());
 }
 
-void sizing_adapt(bool full, int64_t start_nanos, int64_t end_nanos)
+/* By CPU time, since a pause that was long because the collector lost its processor is no reason to grow. */
+void sizing_adapt(bool full, int64_t cpu_nanos)
 {
-    double pause = (double)(end_nanos - start_nanos);
+    int64_t end_nanos = monotonic_nanos();
+    double pause = (double)cpu_nanos;
     if (full) {
         bool is_costly = pause > FULL_TOO_COSTLY * (double)(end_nanos - last_full_end_nanos);
         set_old_limit(is_costly ? space.used_lines * 3 / 2 : space.used_lines * 2 / 3);

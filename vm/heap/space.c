@@ -51,7 +51,8 @@ void space_init(size_t capacity_bytes)
     space.end_line = mapped_end_line = space.first_line + lines_for(capacity_bytes);
     space.annex_end_line = MIN(space.end_line + ANNEX_CAPACITIES * space_capacity_lines(), HEAP_END >> LINE_SHIFT);
     space.lines = space_map_table((HEAP_END >> LINE_SHIFT) + BLOCK_LINES);
-    space.starts = (uint64_t *)space_map_table((space.annex_end_line - space.first_line) * sizeof(uint64_t)) - space.first_line;
+    space.starts =
+        (uint64_t *)space_map_table((space.annex_end_line - space.first_line) * sizeof(uint64_t)) - space.first_line;
     rewind_cursors();
 }
 
@@ -78,6 +79,18 @@ static size_t find_free_run(size_t start, size_t length, size_t end_line)
     return 0;
 }
 
+static size_t end_of_free_lines(size_t line, size_t limit)
+{
+    for (uint64_t eight; line + 8 <= limit; line += 8) {
+        memcpy(&eight, &space.lines[line], sizeof eight);
+        if (eight)
+            break;
+    }
+    while (line < limit && space.lines[line] == LINE_FREE)
+        line++;
+    return line;
+}
+
 static Run claim(size_t start, size_t end, LineState state)
 {
     Run run = {line_address(start), line_address(end), .is_zero = start >= space.top_line};
@@ -100,9 +113,7 @@ Run space_take(size_t least_lines, size_t most_lines, LineState state)
         shortest_refused_lines = least_lines;
         return (Run){0};
     }
-    size_t end = start + least_lines;
-    for (size_t limit = MIN(start + most_lines, space.end_line); end < limit && space.lines[end] == LINE_FREE;)
-        end++;
+    size_t end = end_of_free_lines(start + least_lines, MIN(start + most_lines, space.end_line));
     *cursor = end;
     return claim(start, end, state);
 }
