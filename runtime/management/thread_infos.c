@@ -3,6 +3,7 @@
 
 #include "runtime/management/management.h"
 #include "runtime/threads/threads.h"
+#include "vm/continuation/continuation.h"
 #include "vm/exception/exception.h"
 #include "vm/interp/call.h"
 #include "vm/link/loader.h"
@@ -35,7 +36,7 @@ typedef struct {
 static void list_monitors(Thread *t, Arena *arena, const Thread *peer, Snapshot *snapshot)
 {
     uint32_t count;
-    const HeldMonitor *held = monitors_held(arena, &peer->stack, &count);
+    const HeldMonitor *held = monitors_held(arena, thread_own_stack(peer), &count);
     for (uint32_t i = 0; i < count; i++) {
         if (held[i].object == peer->blocked_on)
             continue;
@@ -131,7 +132,7 @@ static Array *dump_threads(Thread *t, Dump dump, Array *infos)
         Class *array_class = class_array_of(t, KNOWN_CLASS(t, INFO_CLASS));
         infos = array_class ? array_new(t, array_class, (int32_t)dump.snapshots.count) : NULL;
     }
-    for (int32_t i = 0; !exception_pending(t) && i < (int32_t)dump.snapshots.count; i++)
+    for (int32_t i = 0; infos && !exception_pending(t) && i < (int32_t)dump.snapshots.count; i++)
         if (dump.snapshots.items[i].thread)
             array_set_ref(infos, i, info_object(t, &dump.snapshots.items[i]));
     return exception_pending(t) ? NULL : infos;
