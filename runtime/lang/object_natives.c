@@ -37,15 +37,6 @@ static Value notify_all(Thread *t, Value *args)
     return NO_VALUE;
 }
 
-static Value wait_for_notify(Thread *t, Value *args)
-{
-    if (args[1].j < 0)
-        throw_new(t, JAVA_LANG("IllegalArgumentException"), "timeout value is negative");
-    else
-        monitor_wait(t, args[0].ref, args[1].j);
-    return NO_VALUE;
-}
-
 static Value intern(Thread *t, Value *args)
 {
     return REF_VALUE(string_intern(t, args[0].ref));
@@ -77,7 +68,6 @@ static const VmNativeEntry natives[] = {
     {"java/lang/Object", "clone", NULL, clone_object},
     {"java/lang/Object", "notify", NULL, notify_one},
     {"java/lang/Object", "notifyAll", NULL, notify_all},
-    {"java/lang/Object", "wait0", NULL, wait_for_notify},
     {"java/lang/System", "identityHashCode", NULL, identity_hash},
     {"java/lang/String", "intern", NULL, intern},
     {"java/lang/Float", "floatToRawIntBits", NULL, same_bits},

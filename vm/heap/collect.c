@@ -3,6 +3,7 @@
 #include <sys/param.h>
 #include <time.h>
 
+#include "vm/continuation/roots.h"
 #include "vm/events/events.h"
 #include "vm/flags/flags.h"
 #include "vm/heap/collector.h"
@@ -62,7 +63,7 @@ static void update_weak_root(Object **root, UNUSED void *unused)
 static void reclaim(const Collection *collection)
 {
     bool full = collection_is_full(collection);
-    roots_find_ambiguous();
+    roots_find_ambiguous(full);
     space_condemn(full);
     references_begin(collection);
     trace_begin(collection);
@@ -82,6 +83,7 @@ static void reclaim(const Collection *collection)
         loader_unload_unreached(update_weak_root, NULL);
     if (full && jit_hooks.visit_weak_roots)
         jit_hooks.visit_weak_roots(update_weak_root, NULL);
+    continuations_end();
     trace_end();
     if (full)
         defragment_measure();

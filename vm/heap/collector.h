@@ -34,8 +34,8 @@ bool collector_make_room(Thread *t, size_t size_bytes); /* false if the heap is 
 void collector_run(Thread *t, Collection collection);
 
 /* roots.c */
-void roots_find_ambiguous(void); /* before any line is condemned */
-void roots_pin_ambiguous(void);  /* before any object moves */
+void roots_find_ambiguous(bool full); /* before any line is condemned */
+void roots_pin_ambiguous(void);       /* before any object moves */
 /* When `is_unloading`, a class loader is a root only if it has a frame on some stack. */
 void roots_visit_strong(RootVisitor *visit, void *context, bool is_unloading);
 void roots_visit_weak(RootVisitor *visit, void *context, bool young_only);

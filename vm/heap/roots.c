@@ -1,6 +1,7 @@
 /* Where the roots are. */
 #include <pthread.h>
 
+#include "vm/continuation/roots.h"
 #include "vm/heap/collector.h"
 #include "vm/interp/stack_walk.h"
 #include "vm/link/java_string.h"
@@ -18,27 +19,38 @@ void heap_add_root(Object **root)
     pthread_mutex_unlock(&static_roots_lock);
 }
 
-static void consider(const void *address)
+static void consider(const void *address, void (*found)(Object *object))
 {
     Object *object = space_object_containing(address);
     if (object)
-        VEC_PUSH(NULL, ambiguous, object);
+        found(object);
 }
 
-__attribute__((no_sanitize("address", "thread"))) static void scan_range(const void *from, const void *to,
-                                                                         UNUSED void *unused)
+__attribute__((no_sanitize("address", "thread"))) static void scan_words(const void *from, const void *to,
+                                                                         void (*found)(Object *object))
 {
     for (const uintptr_t *word = (const uintptr_t *)ALIGN_UP((uintptr_t)from, 8); word + 1 <= (const uintptr_t *)to;
          word++) {
         uintptr_t bits = *word;
-        consider((const void *)bits);
-        consider(ref_decode((Ref)bits));
-        consider(ref_decode((Ref)(bits >> 32)));
+        consider((const void *)bits, found);
+        consider(ref_decode((Ref)bits), found);
+        consider(ref_decode((Ref)(bits >> 32)), found);
     }
 }
 
-void roots_find_ambiguous(void)
+static void add_ambiguous(Object *object)
 {
+    VEC_PUSH(NULL, ambiguous, object);
+}
+
+static void scan_range(const void *from, const void *to, UNUSED void *unused)
+{
+    scan_words(from, to, add_ambiguous);
+}
+
+void roots_find_ambiguous(bool full)
+{
+    continuations_begin(full, scan_words);
     ambiguous.count = 0;
     for (Thread *t = thread_list(); t; t = t->next)
         thread_visit_ambiguous(t, scan_range, NULL);
@@ -52,19 +64,12 @@ void roots_pin_ambiguous(void)
         trace_pin(*object);
 }
 
-static void visit_running_loaders(const Thread *t, RootVisitor *visit, void *context)
-{
-    for (StackWalk walk = stack_walk_begin(t); stack_walk_next(&walk);)
-        if (walk.method->owner->flags & CLASS_UNLOADABLE)
-            visit(&walk.method->owner->keeper->object, context);
-}
-
 void roots_visit_strong(RootVisitor *visit, void *context, bool is_unloading)
 {
     for (Thread *t = thread_list(); t; t = t->next) {
         thread_visit_roots(t, visit, context);
         if (is_unloading)
-            visit_running_loaders(t, visit, context);
+            stack_visit_loaders(&t->stack, visit, context);
     }
     loader_visit_roots(visit, context, !is_unloading);
     references_visit_pending(visit, context);

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "vm/continuation/roots.h"
 #include "vm/heap/collector.h"
 #include "vm/heap/fields.h"
 #include "vm/link/loader.h"
@@ -185,7 +186,7 @@ ALWAYS_INLINE Object *keep(Ref ***top, LineState *lines, Object *object, bool ma
     return object;
 }
 
-void trace_drain(void)
+static void drain_fields(void)
 {
     LineState *lines = space.lines;
     Ref **top = tracer.top;
@@ -204,6 +205,13 @@ void trace_drain(void)
         top = push_elements(top, lines, rest.next, rest.end);
     }
     tracer.top = top;
+}
+
+void trace_drain(void)
+{
+    do
+        drain_fields();
+    while (continuations_trace_reached());
 }
 
 static bool is_condemned(const Object *object)
