@@ -26,6 +26,15 @@ static void consider(const void *address, void (*found)(Object *object))
         found(object);
 }
 
+/* Only full pointers lead into an object. Were halves to count too, the low half of some native address would now and
+ * then keep a large dead array, and all that it holds. */
+static void consider_compressed(Ref ref, void (*found)(Object *object))
+{
+    Object *object = space_object_containing(ref_decode(ref));
+    if (object && object == ref_decode(ref))
+        found(object);
+}
+
 __attribute__((no_sanitize("address", "thread"))) static void scan_words(const void *from, const void *to,
                                                                          void (*found)(Object *object))
 {
@@ -33,8 +42,8 @@ __attribute__((no_sanitize("address", "thread"))) static void scan_words(const v
          word++) {
         uintptr_t bits = *word;
         consider((const void *)bits, found);
-        consider(ref_decode((Ref)bits), found);
-        consider(ref_decode((Ref)(bits >> 32)), found);
+        consider_compressed((Ref)bits, found);
+        consider_compressed((Ref)(bits >> 32), found);
     }
 }
 

@@ -12,9 +12,10 @@
 enum { HUGE_PAGE_BYTES = 2 << 20, HUGE_PAGE_LINES = HUGE_PAGE_BYTES / LINE_BYTES, RUN_CLASSES = 32 };
 enum { ANNEX_CAPACITIES = 2 }; /* so that an array in it can grow by copying */
 
-/* No positive int, and so no address of code or metadata, decodes to this address or above. A heap that starts here
- * is spared most false hits of the conservative scan. */
-#define QUIET_BASE (0x80000000UL << REF_SHIFT)
+/* No positive int, and so no address of code or metadata, decodes to this address or above, and the low half of a
+ * pointer into one of malloc's 64 MB arenas seldom does. A heap that starts here is spared most false hits of the
+ * conservative scan. */
+#define QUIET_BASE (0x82000000UL << REF_SHIFT)
 
 Space space;
 
