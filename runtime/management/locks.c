@@ -64,7 +64,7 @@ static const Thread *awaited_thread(const Thread *peer, bool monitors_only)
 }
 
 /* Floyd's tortoise and hare. They meet at their start exactly if it lies in a cycle. */
-static bool is_in_cycle(const Thread *start, bool monitors_only)
+bool is_in_cycle(const Thread *start, bool monitors_only)
 {
     const Thread *tortoise = start, *hare = start;
     do {
