@@ -129,6 +129,18 @@ static bool is_direct_interface(const Class *c, const Class *interface)
     return c == interface;
 }
 
+/* A static method hides nothing from invokespecial. */
+static Method *nearest_instance_method(const Class *start, Method *resolved)
+{
+    for (const Class *c = start; c; c = c->super) {
+        Method *method = class_declared_method(c, resolved->name, resolved->descriptor);
+        if (method && !method_is_static(method))
+            return method;
+    }
+    Method *conflict;
+    return class_maximally_specific_method(start, resolved->name, resolved->descriptor, &conflict);
+}
+
 /* The method that invokespecial calls (JVMS 6.5). */
 static Method *select_special(Thread *t, const MethodReference *reference, Method *method)
 {
@@ -141,7 +153,7 @@ static Method *select_special(Thread *t, const MethodReference *reference, Metho
     }
     if (from && from != start && from->super != start && !class_is_interface(start) && class_is_subtype(from, start)) {
         start = from->super;
-        method = class_lookup_method(start, method->name, method->descriptor);
+        method = nearest_instance_method(start, method);
     }
     Method *conflict = NULL;
     if (method->owner != start && class_is_interface(method->owner))
@@ -150,8 +162,6 @@ static Method *select_special(Thread *t, const MethodReference *reference, Metho
         throw_conflicting_defaults(t, method, conflict);
         return NULL;
     }
-    if (method_is_static(method))
-        return throw_incompatible(t, "Expecting non-static method ", reference, "");
     return method->access & ACC_ABSTRACT ? throw_about(t, JAVA_LANG("AbstractMethodError"), "", reference, "") : method;
 }
 
