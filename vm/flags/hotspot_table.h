@@ -12,7 +12,7 @@
                 "-OmitStackTraceInFastThrow +StackTraceInThrowable -UsePerfData +PerfDisableSharedMem " \
                 "+DisableAttachMechanism -EnableDynamicAgentLoading -FlightRecorder -HeapDumpOnOutOfMemoryError " \
                 "-UseGCOverheadLimit -UseBiasedLocking -EnableJVMCI -UseJVMCICompiler +PreserveFramePointer +UseTLAB " \
-                "+CompactStrings -CheckJNICalls NativeMemoryTracking=off " \
+                "+CompactStrings +VMContinuations -CheckJNICalls NativeMemoryTracking=off " \
                 "ObjectAlignmentInBytes=8 -ExplicitGCInvokesConcurrent -PrintGCDetails", \
                 "-Xshare:off -Xshare:auto -server", \
                 "kiln behaves as asked") \
@@ -68,6 +68,8 @@
     X(ANSWERED, "UseBiasedLocking BiasedLocking* LockingMode UseHeavyMonitors GuaranteedSafepointInterval " \
                 "UseThreadPriorities ThreadPriorityPolicy VMThreadStackSize CompilerThreadStackSize AlwaysPreTouchStacks", "", \
                 "kiln has one kind of lock, no periodic safepoints, and leaves threads to the kernel") \
+    X(ANSWERED, "VMContinuations", "", \
+                "kiln always runs virtual threads on continuations") \
     X(ANSWERED, "HeapDump* OnOutOfMemoryError CrashOnOutOfMemoryError OnError ErrorFile* CreateCoredumpOnCrash " \
                 "ShowMessageBoxOnError", "", \
                 "kiln writes no dumps and runs no commands; it reports a crash on stderr, and has -XX:+ExitOnOutOfMemoryError") \
