@@ -71,7 +71,7 @@ typedef struct {
 } Obstacle;
 void locks_prepare(Thread *t);
 Obstacle obstacle_of(const Thread *peer);
-Object *synchronizer_owner(const Object *object); /* NULL unless it is an ownable synchronizer, and owned */
+Object *synchronizer_owner(const Object *object);          /* NULL unless it is an ownable synchronizer, and owned */
 bool is_in_cycle(const Thread *start, bool monitors_only); /* of threads that wait for one another */
 jobjectArray management_find_deadlocks(JNIEnv *env, jboolean monitors_only);
 jobjectArray management_find_monitor_deadlocks(JNIEnv *env);

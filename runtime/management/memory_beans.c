@@ -195,7 +195,7 @@ static Array *extras_array(Thread *t)
     Method *box = KNOWN_METHOD(t, "java/lang/Integer", "valueOf", "(I)Ljava/lang/Integer;");
     Array *extras = array_new(t, known.ObjectArray, 1);
     Object *count = extras ? java_call_static(t, box, ARGS(INT_VALUE(COLLECTOR_THREADS))).ref : NULL;
-    if (exception_pending(t))
+    if (!extras || exception_pending(t))
         return NULL;
     array_set_ref(extras, 0, count);
     return extras;

@@ -54,8 +54,9 @@ typedef struct {
 
 static Query query_of(jlongArray ids, jlongArray answers)
 {
-    Array *id_array = (Array *)jni_object(ids);
-    return (Query){ARRAY_DATA(int64_t, id_array), ARRAY_DATA(int64_t, jni_object(answers)), id_array->length};
+    Array *id_array = (Array *)jni_object(ids), *answer_array = (Array *)jni_object(answers);
+    CHECK(id_array && answer_array && id_array->length == answer_array->length); /* the library has seen to it */
+    return (Query){ARRAY_DATA(int64_t, id_array), ARRAY_DATA(int64_t, answer_array), id_array->length};
 }
 
 static void answer_cpu_nanos(Thread *t, Query query, bool with_system_time)
