@@ -1,4 +1,4 @@
-/* Signals that Java code handles. The C handler only counts them, and a thread hands them to Signal.dispatch. */
+/* SIGQUIT, and signals that Java code handles. The C handler only counts them, and a thread acts on them. */
 #include "runtime/services.h"
 #include "runtime/threads/threads.h"
 
@@ -28,10 +28,20 @@ static void await_arrival(UNUSED void *argument)
         continue;
 }
 
+static bool has_pending(void)
+{
+    for (int number = 1; number < NSIG; number++)
+        if (number != SIGQUIT && pending_counts[number])
+            return true;
+    return false;
+}
+
 static void dispatch_pending(Thread *t)
 {
     Method *dispatch = KNOWN_METHOD(t, "jdk/internal/misc/Signal", "dispatch", "(I)V");
     for (int number = 1; number < NSIG; number++) {
+        if (number == SIGQUIT)
+            continue;
         for (uint32_t count = atomic_exchange(&pending_counts[number], 0); count > 0; count--) {
             java_call_static(t, dispatch, ARGS(INT_VALUE(number)));
             if (exception_pending(t))
@@ -45,6 +55,10 @@ static void run_dispatcher(Thread *t, UNUSED void *argument)
 {
     for (;;) {
         safepoint_run_safe(t, await_arrival, NULL);
+        if (atomic_exchange(&pending_counts[SIGQUIT], 0))
+            quit_dump_print(t);
+        if (!has_pending())
+            continue;
         if (!t->jni)
             jni_thread_init(t);
         if (t->current_thread || java_thread_attach(t, "Signal Dispatcher", java_thread_system_group(), true))
@@ -62,6 +76,8 @@ void signals_init(UNUSED Thread *t)
     signal(SIGPIPE, discard_signal);
     signal(SIGXFSZ, discard_signal);
     sem_init(&arrivals, 0, 0);
+    if (!flags.ReduceSignalUsage)
+        signal(SIGQUIT, note_signal);
     if (!thread_start_internal("Signal Dispatcher", run_dispatcher, NULL))
         exit_with_error("cannot start the signal dispatcher thread");
 }

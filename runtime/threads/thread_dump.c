@@ -142,8 +142,9 @@ static void inspect_stopped(UNUSED Thread *t, void *argument)
     if (!stack)
         return;
     seen->sample.frames = backtrace_of_stack(seen->arena, stack, &seen->sample.depth);
-    if (seen->owned)
-        seen->held = monitors_held(seen->arena, stack, &seen->held_count);
+    if (!seen->owned)
+        return;
+    seen->held = monitors_held(seen->arena, stack, &seen->held_count);
     for (int32_t i = 0; i < (int32_t)seen->held_count && i < seen->owned->length; i++)
         array_set_ref(seen->owned, i, seen->held[i].object);
 }

@@ -43,6 +43,15 @@ static Value set_scoped_value_cache(Thread *t, Value *args)
     return NO_VALUE;
 }
 
+/* In C, so that the `finally` that ends a binding cannot overflow the stack, even in a frame that deoptimization has
+ * rebuilt beyond the limit. The interpreter calls a VmNative without a check. */
+static Value set_scoped_value_bindings(Thread *t, Value *args)
+{
+    uint32_t offset = KNOWN_OFFSET(t, THREAD_CLASS, "scopedValueBindings");
+    object_set_ref(t->current_thread, offset, args[0].ref);
+    return NO_VALUE;
+}
+
 static Value ensure_materialized(UNUSED Thread *t, UNUSED Value *args)
 {
     return NO_VALUE;
@@ -95,6 +104,7 @@ void thread_natives_register(void)
         {THREAD_CLASS, "holdsLock", NULL, holds_lock},
         {THREAD_CLASS, "scopedValueCache", NULL, scoped_value_cache},
         {THREAD_CLASS, "setScopedValueCache", NULL, set_scoped_value_cache},
+        {THREAD_CLASS, "setScopedValueBindings", NULL, set_scoped_value_bindings},
         {THREAD_CLASS, "ensureMaterializedForStackWalk", NULL, ensure_materialized},
         {"java/lang/Throwable", "fillInStackTrace", "(I)Ljava/lang/Throwable;", fill_in_stack_trace},
         {"jdk/internal/reflect/Reflection", "getCallerClass", NULL, get_caller_class},
@@ -135,8 +145,8 @@ JVM_ENTRY void JVM_SetScopedValueCache(JNIEnv *env, UNUSED jclass unused, jobjec
     t->scoped_value_cache = jni_object(cache);
 }
 
-/* The library searches the stack only after a VM has cleared Thread.scopedValueBindings, which kiln never does: the
- * `finally` that restores the field makes the same call, at the same depth, as the code that set it. */
+/* The library searches the stack only after a VM has cleared Thread.scopedValueBindings, which kiln has no need to
+ * do: see set_scoped_value_bindings. */
 JVM_ENTRY jobject JVM_FindScopedValueBindings(JNIEnv *env, UNUSED jclass unused)
 {
     ENTER_VM(env);

@@ -28,6 +28,8 @@ void continuation_natives_register(void);
 Continuation *continuation_of(const Object *object); /* NULL unless it has started and not ended */
 Continuation *continuation_in_scope(const Thread *t, const Object *scope); /* the innermost that is mounted, or NULL */
 
+void quit_dump_print(Thread *t);
+
 /* The mirror of the class that called the caller of Reflection.getCallerClass, or NULL. */
 Object *caller_class(Thread *t);
 

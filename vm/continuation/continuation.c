@@ -57,6 +57,7 @@ static void mount(Thread *t, Continuation *c)
 
 static bool unmount(Thread *t, Continuation *c)
 {
+    self = t; /* one that has ended went through enter_java, which restored the thread that it started on */
     t->continuation = c->parent;
     c->blocked_on = t->blocked_on;
     t->blocked_on = NULL;

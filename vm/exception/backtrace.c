@@ -11,6 +11,7 @@
 #include "vm/link/java_string.h"
 #include "vm/link/known.h"
 #include "vm/link/loader.h"
+#include "vm/link/module.h"
 
 _Static_assert(sizeof(BacktraceFrame) == sizeof(int64_t), "a frame is one element of a long[]");
 
@@ -104,7 +105,7 @@ const BacktraceFrame *backtrace_capture(Arena *arena, const Thread *stopped, uin
     return backtrace_of_stack(arena, thread_own_stack(stopped), count);
 }
 
-static void print_frame(Arena *arena, BacktraceFrame frame)
+const char *backtrace_frame_text(Arena *arena, BacktraceFrame frame, bool with_module)
 {
     const Method *method = FROM_LOW(Method, frame.method);
     const Symbol *file = class_source_file(method->owner);
@@ -113,7 +114,11 @@ static void print_frame(Arena *arena, BacktraceFrame frame)
                         : !file                     ? "Unknown Source"
                         : line < 0                  ? file->text
                                                     : arena_printf(arena, "%s:%d", file->text, line);
-    fprintf(stderr, "\tat %s.%s(%s)\n", class_external_name(arena, method->owner), method->name->text, place);
+    const Module *module = with_module ? method->owner->module : NULL;
+    if (module && module->name)
+        place = module->version ? arena_printf(arena, "%s@%s/%s", module->name->text, module->version->text, place)
+                                : arena_printf(arena, "%s/%s", module->name->text, place);
+    return arena_printf(arena, "%s.%s(%s)", class_external_name(arena, method->owner), method->name->text, place);
 }
 
 void exception_print_raw(Object *exception)
@@ -127,7 +132,7 @@ void exception_print_raw(Object *exception)
         uint32_t depth;
         const BacktraceFrame *frames = backtrace_of(exception, &depth);
         for (uint32_t i = 0; i < depth; i++)
-            print_frame(&arena, frames[i]);
+            fprintf(stderr, "\tat %s\n", backtrace_frame_text(&arena, frames[i], false));
         Object *cause = object_get_ref(exception, offsets.Throwable_cause);
         exception = cause == exception ? NULL : cause;
     }

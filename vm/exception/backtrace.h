@@ -28,4 +28,5 @@ const BacktraceFrame *backtrace_of(const Object *throwable, uint32_t *count);
 /* The frames of a stack that is not running, and those of a stopped platform thread. */
 const BacktraceFrame *backtrace_of_stack(Arena *arena, const JavaStack *stack, uint32_t *count);
 const BacktraceFrame *backtrace_capture(Arena *arena, const Thread *stopped, uint32_t *count);
+const char *backtrace_frame_text(Arena *arena, BacktraceFrame frame, bool with_module);
 #endif

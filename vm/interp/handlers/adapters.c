@@ -51,6 +51,7 @@ INLINE uint64_t go_on_at(Anchor place)
 
 INLINE uint64_t return_from_compiled(uint64_t result)
 {
+    CLEAR_C_PRESERVED_REGISTERS(); /* or the collector would take what compiled code left there for roots */
     Anchor caller = self->stack.anchor;
     if (UNLIKELY(self_poll() & (POLL_RESUME | POLL_EXCEPTION))) {
         bool was_deoptimized = atomic_fetch_and(&self->poll, ~POLL_RESUME) & POLL_RESUME;
