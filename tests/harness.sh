@@ -63,3 +63,21 @@ expect() {
 expect_no() {
     ! grep -Eq -- "$2" "$scratch/$1" || fail_last_run "printed a line like /$2/ on $1"
 }
+
+# expect_count stdout|stderr LEAST MOST PATTERN: the number of matching lines is within those bounds.
+expect_count() {
+    local count
+    count=$(grep -Ec -- "$4" "$scratch/$1") || true
+    ((count >= $2 && count <= $3)) || fail_last_run "printed $count lines like /$4/ on $1, not $2 to $3"
+}
+
+# run_like_hotspot KILN_OPTION... -- CLASS ARGUMENT...: a fixture whose last line must be the one that HotSpot prints.
+run_like_hotspot() {
+    local options=()
+    while [[ $1 != -- ]]; do
+        options+=("$1")
+        shift
+    done
+    run 0 "$KILN" "${options[@]}" -cp "$scratch/classes" "${@:2}"
+    expect stdout "^$("$JDK/bin/java" -cp "$scratch/classes" "${@:2}" | tail -n 1)$"
+}

@@ -1,7 +1,7 @@
 /* Calls: finds the target by the receiver's type, the class hierarchy or the profile, and inlines it if it should. */
 #include "jit/build/builder.h"
 #include "vm/classfile/descriptor.h"
-#include "vm/flags/flags.h"
+#include "vm/flags/compile_commands.h"
 #include "vm/interp/call.h"
 #include "vm/link/dispatch.h"
 #include "vm/link/dynamic.h"
@@ -19,6 +19,12 @@ void assume(Builder *b, AssumptionKind kind, void *subject, Object *target)
         if (assumption->subject == subject && assumption->target == target)
             return;
     VEC_PUSH(b->arena, b->c->assumptions, (Assumption){.kind = kind, .subject = subject, .target = target});
+}
+
+/* The code dies with any class that is among the graph's constants. */
+static void depend_on(Builder *b, Class *c)
+{
+    graph_class(b->graph, c);
 }
 
 static void note_decision(Builder *b, const Method *callee, InlineVerdict verdict)
@@ -55,6 +61,12 @@ static Method *linker_target(const Method *linker, Node **args)
     return member ? member_target(member) : NULL;
 }
 
+static bool is_blackhole(const Method *method)
+{
+    return method_is_static(method) && method->bytecode_length == 1 && method->result_kind == KIND_VOID &&
+           compile_command_matches(COMMAND_BLACKHOLE, method);
+}
+
 /* The receiver, if there is one, has been checked. */
 static Node *call_direct(Builder *b, Method *callee, Node **args)
 {
@@ -67,17 +79,22 @@ static Node *call_direct(Builder *b, Method *callee, Node **args)
         bool selects = callee->linker == LINKER_TO_VIRTUAL || callee->linker == LINKER_TO_INTERFACE;
         return selects ? call_selected(b, target, args, NULL) : call_direct(b, target, args);
     }
+    depend_on(b, callee->owner);
     Node *result = NULL;
     if (build_intrinsic(b, callee, args, &result)) {
         note_decision(b, callee, (InlineVerdict){true, "intrinsic"});
         return result;
     }
-    Field *field = flags.Inline ? method_getter_field(callee) : NULL;
-    InlineVerdict verdict =
-        field ? (InlineVerdict){true, "accessor"} : inline_verdict(b, callee, b->path.block->frequency);
+    if (is_blackhole(callee)) {
+        note_decision(b, callee, (InlineVerdict){true, "blackhole"});
+        for (uint32_t i = 0; i < callee->arg_count; i++)
+            EMIT_NODE(b, NODE(BLACKHOLE, TYPE_VOID, ), args[i]);
+        return NULL;
+    }
+    InlineVerdict verdict = inline_verdict(b, callee, b->path.block->frequency);
     note_decision(b, callee, verdict);
-    if (field)
-        return build_get_field(b, field, args[0]);
+    if (verdict.inlines && method_getter_field(callee)) /* it may never have been translated */
+        return build_get_field(b, method_getter_field(callee), args[0]);
     return verdict.inlines ? build_method(b, callee, args) : emit_invoke(b, IR_CALL, callee, args);
 }
 
@@ -104,11 +121,12 @@ static Method *only_target(Builder *b, Method *resolved, Node *receiver)
         assume(b, ASSUME_NOT_OVERRIDDEN, target, NULL);
         return target;
     }
-    target = bound->concrete_count == 1 && bound->concrete_class
-                 ? method_select_quietly(bound->concrete_class, resolved)
-                 : NULL;
-    if (target)
+    Class *only = bound->concrete_count == 1 ? bound->concrete_class : NULL;
+    target = only ? method_select_quietly(only, resolved) : NULL;
+    if (target) {
         assume(b, ASSUME_ONE_CONCRETE, bound, NULL);
+        depend_on(b, only);
+    }
     return target;
 }
 
@@ -133,7 +151,7 @@ static uint32_t likely_receivers(Builder *b, Method *resolved, const ProfileCell
         receiver.target =
             class_is_subtype(receiver.klass, resolved->owner) ? method_select_quietly(receiver.klass, resolved) : NULL;
         bool pays = receiver.target && (cell.other_count == 0 || receiver.share >= MIN_RECEIVER_SHARE) &&
-                    (method_getter_field(receiver.target) || has_intrinsic(receiver.target) ||
+                    (has_intrinsic(receiver.target) ||
                      inline_verdict(b, receiver.target, b->path.block->frequency * receiver.share).inlines);
         if (pays)
             receivers[count++] = receiver;
@@ -148,6 +166,7 @@ static Node *call_selected(Builder *b, Method *resolved, Node **args, const Prof
     if (target)
         return call_direct(b, target, args);
 
+    depend_on(b, resolved->owner);
     Receiver receivers[PROFILED_CLASSES];
     bool are_all = false;
     uint32_t count = cell ? likely_receivers(b, resolved, cell, receivers, &are_all) : 0;

@@ -1,7 +1,9 @@
 /* Which calls are inlined. GCC's time grows with every node, so size has to be earned by frequency. */
 #include "jit/build/builder.h"
 #include "jit/policy/tiers.h"
+#include "vm/flags/compile_commands.h"
 #include "vm/flags/flags.h"
+#include "vm/interp/call.h"
 
 enum {
     TRIVIAL_BYTES = 8,
@@ -36,18 +38,27 @@ static bool is_straight(const RegisterCode *code)
 InlineVerdict inline_verdict(const Builder *b, const Method *callee, float frequency)
 {
     const Scope *scope = b->scope;
-    if (!callee->code)
-        return refuse(callee->access & ACC_NATIVE ? "native method" : "never interpreted");
     if (!flags.Inline)
         return refuse("-XX:-Inline");
+    if (compile_command_matches(COMMAND_EXCLUDE, callee))
+        return refuse("excluded by CompileCommand");
+    bool is_commanded = compile_command_matches(COMMAND_INLINE, callee);
+    if (!is_commanded && compile_command_matches(COMMAND_DONT_INLINE, callee))
+        return refuse("disallowed by CompileCommand");
     if (callee->flags & (METHOD_DONT_INLINE | METHOD_CHANGES_CURRENT_THREAD | METHOD_SCOPED))
         return refuse("don't inline by annotation");
+    if (method_getter_field(callee))
+        return (InlineVerdict){true, "accessor"};
+    if (!callee->code)
+        return refuse(callee->access & ACC_NATIVE ? "native method" : "never interpreted");
     if (scope->level >= MAX_FORCED_LEVEL || b->emitted_count > MAX_FORCED_NODES)
         return refuse("too large already");
     if (callee->flags & METHOD_FORCE_INLINE && b->c->tier == 4)
         return (InlineVerdict){true, "force inline by annotation"};
     if (activations(scope, callee) > (b->c->tier == 4 && callee->bytecode_length <= flags.MaxInlineSize))
         return refuse("recursive inlining is too deep");
+    if (is_commanded && b->c->tier == 4)
+        return (InlineVerdict){true, "force inline by CompileCommand"};
     if (callee->bytecode_length <= TRIVIAL_BYTES && is_straight(callee->code))
         return (InlineVerdict){true, "trivial"};
     if (b->c->tier != 4)

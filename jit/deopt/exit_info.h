@@ -57,9 +57,10 @@ typedef struct {
     VEC(ObjectInfo) objects;
     VEC(ValueInfo) values;
     VEC(uint64_t) constants;
-    VEC(Object *) roots; /* the pinned objects that the code and its constants refer to */
+    VEC(Object *) roots; /* the pinned objects and class loaders that the code cannot run without */
 } ExitTables;
 
-void exit_tables_keep(ExitTables *tables, Object *object); /* pins it, and makes it a root */
+void exit_tables_keep(ExitTables *tables, Object *object);       /* pins it, and makes it a root */
+void exit_tables_keep_class(ExitTables *tables, const Class *c); /* by its loader, if that can be unloaded */
 void exit_tables_free(ExitTables *tables);
 #endif

@@ -93,6 +93,7 @@ enum { ANY_INPUTS = -1 };
     X(FENCE,            "fence",            0,          OP_EFFECT | OP_CLOBBERS,         HAS_ORDER) \
     X(PUBLISH,          "publish",          1,          OP_EFFECT,                       0) /* ends a constructor that set finals */ \
     X(KEEP_ALIVE,       "keep_alive",       1,          OP_EFFECT,                       0) /* not an escape */ \
+    X(BLACKHOLE,        "blackhole",        1,          OP_EFFECT,                       0) /* a use of any value, and an escape */ \
     X(LOAD_THREAD,      "load_thread",      0,          0,                               HAS_NUMBER) /* the root at this offset */ \
     X(MONITOR_ENTER,    "monitor_enter",    1,          OP_CALLS,                        0) \
     X(MONITOR_EXIT,     "monitor_exit",     1,          OP_CALLS,                        0) \

@@ -87,13 +87,14 @@ static void lower_poll(Lowering *l, Node *node)
     lir_label(l, done);
 }
 
+static const Kind kinds[] = {[TYPE_I32] = KIND_INT,
+                             [TYPE_I64] = KIND_LONG,
+                             [TYPE_F32] = KIND_FLOAT,
+                             [TYPE_F64] = KIND_DOUBLE,
+                             [TYPE_REF] = KIND_REF};
+
 static LirVar lower_argument(Lowering *l, const Node *node)
 {
-    static const Kind kinds[] = {[TYPE_I32] = KIND_INT,
-                                 [TYPE_I64] = KIND_LONG,
-                                 [TYPE_F32] = KIND_FLOAT,
-                                 [TYPE_F64] = KIND_DOUBLE,
-                                 [TYPE_REF] = KIND_REF};
     LirType type = lir_type(node->type);
     if (node->op == IR_OSR_SLOT) {
         LirVar frame = lir_op(l, LIR_MOVE, LIR_PTR, lir_variable(l, LIR_I64, VARIABLE_PARAMETER, 1), 0);
@@ -140,8 +141,9 @@ static LirVar lower_node(Lowering *l, Node *node)
     case IR_EXCHANGE: return lower_memory(l, node);
     case IR_FENCE:
     case IR_PUBLISH: lir_emit(l, (LirInsn){.op = LIR_FENCE, .order = node->order}); return 0;
+    case IR_BLACKHOLE:
     case IR_KEEP_ALIVE: /* into a place that nothing reads */
-        lir_store(l, thread_field(l, offsetof(Thread, resume.native_frame)), KIND_REF, ORDER_OPAQUE,
+        lir_store(l, thread_field(l, offsetof(Thread, resume.native_frame)), kinds[node->inputs[0]->type], ORDER_OPAQUE,
                   lir_value(l, node->inputs[0]));
         return 0;
     case IR_LOAD_THREAD: return lir_load(l, LIR_PTR, thread_field(l, node->number), KIND_REF, ORDER_PLAIN);

@@ -1,6 +1,7 @@
 #include "jit/policy/assumptions.h"
 
 #include "vm/heap/object.h"
+#include "vm/interp/stack_walk.h"
 #include "vm/link/known.h"
 #include "vm/thread/safepoint.h"
 
@@ -67,8 +68,7 @@ static bool invalidate_dependents(Thread *t, const void *subject)
 /* Each thread finds its own invalid frames at its next poll (jit/deopt/invalid_frames.c). */
 static void arm_polls(UNUSED Thread *t, UNUSED void *argument)
 {
-    for (Thread *thread = thread_list(); thread; thread = thread->next)
-        atomic_fetch_or(&thread->poll, POLL_INVALIDATED);
+    stack_announce_invalidation();
 }
 
 void assumptions_class_added(Thread *t, Class *added)

@@ -13,7 +13,7 @@
 
 VmMutex jit_lock = VM_MUTEX_INITIALIZER;
 
-static Code *all_code;
+Code *all_code;
 static uint32_t last_id;
 static size_t newly_dead_bytes; /* not entrant since the last reclaim */
 
@@ -23,6 +23,7 @@ Code *code_new(Method *method, uint32_t entry_index, int tier)
     int32_t osr_bci = entry_index == STANDARD_ENTRY ? NOT_OSR : method->code->info[entry_index].bci;
     *code = (Code){
         .id = {method, ++last_id, tier, osr_bci}, .method = method, .entry_index = entry_index, .next = all_code};
+    exit_tables_keep_class(&code->tables, method->owner);
     return all_code = code;
 }
 
@@ -94,14 +95,32 @@ static void code_free(Code *code)
     free(code);
 }
 
-static void find_unused(UNUSED Thread *t, UNUSED void *argument)
+static void note_running(uintptr_t return_address, UNUSED void *context)
+{
+    code_cache_find(return_address)->code->is_running = true;
+}
+
+void code_find_running(void)
 {
     for (Code *code = all_code; code; code = code->next)
-        code->is_unused = code->state == CODE_NOT_ENTRANT;
-    for (const Thread *thread = thread_list(); thread; thread = thread->next)
-        for (StackWalk walk = stack_walk_begin(thread); stack_walk_next_physical(&walk);)
-            if (walk.return_address)
-                code_cache_find(walk.return_address)->code->is_unused = false;
+        code->is_running = false;
+    stack_visit_compiled_frames(note_running, NULL);
+}
+
+static void take_dead(UNUSED Thread *t, void *argument)
+{
+    Code **dead = argument;
+    code_find_running();
+    for (Code **link = &all_code, *code; (code = *link);) {
+        if (code->state == CODE_NOT_ENTRANT && !code->is_running) {
+            *link = code->next;
+            code->next = *dead;
+            *dead = code;
+        } else {
+            link = &code->next;
+        }
+    }
+    newly_dead_bytes = 0;
 }
 
 void code_reclaim(Thread *t, bool is_needed)
@@ -112,23 +131,12 @@ void code_reclaim(Thread *t, bool is_needed)
         return;
     vm_mutex_lock(t, &hierarchy_lock);
     vm_mutex_lock(t, &jit_lock);
-    safepoint_stop_world(t, find_unused, NULL);
-    newly_dead_bytes = 0;
-    for (Code **link = &all_code, *code; (code = *link);) {
-        if (code->is_unused) {
-            *link = code->next;
-            code_free(code);
-        } else {
-            link = &code->next;
-        }
+    Code *dead = NULL;
+    safepoint_stop_world(t, take_dead, &dead);
+    for (Code *next; dead; dead = next) {
+        next = dead->next;
+        code_free(dead);
     }
     vm_mutex_unlock(&jit_lock);
     vm_mutex_unlock(&hierarchy_lock);
-}
-
-void code_visit_roots(RootVisitor *visit, void *context)
-{
-    for (Code *code = all_code; code; code = code->next)
-        VEC_EACH(root, code->tables.roots)
-            visit(root, context);
 }

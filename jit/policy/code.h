@@ -15,7 +15,7 @@ typedef struct Code {
     uint32_t entry_index; /* as in Compilation */
     CodeState state;
     _Atomic bool is_invalid; /* an assumption is broken, so its frames must leave too */
-    bool is_unused;          /* not entrant, and on no stack at the last look */
+    bool is_running;         /* see code_find_running */
     uint32_t failure_count;
     MachineCode *machine;
     ExitTables tables;
@@ -38,5 +38,8 @@ Code *code_in_use(const Method *method, uint32_t entry_index);
  */
 void code_reclaim(Thread *t, bool is_needed);
 
-void code_visit_roots(RootVisitor *visit, void *context);
+/* Whatever is not yet freed. It may be read, and code be made not entrant, without the lock while the world is stopped.
+ */
+extern Code *all_code;
+void code_find_running(void); /* marks the code that is on some stack; the world is stopped */
 #endif

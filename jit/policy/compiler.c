@@ -2,6 +2,7 @@
 
 #include <sys/param.h>
 
+#include "jit/ir/simplify.h"
 #include "jit/lower/lower.h"
 #include "jit/passes/passes.h"
 #include "jit/policy/install.h"
@@ -20,6 +21,7 @@ typedef struct {
     Compilation compilation;
     Lowered lowered;
     Code *code;
+    Object *mirror; /* a job is on the native stack, so this keeps the method's class loaded */
 } Job;
 
 typedef struct {
@@ -44,7 +46,7 @@ uint32_t compiler_count(void)
     static uint32_t count;
     if (!count)
         count = flags.CICompilerCount ? flags.CICompilerCount
-                                      : MIN(processor_count() / CORES_PER_WORKER + 1, MAX_DEFAULT_WORKERS);
+                                      : MIN(flags.ActiveProcessorCount / CORES_PER_WORKER + 1, MAX_DEFAULT_WORKERS);
     return count;
 }
 
@@ -54,6 +56,25 @@ static void stop_compiling(const char *reason)
         warn_user("%s; the program goes on, but nothing more is compiled", reason);
     has_stopped = true;
     queue_close();
+}
+
+/* The graph's constants include those that were folded away, after the class or the target that they led to was used.
+ */
+static void note_dependencies(const Compilation *c, Code *code)
+{
+    for (uint32_t i = 0; i < c->graph->constants.capacity; i++) {
+        const Node *constant = c->graph->constants.items[i];
+        if (constant && (constant->op == IR_CLASS || node_object(constant)))
+            exit_tables_keep_class(&code->tables,
+                                   constant->op == IR_CLASS ? constant->klass : object_class(node_object(constant)));
+    }
+    VEC_EACH(assumption, c->assumptions) {
+        VEC_PUSH(NULL, code->assumptions, *assumption);
+        if (assumption->kind == ASSUME_TARGET) {
+            exit_tables_keep(&code->tables, assumption->subject);
+            exit_tables_keep(&code->tables, assumption->target);
+        }
+    }
 }
 
 /* No safepoint comes between building the graph and lowering it, so the objects in it cannot move. */
@@ -69,13 +90,7 @@ static bool prepare(Thread *t, Job *job)
     EMIT(compile_start, job->code->id);
     compilation_build_graph(c);
     passes_run(c->graph, c->tier, method_external_name(c->arena, c->method));
-    VEC_EACH(assumption, c->assumptions) {
-        VEC_PUSH(NULL, job->code->assumptions, *assumption);
-        if (assumption->kind == ASSUME_TARGET) {
-            exit_tables_keep(&job->code->tables, assumption->subject);
-            exit_tables_keep(&job->code->tables, assumption->target);
-        }
-    }
+    note_dependencies(c, job->code);
     return lower(c, &job->lowered, &job->code->tables);
 }
 
@@ -90,6 +105,7 @@ static void finish(Thread *t, Job *job, const char *lasting_problem)
     queue_finish(&job->request);
     vm_mutex_unlock(&jit_lock);
     arena_free(&job->arena);
+    job->mirror = NULL;
 }
 
 /* Waits for the first method, and adds those of its tier that are waiting already. */
@@ -100,8 +116,10 @@ static uint32_t gather(Thread *t, Job *jobs)
         Job *job = &jobs[count];
         vm_mutex_lock(t, &jit_lock);
         bool found = queue_take(t, count ? jobs[0].request.tier : 0, &job->request);
-        if (found)
+        if (found) {
             job->code = code_new(job->request.method, job->request.entry_index, job->request.tier);
+            job->mirror = job->request.method->owner->mirror;
+        }
         vm_mutex_unlock(&jit_lock);
         if (!found)
             break;

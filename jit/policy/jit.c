@@ -5,6 +5,7 @@
 #include "jit/passes/passes.h"
 #include "jit/policy/assumptions.h"
 #include "jit/policy/tiers.h"
+#include "jit/policy/unloading.h"
 
 void jit_init(void)
 {
@@ -20,6 +21,8 @@ void jit_init(void)
         .call_site_changing = assumptions_call_site_changing,
         .positions_at = positions_at,
         .visit_roots = code_visit_roots,
+        .visit_running_roots = code_visit_running_roots,
+        .drop_dead = code_drop_dead,
     };
 }
 

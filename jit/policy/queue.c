@@ -3,6 +3,7 @@
 #include "jit/policy/compiler.h"
 #include "jit/policy/tiers.h"
 #include "vm/flags/flags.h"
+#include "vm/link/loader.h"
 
 enum {
     BEHIND_REQUESTS = 3,                /* for each worker */
@@ -59,6 +60,13 @@ void queue_finish(const Request *request)
     *queued_flag(request) = false;
     if (!flags.BackgroundCompilation)
         vm_mutex_notify_all(&jit_lock);
+}
+
+void queue_drop_unloaded(void)
+{
+    for (uint32_t i = waiting.count; i-- > 0;)
+        if (class_is_unloaded(waiting.items[i].method->owner))
+            waiting.items[i] = VEC_POP(waiting);
 }
 
 void queue_close(void)

@@ -19,6 +19,8 @@ void queue_request(Thread *t, Method *method, uint32_t entry_index, int tier);
 bool queue_take(Thread *t, int tier, Request *request);
 void queue_finish(const Request *request);
 
+void queue_drop_unloaded(void); /* the world is stopped */
+
 /* Closing drops all requests. */
 void queue_close(void);
 void queue_reopen(void);

@@ -6,8 +6,9 @@
 #include <sys/param.h>
 
 #include "jit/policy/queue.h"
-#include "vm/base/metadata.h"
+#include "jit/policy/unloading.h"
 #include "vm/code/profile.h"
+#include "vm/flags/compile_commands.h"
 #include "vm/flags/flags.h"
 #include "vm/interp/call.h"
 
@@ -91,8 +92,9 @@ static MethodTiers *warm_up(Method *method)
     if (!method->tiers) {
         if (last_tier == 4 || flags.TieredStopAtLevel == 3)
             profile_start(method);
-        MethodTiers *tiers = METADATA_NEW(MethodTiers, 1);
-        tiers->is_uncompilable = method->bytecode_length > MAX_BYTECODE_BYTES;
+        unloading_note_warm(method);
+        MethodTiers *tiers = CLASS_NEW(method->owner, MethodTiers, 1);
+        tiers->is_uncompilable = method->bytecode_length > MAX_BYTECODE_BYTES || compile_command_excludes(method);
         refill(&tiers->calls, &method->call_countdown, MIN(CHECK_INTERVAL, thresholds.calls[first_tier]));
         refill(&tiers->loops, &method->loop_countdown, MIN(CHECK_INTERVAL, thresholds.loops[first_tier]));
         __atomic_store_n(&method->tiers, tiers, __ATOMIC_RELEASE);
@@ -209,8 +211,8 @@ void tiers_guard_failed(Thread *t, Code *code, const GuardInfo *guard)
     Method *method = code->method;
     vm_mutex_lock(t, &jit_lock);
     MethodTiers *tiers = method->tiers;
-    if (!profile_exists(guard->method))
-        profile_start(guard->method);
+    warm_up(guard->method);
+    profile_start(guard->method);
     profile_cell(guard->method, &guard->method->code->insns[guard->insn_index])->marks |= 1 << guard->reason;
     tiers->has_failed_hoisting |= guard->reason == REASON_HOISTED;
     tiers->failure_heat += ITERATIONS_PER_CALL;

@@ -29,13 +29,11 @@ typedef struct {
     const CodePosition *(*positions_at)(uintptr_t return_address, uint32_t *count);
     /* The pinned objects that compiled code and compilations under way refer to. The world is stopped. */
     void (*visit_roots)(RootVisitor *visit, void *context);
-    /* A full collection calls these two instead, so that code holds its objects weakly: the first for code that is
-     * running or being compiled, and the second, once loaders are unloaded, to drop code whose objects have died. */
+    /* A full collection calls these two instead, so that code holds its objects weakly. The first is for code that is
+     * running or being compiled. The second drops code whose objects have died, and all mention of unloaded classes,
+     * whose metadata is reused afterwards. */
     void (*visit_running_roots)(RootVisitor *visit, void *context);
-    void (*visit_weak_roots)(RootVisitor *visit, void *context);
-    /* The loader's mirrors and constants are gone, so nothing may be compiled from its classes again, though profiles
-     * and the hierarchy still name them. The world is stopped. A JIT without this hook keeps every loader alive. */
-    void (*loader_unloaded)(Loader *loader);
+    void (*drop_dead)(RootVisitor *visit, void *context, bool has_unloaded);
 } JitHooks;
 extern JitHooks jit_hooks;
 

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "vm/base/metadata.h"
-
 /* Verified code reads a live slot as one kind on every path, so sets of kinds merge by OR. */
 typedef struct Liveness {
     uint32_t block_count;
@@ -79,14 +77,14 @@ static void walk_back_to(const RegisterCode *code, const Liveness *liveness, uin
 
 static Liveness *solve(const RegisterCode *code, Kind *scratch)
 {
-    Liveness *liveness = METADATA_NEW(Liveness, 1);
+    Liveness *liveness = CLASS_NEW(code->owner, Liveness, 1);
     for (uint32_t i = 0; i < code->insn_count; i++)
         liveness->block_count += code->info[i].starts_block;
-    liveness->starts = METADATA_NEW(uint32_t, liveness->block_count + 1);
+    liveness->starts = CLASS_NEW(code->owner, uint32_t, liveness->block_count + 1);
     for (uint32_t i = 0, block = 0; i <= code->insn_count; i++)
         if (i == code->insn_count || code->info[i].starts_block)
             liveness->starts[block++] = i;
-    liveness->live_in = METADATA_NEW(Kind, (size_t)liveness->block_count * code->slot_count);
+    liveness->live_in = CLASS_NEW(code->owner, Kind, (size_t)liveness->block_count * code->slot_count);
 
     for (bool changed = true; changed;) {
         changed = false;

@@ -1,6 +1,5 @@
 #include "vm/code/quicken.h"
 
-#include "vm/base/metadata.h"
 #include "vm/code/profile.h"
 #include "vm/interp/low.h"
 
@@ -79,10 +78,10 @@ void profile_start(Method *method)
     RegisterCode *code = method->code;
     pthread_mutex_lock(&quicken_lock);
     if (!profile_exists(method)) {
-        ProfileCell *cells = METADATA_NEW(ProfileCell, code->insn_count);
+        ProfileCell *cells = CLASS_NEW(method->owner, ProfileCell, code->insn_count);
         for (uint32_t i = 0; i < code->insn_count; i++)
             if (code->info[i].op == RC_SWITCH)
-                cells[i].switch_counts = LOW(METADATA_NEW(uint32_t, insn_edge_count(code, i)));
+                cells[i].switch_counts = LOW(CLASS_NEW(method->owner, uint32_t, insn_edge_count(code, i)));
         __atomic_store_n(&method->profile_offset, (int32_t)((char *)cells - (char *)code->insns), __ATOMIC_RELEASE);
         handlers_choose(code, 0, code->insn_count, true);
     }

@@ -149,6 +149,7 @@ typedef struct RegisterCode {
     uint32_t insn_count, catch_count;
     uint16_t slot_count;
     uint16_t exception_slot; /* where a handler finds its exception */
+    const Class *owner;
     InsnInfo *info;
     const CatchRange *catches;
     struct Liveness *_Atomic liveness; /* vm/code/liveness.h */

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "vm/base/metadata.h"
 #include "vm/classfile/bytecodes.h"
 #include "vm/code/quicken.h"
 #include "vm/code/translator.h"
@@ -174,7 +173,7 @@ static void translate_if(Translator *tr, Condition condition)
 static void translate_switch(Translator *tr)
 {
     uint32_t count = bytecode_switch_count(tr->bytecode, tr->bci);
-    SwitchTable *table = metadata_alloc(sizeof *table + (2 * count + 1) * sizeof(int32_t));
+    SwitchTable *table = class_alloc(tr->method->owner, sizeof *table + (2 * count + 1) * sizeof(int32_t));
     table->count = count;
     for (uint32_t i = 0; i < count; i++)
         table->words[i] = bytecode_switch_case(tr->bytecode, tr->bci, i).key;
@@ -334,7 +333,7 @@ static const CatchRange *finish_catches(Translator *tr)
     if (!tr->catches.count)
         return NULL;
     qsort(tr->catches.items, tr->catches.count, sizeof(PendingCatch), compare_catches);
-    CatchRange *ranges = METADATA_NEW(CatchRange, tr->catches.count), *range = ranges;
+    CatchRange *ranges = CLASS_NEW(tr->method->owner, CatchRange, tr->catches.count), *range = ranges;
     VEC_EACH(pending, tr->catches) {
         bool is_declared = pending->entry < tr->method->exception_count;
         *range++ = (CatchRange){pending->start, pending->end, pending->handler->index,
@@ -355,10 +354,11 @@ static RegisterCode *finish(Translator *tr)
         if (tr->info.items[i].op == RC_OPERANDS)
             ((CallOperands *)&tr->insns.items[i])->frame_offset = tr->slot_count + FRAME_HEADER_SLOTS;
 
-    RegisterCode *code = metadata_alloc(sizeof *code + tr->insns.count * sizeof(Insn));
+    RegisterCode *code = class_alloc(tr->method->owner, sizeof *code + tr->insns.count * sizeof(Insn));
     memcpy(code->insns, tr->insns.items, tr->insns.count * sizeof(Insn));
+    code->owner = tr->method->owner;
     code->insn_count = tr->insns.count;
-    code->info = metadata_copy(tr->info.items, tr->info.count * sizeof(InsnInfo));
+    code->info = class_copy(tr->method->owner, tr->info.items, tr->info.count * sizeof(InsnInfo));
     code->slot_count = tr->slot_count;
     code->exception_slot = tr->first_home;
     code->catch_count = tr->catches.count;

@@ -1,7 +1,6 @@
 /* Translates the bytecodes that do not jump. */
 #include <string.h>
 
-#include "vm/base/metadata.h"
 #include "vm/classfile/bytecodes.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/code/translator.h"
@@ -102,7 +101,7 @@ static void translate_field(Translator *tr, uint32_t opcode, uint32_t index)
 
 static void emit_with_operands(Translator *tr, RegisterOp op, uint32_t count, Kind result, uint32_t index)
 {
-    Operand *operands = METADATA_NEW(Operand, count);
+    Operand *operands = CLASS_NEW(tr->method->owner, Operand, count);
     for (uint32_t i = 0; i < count; i++)
         operands[count - 1 - i].kind = stack_peek(tr, i)->kind;
     uint16_t slots[MAX_ARGUMENTS];

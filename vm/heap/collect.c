@@ -81,8 +81,6 @@ static void reclaim(const Collection *collection)
     roots_visit_weak(update_weak_root, NULL, !full);
     if (full)
         loader_unload_unreached(update_weak_root, NULL);
-    if (full && jit_hooks.visit_weak_roots)
-        jit_hooks.visit_weak_roots(update_weak_root, NULL);
     continuations_end();
     trace_end();
     if (full)

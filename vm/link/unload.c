@@ -20,12 +20,12 @@ uint64_t class_unloaded_count(void)
 
 bool unloading_is_enabled(void)
 {
-    return flags.ClassUnloading && (!flags.UseCompiler || jit_hooks.loader_unloaded);
+    return flags.ClassUnloading;
 }
 
 static bool may_reuse_memory(void)
 {
-    return !hold_count && !flags.UseCompiler;
+    return !hold_count;
 }
 
 bool unloaded_metadata_hold(void)
@@ -84,8 +84,6 @@ static void forget(Loader *unreached)
         module_forget_unloaded(loader);
         for (const Class *c = loader->defined; c; c = c->next_defined, unloaded_class_count++)
             hierarchy_remove(c);
-        if (jit_hooks.loader_unloaded)
-            jit_hooks.loader_unloaded(loader);
         loader->next = unloaded;
         unloaded = loader;
     }
@@ -94,6 +92,8 @@ static void forget(Loader *unreached)
 void loader_unload_unreached(RootVisitor *visit, void *context)
 {
     Loader *unreached = remove_unreached(visit, context);
+    if (jit_hooks.drop_dead)
+        jit_hooks.drop_dead(visit, context, unreached != NULL);
     if (unreached)
         forget(unreached);
     while (unloaded && may_reuse_memory()) {

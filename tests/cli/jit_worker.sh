@@ -1,0 +1,25 @@
+#!/bin/bash
+# A worker that dies, hangs or cannot start costs one warning, and no result.
+# shellcheck source=tests/harness.sh
+source "$(dirname "$0")/../harness.sh"
+
+compile_fixtures Hot
+expect_one_warning() {
+    expect_count stderr 1 1 .
+    expect stderr "^kiln: warning: .*$1.*nothing more is compiled$"
+}
+
+run_like_hotspot -Xbatch -- Hot worker-dies
+expect_one_warning worker
+
+run_like_hotspot -Xbatch "-XX:CompilerWorker=$scratch/missing" -- Hot surprises
+expect_one_warning "$scratch/missing"
+
+printf '#!/bin/sh\nexec sleep 600\n' >"$scratch/hangs"
+chmod +x "$scratch/hangs"
+run_like_hotspot -Xbatch "-XX:CompilerWorker=$scratch/hangs" -XX:CompilerTimeout=300 -- Hot surprises
+expect_one_warning CompilerTimeout
+
+run 0 env PATH="$scratch" "$KILN" -Xbatch -cp "$scratch/classes" Hot calls 100000
+expect stdout '^7[0-9]{6}$'
+expect_one_warning assembler
