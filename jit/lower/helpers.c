@@ -22,12 +22,6 @@ static Array *new_multi(Thread *t, Low array_class, uint32_t dimensions, int32_t
                            (int32_t[MAX_HELPER_DIMENSIONS]){first, second, third});
 }
 
-static void lock(Thread *t, Object *object)
-{
-    if (!monitor_try_enter(t, object))
-        monitor_enter(t, object);
-}
-
 static void unlock(Thread *t, Object *object)
 {
     if (!monitor_try_exit(t, object))

@@ -11,7 +11,7 @@ enum { MAX_HELPER_DIMENSIONS = 3 };
     X(NEW, new_object)                          \
     X(NEW_ARRAY, new_array)                     \
     X(NEW_MULTI, new_multi)                     \
-    X(MONITOR_ENTER, lock)                      \
+    X(MONITOR_ENTER, monitor_enter_from_java)   \
     X(MONITOR_EXIT, unlock)                     \
     X(THROW_NULL_POINTER, throw_null_pointer)   \
     X(THROW_ARRAY_INDEX, throw_array_index)     \
