@@ -165,7 +165,7 @@ void continuation_natives_register(void)
 
 JVM_ENTRY jboolean JVM_IsContinuationsSupported(void)
 {
-    return JNI_FALSE;
+    return JNI_TRUE;
 }
 
 /* The rest are the twins of VmNatives, and exist because libjava links against them. */
