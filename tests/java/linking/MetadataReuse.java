@@ -1,4 +1,3 @@
-// flags: -Xint
 import static java.lang.constant.ConstantDescs.*;
 
 import java.lang.classfile.*;

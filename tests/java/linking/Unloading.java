@@ -1,4 +1,4 @@
-// flags: -Xint -XX:+VerifyHeap
+// flags: -XX:+VerifyHeap
 import java.io.IOException;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Array;

@@ -1,4 +1,3 @@
-// flags: -Xint
 import java.lang.invoke.*;
 import java.lang.reflect.Proxy;
 import java.util.*;
