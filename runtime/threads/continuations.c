@@ -37,6 +37,11 @@ static void start(Thread *t, Object *object, bool is_virtual_thread)
         return;
     Continuation *c = continuation_new(object, is_virtual_thread ? t->current_thread : NULL);
     if (!c) {
+        /* The scheduler swallows the error, and the virtual thread just never runs. */
+        static atomic_flag has_warned;
+        if (is_virtual_thread && !atomic_flag_test_and_set(&has_warned))
+            warn_user("a virtual thread cannot start: no address space is left for its stack; raise `ulimit -v` or "
+                      "lower -Xss");
         throw_out_of_memory(t, "unable to reserve address space for the stack of a continuation");
         return;
     }
