@@ -18,6 +18,7 @@ enum { MAX_HELPER_DIMENSIONS = 3 };
     X(THROW_ARRAY_STORE, throw_array_store)     \
     X(THROW_CLASS_CAST, throw_cast)             \
     X(THROW_DIVISION, throw_division_by_zero)   \
+    X(THROW_MEMORY_FAULT, throw_memory_fault)   \
     X(THROW_SELECTION, method_select)           \
     /* Leaves, which do neither. */             \
     X(THROW, throw_object)                      \

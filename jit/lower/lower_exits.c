@@ -136,7 +136,8 @@ void lower_guard(Lowering *l, Node *guard)
         *label = lir_new_label(l);
         VEC_PUSH(l->arena, l->guard_exits, (GuardExit){guard->state, *label});
     }
-    if (flags.DeoptimizeEvery && guard->op == IR_GUARD)
+    /* The state of a guard on a leaf's success is from before the leaf, and holds only if it did nothing. */
+    if (flags.DeoptimizeEvery && guard->op == IR_GUARD && guard->inputs[0]->op != IR_CALL_LEAF)
         lower_stress(l, *label);
     lir_move(l, l->failed_guard, lir_int(l, (int32_t)l->tables->guards.count));
     VEC_PUSH(NULL, l->tables->guards, (GuardInfo){guard->method, guard->number, guard->reason});

@@ -11,7 +11,7 @@ Value unsafe_run_guarded(Thread *t, Value *args, VmNative *access)
     sigjmp_buf here;
     if (sigsetjmp(here, false)) { /* the handler blocks no signal, so there is no mask to restore */
         recovery = NULL;
-        throw_new(t, JAVA_LANG("InternalError"), "a fault occurred in an unsafe memory access operation");
+        throw_memory_fault(t);
         return NO_VALUE;
     }
     recovery = &here;

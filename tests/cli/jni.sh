@@ -19,5 +19,5 @@ cc -shared -fPIC -xc - -o "$scratch/brief.so" <<'END'
 int JNI_OnLoad(void *vm, void *reserved) { return write(1, "load ", 5) ? 0x10008 : -1; }
 void JNI_OnUnload(void *vm, void *reserved) { (void)!write(1, "unload ", 7); }
 END
-run 0 "$KILN" -Xint --enable-native-access=ALL-UNNAMED -cp "$scratch/classes" LibraryUnloading "$scratch/brief.so"
+run 0 "$KILN" --enable-native-access=ALL-UNNAMED -cp "$scratch/classes" LibraryUnloading "$scratch/brief.so"
 expect stdout '^load unload load '

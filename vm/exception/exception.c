@@ -141,6 +141,11 @@ void throw_class_cast(Thread *t, const Class *from, const Class *to)
     throw_new(t, JAVA_LANG("ClassCastException"), "%s", class_cast_message(&arena, from, to));
 }
 
+void throw_memory_fault(Thread *t)
+{
+    throw_new(t, JAVA_LANG("InternalError"), "a fault occurred in an unsafe memory access operation");
+}
+
 void throw_division_by_zero(Thread *t)
 {
     throw_new(t, JAVA_LANG("ArithmeticException"), "/ by zero");

@@ -162,6 +162,7 @@ public class RandomBytecode {
 
     public static void main(String[] args) throws Throwable {
         MethodType type = MethodType.methodType(void.class, int.class, int.class, long.class, double.class, Object.class);
+        int rounds = args.length > 1 ? Integer.parseInt(args[1]) : 4;
         for (int seed = 0; seed < (args.length > 0 ? Integer.parseInt(args[0]) : 10); seed++) {
             Random random = new Random(seed);
             byte[] bytes = ClassFile.of().build(ClassDesc.of("Generated"), c -> {
@@ -172,7 +173,7 @@ public class RandomBytecode {
             MethodHandles.Lookup lookup = MethodHandles.lookup().defineHiddenClass(bytes, true);
             for (int i = 0; i < 50; i++) {
                 MethodHandle method = lookup.findStatic(lookup.lookupClass(), "m" + i, type);
-                for (int round = 0; round < 4; round++) method.invokeExact(round, i - round, 5L << i, 0.5, box(i));
+                for (int round = 0; round < rounds; round++) method.invokeExact(round, i - round, 5L << i, 0.5, box(i));
             }
             System.out.println(seed + ": " + sum);
         }
