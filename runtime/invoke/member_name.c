@@ -157,11 +157,14 @@ static Symbol *descriptor_of(Thread *t, const Object *type)
     return symbol_intern(text.items, text.count);
 }
 
+enum { LOOKUP_UNCONDITIONAL = 0x20 };
+
 typedef struct {
     Class *caller, *holder;
     Symbol *name, *descriptor;
     RefKind kind;
     bool speculative;
+    bool binds_loaders; /* not for a public or a trusted lookup, whose class only stands in */
 } MemberQuery;
 
 /* These two return false if there is no such member, perhaps with an exception pending that says more. */
@@ -184,7 +187,8 @@ static bool resolve_method_member(Thread *t, Object *member, const MemberQuery *
         return false;
 
     RefKind use = wants_constructor ? REF_INVOKE_SPECIAL : query->kind;
-    Method *method = resolve_method_in(t, query->caller, query->holder, query->name, query->descriptor, use);
+    Method *method =
+        resolve_method_in(t, query->caller, query->holder, query->name, query->descriptor, use, query->binds_loaders);
     if (!method)
         return false;
     if (method->flags & METHOD_SIGNATURE_POLYMORPHIC) {
@@ -216,6 +220,7 @@ static Value resolve(Thread *t, Value *args)
         .descriptor = descriptor_of(t, type),
         .kind = ref_kind_of(t, member),
         .speculative = args[3].i != 0,
+        .binds_loaders = !(args[2].i & LOOKUP_UNCONDITIONAL),
     };
     bool is_field = *flags_of(t, member) & MEMBER_IS_FIELD;
     if (holder->primitive_kind == KIND_NONE) {

@@ -92,7 +92,7 @@ static bool check_handle_member(Thread *t, Class *caller, Class *holder, uint32_
         return false;
     }
     return resolve_method_in(t, caller, holder, name, descriptor,
-                             kind == REF_NEW_INVOKE_SPECIAL ? REF_INVOKE_SPECIAL : kind) != NULL;
+                             kind == REF_NEW_INVOKE_SPECIAL ? REF_INVOKE_SPECIAL : kind, true) != NULL;
 }
 
 Field *dynamic_find_field(Thread *t, Class *holder, const Symbol *name, const Symbol *descriptor)

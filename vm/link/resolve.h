@@ -27,7 +27,9 @@ Method *resolve_method(Thread *t, Class *from, uint32_t index, RefKind use);
 
 /* The same by name, for method handles. A NULL `from` skips access checks. */
 Field *resolve_field_in(Thread *t, Class *from, Class *holder, Symbol *name, Symbol *descriptor, RefKind use);
-Method *resolve_method_in(Thread *t, Class *from, Class *holder, Symbol *name, Symbol *descriptor, RefKind use);
+/* Without `binds_loaders`, it imposes no loader constraints. */
+Method *resolve_method_in(Thread *t, Class *from, Class *holder, Symbol *name, Symbol *descriptor, RefKind use,
+                          bool binds_loaders);
 
 /* What ldc pushes, for every loadable tag. An object is pinned and kept by the loader. */
 bool resolve_constant(Thread *t, Class *from, uint32_t index, Value *result);

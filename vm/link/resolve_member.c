@@ -76,6 +76,7 @@ typedef struct {
     Class *from, *holder;
     Symbol *name, *descriptor;
     RefKind use;
+    bool binds_loaders;
 } MethodReference;
 
 static Method *throw_about(Thread *t, const char *error_class, const char *before, const MethodReference *reference,
@@ -117,8 +118,9 @@ static Method *find_method(Thread *t, const MethodReference *reference)
                   descriptor_source_method(&arena, NULL, method->name->text, method->descriptor->text));
         return NULL;
     }
-    return !from || (method_check_access(t, from, holder, method) && constraints_bind_method(t, from, method)) ? method
-                                                                                                               : NULL;
+    if (from && !method_check_access(t, from, holder, method))
+        return NULL;
+    return !from || !reference->binds_loaders || constraints_bind_method(t, from, method) ? method : NULL;
 }
 
 static bool is_direct_interface(const Class *c, const Class *interface)
@@ -177,9 +179,10 @@ static Method *check_method_use(Thread *t, const MethodReference *reference, Met
     return use == REF_INVOKE_SPECIAL && method->name->text[0] != '<' ? select_special(t, reference, method) : method;
 }
 
-Method *resolve_method_in(Thread *t, Class *from, Class *holder, Symbol *name, Symbol *descriptor, RefKind use)
+Method *resolve_method_in(Thread *t, Class *from, Class *holder, Symbol *name, Symbol *descriptor, RefKind use,
+                          bool binds_loaders)
 {
-    MethodReference reference = {from, holder, name, descriptor, use};
+    MethodReference reference = {from, holder, name, descriptor, use, binds_loaders};
     Method *method = check_holder_kind(t, &reference) ? find_method(t, &reference) : NULL;
     return method ? check_method_use(t, &reference, method) : NULL;
 }
@@ -187,8 +190,12 @@ Method *resolve_method_in(Thread *t, Class *from, Class *holder, Symbol *name, S
 Method *resolve_method(Thread *t, Class *from, uint32_t index, RefKind use)
 {
     ConstantPool *pool = &from->pool;
-    MethodReference reference = {from, resolve_class(t, from, pool->entries[index].first),
-                                 pool_member_name(pool, index), pool_member_descriptor(pool, index), use};
+    MethodReference reference = {from,
+                                 resolve_class(t, from, pool->entries[index].first),
+                                 pool_member_name(pool, index),
+                                 pool_member_descriptor(pool, index),
+                                 use,
+                                 true};
     if (!reference.holder || !check_holder_kind(t, &reference))
         return NULL;
     Method *method = pool_resolved(pool, index);
