@@ -33,8 +33,10 @@ typedef uint32_t LirVar; /* an index into `variables`; 0 is none */
 #define FOR_EACH_LIR_OP(X)                                                                                                       \
     X(MOVE) /* result = a, between I32, I64 and PTR: truncates, or extends with zeros */                                         \
     X(ADD)                                                                                                                       \
-    X(SUB) X(MUL)     /* result = a op b, all of one type; ADD also takes a PTR and an I64 */                                    \
-        X(DIV) X(REM) /* signed; an integer b is never 0, and never -1 with the least a; REM is not for floats */                \
+    X(SUB)                                                                                                                       \
+    X(MUL) /* result = a op b, all of one type; ADD also takes a PTR and an I64 */                                               \
+    X(DIV)                                                                                                                       \
+    X(REM) /* signed; an integer b is never 0, and never -1 with the least a; REM is not for floats */                           \
         X(UDIV) X(UREM) X(AND) X(OR) X(XOR) X(SHL) X(SHR) X(USHR) /* b is an I32 below the width of a */                         \
         X(NEG) X(MUL_HIGH) X(UMUL_HIGH)                           /* of I64s */                                                  \
         X(LEADING_ZEROS) X(TRAILING_ZEROS) X(BIT_COUNT)           /* an I32 result; right for 0 too */                           \

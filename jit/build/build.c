@@ -58,6 +58,15 @@ static void build_count(Builder *b, bool is_loop)
          0, NULL);
 }
 
+static void build_enter(Builder *b)
+{
+    build_count(b, false);
+    if (b->scope->caller)
+        return;
+    Node *left = emit(b, NODE(STACK_LEFT, TYPE_I64, ), 0, NULL);
+    emit_guard(b, emit_compare(b, left, CONDITION_GE, graph_constant(b->graph, TYPE_I64, 0)), true, REASON_STACK);
+}
+
 static void build_monitor(Builder *b, IrOp op, Node *object)
 {
     emit_null_check(b, object);
@@ -75,7 +84,7 @@ static Node *build_new_multi(Builder *b, const Insn *insn)
     Node *args[2 + MAX_HELPER_DIMENSIONS] = {graph_class(b->graph, c), int_constant(b, call->count)};
     for (uint32_t i = 0; i < call->count; i++)
         args[2 + i] = b->scope->slots[call_operands(call)[i].slot];
-    return emit_call(b, NODE(CALL_RUNTIME, TYPE_REF, .number = HELPER_NEW_MULTI, .ref_type = {c, true, true}),
+    return emit_call(b, NODE(CALL_RUNTIME, TYPE_REF, .number = HELPER_NEW_MULTI, .ref_type = exact_type(c)),
                      2 + call->count, args);
 }
 
@@ -95,7 +104,7 @@ static Node *build_insn(Builder *b, const Insn *insn, const InsnInfo *info, Node
     Field *field = names_field ? pool_resolved(&scope->method->owner->pool, info->pool_index) : NULL;
     Node *holder = field && field->access & ACC_STATIC ? graph_object(b->graph, field->owner->mirror) : in[1];
     switch (info->op) {
-    case RC_ENTER: build_count(b, false); return NULL;
+    case RC_ENTER: build_enter(b); return NULL;
     case RC_LOOP: build_count(b, true); return NULL;
     case RC_MOVE: return in[1];
     case RC_CONSTANT:
@@ -105,7 +114,8 @@ static Node *build_insn(Builder *b, const Insn *insn, const InsnInfo *info, Node
         return graph_constant(b->graph, type, (int64_t)((uint32_t)insn->x | (uint64_t)(uint32_t)insn->y << 32));
     case RC_NEG: return EMIT_NODE(b, NODE(NEG, type, ), in[1]);
     case RC_CONVERT:
-        return type == in[1]->type ? narrowed(b, in[1], info->kind) : EMIT_NODE(b, NODE(CONVERT, type, ), in[1]);
+        return type == ir_type_of(info->variant) ? narrowed(b, in[1], info->kind)
+                                                 : EMIT_NODE(b, NODE(CONVERT, type, ), in[1]);
     case RC_ORDERING: return EMIT_NODE(b, NODE(ORDERING, TYPE_I32, .number = insn->x), in[1], in[2]);
     case RC_IF: build_if(b, insn, info, in[0], in[1]); return NULL;
     case RC_GOTO: jump_to(b, scope, insn_edge_target(scope->code, scope->index, 0), NULL); return NULL;
@@ -178,9 +188,9 @@ static Scope *open_scope(Builder *b, Method *method, uint32_t entry_index)
     return b->scope = scope;
 }
 
-static Node *build_scope(Builder *b, Scope *scope)
+static Node *build_scope(Builder *b, Scope *scope, uint32_t entry_index)
 {
-    jump_to(b, scope, scope->flow.ordered[0]->start, NULL);
+    jump_to(b, scope, entry_index, NULL);
     for (uint32_t i = 0; i < scope->flow.count; i++)
         build_block(b, scope->flow.ordered[i]);
     b->scope = scope->caller;
@@ -193,7 +203,7 @@ Node *build_method(Builder *b, Method *method, Node **args)
     for (uint32_t i = 0; i < method->arg_count; i++)
         scope->slots[i] = args[i];
     scope->receiver = method_is_static(method) ? NULL : args[0];
-    return build_scope(b, scope);
+    return build_scope(b, scope, STANDARD_ENTRY);
 }
 
 static void build_standard_entry(Builder *b, Method *method)
@@ -219,14 +229,14 @@ static void build_osr_entry(Builder *b, Method *method, uint32_t header)
     for (uint32_t slot = 0; slot < scope->code->slot_count; slot++)
         if (kinds[slot] != KIND_NONE)
             scope->slots[slot] = emit(b, NODE(OSR_SLOT, ir_type_of(kinds[slot]), .number = slot), 0, NULL);
-    build_scope(b, scope);
+    build_scope(b, scope, header);
 }
 
 void compilation_build_graph(Compilation *c)
 {
     c->graph = graph_new(c->arena);
     c->graph->may_hoist_guards = c->may_speculate && !c->method->tiers->has_failed_hoisting;
-    Builder builder = {c, c->graph, c->arena, simplifier_new(c->graph), .path = {c->graph->blocks.items[0]}};
+    Builder builder = {c, c->graph, c->arena, simplifier_new(c->graph), .path = {.block = c->graph->blocks.items[0]}};
     if (c->entry_index == STANDARD_ENTRY)
         build_standard_entry(&builder, c->method);
     else

@@ -59,6 +59,11 @@ typedef struct {
     uint32_t emitted_count; /* of nodes that stayed in blocks */
 } Builder;
 
+static inline RefType exact_type(Class *c)
+{
+    return (RefType){.klass = c, .is_exact = true, .is_non_null = true};
+}
+
 /* emit.c: nodes, states and guards. A prototype holds an operation with its type and attributes. */
 #define EMIT_NODE(b, prototype, ...) \
     emit(b, prototype, sizeof((Node *[]){__VA_ARGS__}) / sizeof(Node *), (Node *[]){__VA_ARGS__})

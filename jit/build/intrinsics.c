@@ -68,7 +68,7 @@ static bool thread_root(Site *site)
 
 static bool get_class(Site *site)
 {
-    return gives(site, EMIT_NODE(site->b, NODE(MIRROR, TYPE_REF, .ref_type = {known.Class, true, true}),
+    return gives(site, EMIT_NODE(site->b, NODE(MIRROR, TYPE_REF, .ref_type = exact_type(known.Class)),
                                  emit_class_of(site->b, site->args[0])));
 }
 

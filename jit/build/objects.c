@@ -117,7 +117,7 @@ void build_put_element(Builder *b, Kind kind, Node *array, Node *index, Node *va
 
 Node *build_new(Builder *b, Class *c)
 {
-    RefType type = {c, .is_exact = true, .is_non_null = true};
+    RefType type = exact_type(c);
     if (c->flags & CLASS_FINALIZABLE)
         return emit_call(b, NODE(CALL_RUNTIME, TYPE_REF, .number = HELPER_NEW, .ref_type = type), 1,
                          (Node *[]){graph_class(b->graph, c)});
@@ -129,7 +129,7 @@ Node *build_new_array(Builder *b, Class *array_class, Node *length)
     emit_check(b, emit_compare(b, length, CONDITION_GE, int_constant(b, 0)), REASON_ARITHMETIC, HELPER_NEW_ARRAY,
                graph_class(b->graph, array_class), length);
     return EMIT_NODE(b,
-                     NODE(NEW_ARRAY, TYPE_REF, .klass = array_class, .ref_type = {array_class, true, true},
+                     NODE(NEW_ARRAY, TYPE_REF, .klass = array_class, .ref_type = exact_type(array_class),
                           .state = state_to_resume(b)),
                      length);
 }

@@ -101,6 +101,7 @@ uintptr_t handle_exit(Thread *t, const ExitContext *context)
     const ExitTables *tables = &machine->code->tables;
     const ExitInfo *info = &tables->exits.items[exit_number(record)];
     Value operands[info->operand_count + 1];
+    operands[0].bits = 0;
     for (uint32_t i = 0; i < info->operand_count; i++)
         operands[i].bits = exit_operand(context, record, i);
     Exit exit = {t,
@@ -112,11 +113,7 @@ uintptr_t handle_exit(Thread *t, const ExitContext *context)
                  tables->frames.items[info->first_frame].insn_index};
 
     t->stack.anchor.native_frame = stub;
-    uintptr_t outcome = (uintptr_t)return_to_caller;
-    if (info->kind == EXIT_STACK_OVERFLOW)
-        throw_stack_overflow(t);
-    else
-        outcome = info->kind == EXIT_GUARD ? handle_guard(&exit) : handle_poll(&exit);
+    uintptr_t outcome = info->kind == EXIT_GUARD ? handle_guard(&exit) : handle_poll(&exit);
     t->stack.anchor.native_frame = NULL;
     return outcome;
 }

@@ -11,7 +11,6 @@ typedef enum __attribute__((packed)) {
     EXIT_POLL,          /* at a loop header, or after an allocation, which can be done again */
     EXIT_COUNT_CALL,
     EXIT_COUNT_LOOP,
-    EXIT_STACK_OVERFLOW, /* has no values */
 } ExitKind;
 
 typedef enum __attribute__((packed)) { SOURCE_OPERAND, SOURCE_CONSTANT, SOURCE_OBJECT } ValueSource;

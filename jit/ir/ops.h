@@ -95,6 +95,7 @@ enum { ANY_INPUTS = -1 };
     X(KEEP_ALIVE,       "keep_alive",       1,          OP_EFFECT,                       0) /* not an escape */ \
     X(BLACKHOLE,        "blackhole",        1,          OP_EFFECT,                       0) /* a use of any value, and an escape */ \
     X(LOAD_THREAD,      "load_thread",      0,          0,                               HAS_NUMBER) /* the root at this offset */ \
+    X(STACK_LEFT,       "stack_left",       0,          0,                               0) /* an i64: bytes, maybe < 0 */ \
     X(MONITOR_ENTER,    "monitor_enter",    1,          OP_CALLS,                        0) \
     X(MONITOR_EXIT,     "monitor_exit",     1,          OP_CALLS,                        0) \
     /* The state of a call is "during". With `flag`, an exception comes back here, to be found by exception_pending. */ \
@@ -140,5 +141,6 @@ enum { ANY_INPUTS = -1 };
     X(INTRINSIC, "intrinsic")                                                   \
     X(EXCEPTION, "exception")     /* a handler that had never run */            \
     X(HOISTED, "hoisted_check")   /* a guard that was moved out of a loop */    \
+    X(STACK, "stack_depth")       /* the interpreter's frames are smaller */    \
     X(UNSUPPORTED, "unsupported") /* left to the interpreter; recompiling would not help */
 #endif

@@ -147,6 +147,10 @@ static LirVar lower_node(Lowering *l, Node *node)
                   lir_value(l, node->inputs[0]));
         return 0;
     case IR_LOAD_THREAD: return lir_load(l, LIR_PTR, thread_field(l, node->number), KIND_REF, ORDER_PLAIN);
+    case IR_STACK_LEFT:
+        loaded = lir_load(l, LIR_I64, thread_field(l, offsetof(Thread, stack.compiled_limit)), KIND_LONG, ORDER_PLAIN);
+        return lir_op(l, LIR_SUB, LIR_I64, lir_op(l, LIR_MOVE, LIR_I64, lir_variable(l, LIR_PTR, VARIABLE_FRAME, 0), 0),
+                      loaded);
     case IR_MONITOR_ENTER:
     case IR_MONITOR_EXIT:
     case IR_CALL:
@@ -197,15 +201,16 @@ bool lower(const Compilation *c, Lowered *lowered, ExitTables *tables)
             calls_java |= node->op == IR_CALL || node->op == IR_CALL_VIRTUAL;
         }
     }
-    /* A frame that calls no Java code, or that replaces an interpreted one, fits in the stack's reserve. */
-    if (calls_java && c->entry_index == STANDARD_ENTRY)
-        lower_stack_check(l);
     FOR_BLOCKS(block, graph) {
         l->block = block;
         lir_label(l, block->id);
-        FOR_NODES(node, block)
-            if (node->op != IR_COMPARE || has_value[node->id])
+        FOR_NODES(node, block) {
+            /* A frame that calls no Java code fits in the stack's reserve. */
+            bool is_needless = (node->op == IR_COMPARE && !has_value[node->id]) ||
+                               (node->op == IR_GUARD && node->reason == REASON_STACK && !calls_java);
+            if (!is_needless)
                 l->vars[node->id] = lower_node(l, node);
+        }
     }
     lower_guard_exits(l);
 

@@ -161,12 +161,3 @@ void lower_guard_exits(Lowering *l)
         lower_exit(l, LIR_EXIT, EXIT_GUARD, exit->state, l->failed_guard);
     }
 }
-
-void lower_stack_check(Lowering *l)
-{
-    uint32_t fits = lir_new_label(l);
-    LirVar limit = lir_load(l, LIR_PTR, thread_field(l, offsetof(Thread, stack.native_limit)), KIND_REF, ORDER_PLAIN);
-    lir_jump_if(l, lir_variable(l, LIR_PTR, VARIABLE_FRAME, 0), CONDITION_NOT_BELOW, limit, fits, HINT_LIKELY);
-    lower_exit(l, LIR_EXIT, EXIT_STACK_OVERFLOW, &(Node){.method = l->c->method}, 0);
-    lir_label(l, fits);
-}

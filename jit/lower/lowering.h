@@ -94,7 +94,6 @@ void find_array_bases(Lowering *l);
 void lower_exit(Lowering *l, LirOp op, ExitKind kind, Node *state, LirVar first_operand);
 void lower_guard(Lowering *l, Node *guard); /* or a deoptimize */
 void lower_guard_exits(Lowering *l);
-void lower_stack_check(Lowering *l);
 
 /* lower.c: a branch on whether `test` is nonzero, with no targets yet. */
 LirInsn lower_test(Lowering *l, Node *test);

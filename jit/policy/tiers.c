@@ -206,7 +206,7 @@ void tiers_code_lost(Method *method)
 
 void tiers_guard_failed(Thread *t, Code *code, const GuardInfo *guard)
 {
-    if (guard->reason == REASON_UNSUPPORTED)
+    if (guard->reason == REASON_UNSUPPORTED || guard->reason == REASON_STACK)
         return;
     Method *method = code->method;
     vm_mutex_lock(t, &jit_lock);

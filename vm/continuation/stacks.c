@@ -214,7 +214,7 @@ Continuation *stacks_take(void)
     char *start = slice_of(c) + native_bytes();
     c->stack = java_stack_new((Value *)start, stack_bytes());
     c->sp = c->stack.native_base = start;
-    c->stack.native_limit = start - stack_bytes();
+    stack_set_native_limits(&c->stack, start, stack_bytes());
     return c;
 }
 

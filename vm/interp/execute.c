@@ -29,7 +29,8 @@ static Handler *execute_enter(Thread *t, const Insn *ip, Value *fp)
         if (jit_hooks.method_is_hot)
             jit_hooks.method_is_hot(t, method);
     }
-    return method->slot_entry->handler == LOW(op_call_out_compiled) ? go_into(t, method, fp) : go_to(t, ip + 1, fp);
+    bool is_compiled = method->slot_entry->handler == LOW(op_call_out_compiled);
+    return is_compiled && stack_has_room_for_compiled(&t->stack) ? go_into(t, method, fp) : go_to(t, ip + 1, fp);
 }
 
 static Handler *execute_loop(Thread *t, const Insn *ip, Value *fp)
@@ -39,7 +40,7 @@ static Handler *execute_loop(Thread *t, const Insn *ip, Value *fp)
     if (method->loop_countdown < 0) {
         method->loop_countdown = INT32_MAX;
         t->overflow_args[0].bits = jit_hooks.loop_is_hot ? jit_hooks.loop_is_hot(t, method, ip) : 0;
-        if (t->overflow_args[0].bits)
+        if (t->overflow_args[0].bits && stack_has_room_for_compiled(&t->stack))
             return op_call_out_osr;
     }
     return go_to(t, ip + 1, fp);

@@ -47,6 +47,11 @@ static inline Value *stack_slot_top(const JavaStack *stack)
     return anchor->fp ? anchor->fp + frame_method(anchor->fp)->frame_slots : stack->slot_base;
 }
 
+static inline __attribute__((always_inline)) bool stack_has_room_for_compiled(const JavaStack *stack)
+{
+    return (const char *)__builtin_frame_address(0) >= stack->compiled_limit;
+}
+
 /* A return address that sets POLL_INVALIDATED on its way to the real one, so that a thread need not poll slowly while
  * it runs above an invalid frame. Each thread has at most one. */
 void return_barrier(void);

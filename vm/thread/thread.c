@@ -163,7 +163,7 @@ static void measure_native_stack(Thread *t)
     size_t reserve_bytes =
         t->is_foreign && free_bytes / 2 < NATIVE_RESERVE_BYTES ? free_bytes / 2 : NATIVE_RESERVE_BYTES;
     size_t java_bytes = free_bytes - reserve_bytes;
-    t->stack.native_limit = here - (java_bytes < t->stack_bytes ? java_bytes : t->stack_bytes);
+    stack_set_native_limits(&t->stack, here, java_bytes < t->stack_bytes ? java_bytes : t->stack_bytes);
     t->stack.native_base = (char *)low + size_bytes;
 }
 

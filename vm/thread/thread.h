@@ -37,8 +37,9 @@ static inline Object *lock_entry_object(uintptr_t entry)
 /* What belongs to one flow of Java execution, and so to a virtual thread rather than to its carrier. */
 typedef struct JavaStack {
     Anchor anchor;
-    Value *slot_limit;  /* a frame that ends above it overflows; 1 MB more is mapped, for throwing and deoptimizing */
-    char *native_limit; /* a stack pointer below it overflows; the runtime's own C runs in the reserve below */
+    Value *slot_limit;    /* a frame that ends above it overflows; 1 MB more is mapped, for throwing and deoptimizing */
+    char *native_limit;   /* a stack pointer below it overflows; the runtime's own C runs in the reserve below */
+    char *compiled_limit; /* below it, methods are interpreted; see stack_set_native_limits */
     uintptr_t *locks_top, *locks_end, *locks_base; /* the objects locked, oldest first; base[-1] is readable and 0 */
     Value *slot_base;
     char *native_base; /* the high end */
@@ -58,6 +59,14 @@ size_t slot_mapping_bytes(size_t stack_bytes);
 void *map_stack_memory(void *replaced, size_t size_bytes);  /* anywhere if `replaced` is NULL; NULL if it fails */
 JavaStack java_stack_new(Value *slots, size_t stack_bytes); /* all but its native bounds */
 void java_stack_free_locks(const JavaStack *stack);
+
+/* A compiled frame can be many times the size of an interpreted one. So compiled code gets only part of the native
+ * stack, and a deeper recursion goes on in the interpreter, on the slot stack. */
+static inline void stack_set_native_limits(JavaStack *stack, char *start, size_t size_bytes)
+{
+    stack->native_limit = start - size_bytes;
+    stack->compiled_limit = stack->native_limit + size_bytes / 4;
+}
 
 enum { REGISTER_ARGUMENTS = 5 };
 

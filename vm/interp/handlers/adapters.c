@@ -66,6 +66,8 @@ uint64_t op_call_out_compiled(const Insn *ip, Value *fp)
     if (UNLIKELY(fp > self->stack.slot_limit))
         return op_slow_enter(ip, fp);
     Method *method = frame_method(fp);
+    if (UNLIKELY(!stack_has_room_for_compiled(&self->stack)))
+        return dispatch(method->code->insns, fp);
     for (uint32_t i = REGISTER_ARGUMENTS; i < method->arg_count; i++)
         self->overflow_args[i - REGISTER_ARGUMENTS] = fp[i];
     pop_frame(fp);
