@@ -37,6 +37,12 @@ compile_fixtures() {
     "$JDK/bin/javac" -sourcepath tests/cli/fixtures -d "$scratch/classes" "${sources[@]/%/.java}"
 }
 
+readonly SKIPPED=77
+skip() {
+    echo "$*"
+    exit $SKIPPED
+}
+
 fail() {
     echo "$*" >&2
     exit 1

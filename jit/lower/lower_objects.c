@@ -102,12 +102,33 @@ static LirVar or_else_leaf(Lowering *l, LirVar quick, Helper leaf, const LirVar 
     return result;
 }
 
+static LirVar upper_half(Lowering *l, LirVar word)
+{
+    return lir_op(l, LIR_MOVE, LIR_I32, lir_op(l, LIR_USHR, LIR_I64, word, lir_int(l, 32)), 0);
+}
+
+/* The first probe, as in class_cache_probe. Both structs are read whole, as other threads replace them. */
+static LirVar probe_class_cache(Lowering *l, LirVar sub, LirVar super)
+{
+    LirVar cache = lir_load(l, LIR_I64, class_field(l, sub, offsetof(Class, cache)), KIND_LONG, ORDER_ACQUIRE);
+    LirVar offset = lir_op(l, LIR_AND, LIR_I32, upper_half(l, cache), super);
+    LirVar place = lir_op(l, LIR_ADD, LIR_I32, lir_op(l, LIR_MOVE, LIR_I32, cache, 0), offset);
+    LirVar entry = lir_load(l, LIR_I64, class_field(l, place, 0), KIND_LONG, ORDER_ONCE);
+    LirVar result = lir_local(l, LIR_I32);
+    uint32_t done = lir_new_label(l);
+    lir_move(l, result, upper_half(l, entry));
+    lir_jump_if(l, lir_op(l, LIR_MOVE, LIR_I32, entry, 0), CONDITION_EQ, super, done, HINT_LIKELY);
+    lir_move(l, result, lir_call_leaf(l, LIR_I32, HELPER_IS_SUBTYPE, (LirVar[]){sub, super}, 2));
+    lir_label(l, done);
+    return result;
+}
+
 static LirVar lower_is_subtype(Lowering *l, LirVar sub, Node *super_node)
 {
     LirVar super = lir_value(l, super_node);
     const Class *constant = super_node->op == IR_CLASS ? super_node->klass : NULL;
     if (constant && constant->display_index == NOT_IN_DISPLAY)
-        return lir_call_leaf(l, LIR_I32, HELPER_IS_SUBTYPE, (LirVar[]){sub, super}, 2);
+        return probe_class_cache(l, sub, super);
     Address display =
         class_field(l, sub, offsetof(Class, display) + (constant ? constant->display_index * sizeof(Low) : 0));
     if (!constant) { /* NOT_IN_DISPLAY picks an entry too, which cannot match */

@@ -90,8 +90,11 @@ uint64_t op_leave_interpreter(UNUSED const Insn *ip, Value *fp)
 /* Links the next frame to an entry, and returns its fp. */
 INLINE Value *open_entry(Entry *entry, const NativeFrame *native_frame)
 {
-    *entry = (Entry){.outer = self->stack.anchor, .slot_top = stack_slot_top(&self->stack)};
+    /* Word by word: a wider copy of the anchor would stall on the stores that have just set it. */
+    entry->outer.fp = self->stack.anchor.fp;
+    entry->outer.ip = self->stack.anchor.ip;
     entry->outer.native_frame = native_frame;
+    entry->slot_top = stack_slot_top(&self->stack);
     self->stack.anchor.native_frame = NULL;
     Value *fp = entry->slot_top + FRAME_HEADER_SLOTS;
     frame_header(fp)->caller_fp = (Value *)entry;
