@@ -16,8 +16,3 @@ check_scheme_natively() {
     tests/scheme/build scheme "${scratch:?}" "$(uname -m)"
     check_scheme "$scratch/scheme" "$scratch/kiln-worker"
 }
-
-skip() {
-    echo "skipped: $*"
-    exit 0
-}
