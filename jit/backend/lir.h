@@ -30,47 +30,40 @@ typedef uint32_t LirVar; /* an index into `variables`; 0 is none */
 
 /* "The address" is a + b * scale + offset, where a is a PTR and b is an I64 or none.
  * "The list" is the `list_count` words at `lists + list`. */
-#define FOR_EACH_LIR_OP(X)                                                                                                       \
-    X(MOVE) /* result = a, between I32, I64 and PTR: truncates, or extends with zeros */                                         \
-    X(ADD)                                                                                                                       \
-    X(SUB)                                                                                                                       \
-    X(MUL) /* result = a op b, all of one type; ADD also takes a PTR and an I64 */                                               \
-    X(DIV)                                                                                                                       \
-    X(REM) /* signed; an integer b is never 0, and never -1 with the least a; REM is not for floats */                           \
-        X(UDIV) X(UREM) X(AND) X(OR) X(XOR) X(SHL) X(SHR) X(USHR) /* b is an I32 below the width of a */                         \
-        X(NEG) X(MUL_HIGH) X(UMUL_HIGH)                           /* of I64s */                                                  \
-        X(LEADING_ZEROS) X(TRAILING_ZEROS) X(BIT_COUNT)           /* an I32 result; right for 0 too */                           \
-        X(REVERSE_BYTES) X(SQRT) X(ABS)                           /* of floats */                                                \
-        X(NARROW)  /* the I32 a, cut to `kind` (BYTE, CHAR, SHORT) and extended again */                                         \
-        X(CONVERT) /* between numeric types, signed; float to integer as in Java: NaN is 0, and it saturates */                  \
-        X(BITCAST) /* between a float and the integer of its size */                                                             \
-        X(OPAQUE)  /* result = a, of which the compiler then knows nothing */                                                    \
-        X(COMPARE) /* the I32 result = a condition b */                                                                          \
-        X(SELECT)  /* result = a != 0 ? b : c */                                                                                 \
-        X(LOAD)    /* result = the `kind` at the address, extended; KIND_REF is a PTR here, all 64 bits of it */                 \
-        X(STORE)   /* c to the address, cut to `kind` */                                                                         \
-        X(COMPARE_EXCHANGE) /* at the address, sequentially consistent: expects c, stores list[0]; result = what was             \
-                               there */                                                                                          \
-        X(FETCH_ADD) X(EXCHANGE) /* at the address with c, sequentially consistent; result = what was there */                   \
-        X(FENCE)                 /* `order`; with ORDER_PLAIN it only orders earlier stores before later ones */                 \
-        X(CALL)   /* result (or none) = a(list...): at most six integer or PTR arguments; a is a low hole or a PTR */            \
-        X(LABEL)  /* number `target` */                                                                                          \
-        X(GOTO)   /* to `target` */                                                                                              \
-        X(BRANCH) /* to `target` if a condition b, else to `other`; `hint` */                                                    \
-        X(SWITCH) /* on the I32 a: the list has pairs of key and label, keys ascending; `target` is the default */               \
-        X(RETURN) /* a, of any type, as its bits in the integer result register; none returns anything */ /* Exit                \
-                                                                                                             number              \
-                                                                                                             `target`,           \
-                                                                                                             whose               \
-                                                                                                             operands            \
-                                                                                                             are the             \
-                                                                                                             list's              \
-                                                                                                             variables           \
-                                                                                                             (jit/cache/exit.h). \
-                                                                                                           */                    \
-        X(EXIT)           /* never comes back */                                                                                 \
-        X(EXIT_RESUMABLE) /* may come back with every register as it was, and memory changed */                                  \
-        X(POLL)           /* the same, but only if the thread's poll word is set. Follows a CALL in the same block */
+/* clang-format off */
+#define FOR_EACH_LIR_OP(X) \
+    X(MOVE)              /* result = a, between I32, I64 and PTR: truncates, or extends with zeros */ \
+    X(ADD) X(SUB) X(MUL) /* result = a op b, all of one type; ADD also takes a PTR and an I64 */ \
+    X(DIV) X(REM)        /* signed; an integer b is never 0, and never -1 with the least a; REM is not for floats */ \
+    X(UDIV) X(UREM) \
+    X(AND) X(OR) X(XOR) \
+    X(SHL) X(SHR) X(USHR) /* b is an I32 below the width of a */ \
+    X(NEG) \
+    X(MUL_HIGH) X(UMUL_HIGH) /* of I64s */ \
+    X(LEADING_ZEROS) X(TRAILING_ZEROS) X(BIT_COUNT) /* an I32 result; right for 0 too */ \
+    X(REVERSE_BYTES) \
+    X(SQRT) X(ABS)       /* of floats */ \
+    X(NARROW)            /* the I32 a, cut to `kind` (BYTE, CHAR, SHORT) and extended again */ \
+    X(CONVERT)           /* between numeric types, signed; float to integer as in Java: NaN is 0, and it saturates */ \
+    X(BITCAST)           /* between a float and the integer of its size */ \
+    X(OPAQUE)            /* result = a, of which the compiler then knows nothing */ \
+    X(COMPARE)           /* the I32 result = a condition b */ \
+    X(SELECT)            /* result = a != 0 ? b : c */ \
+    X(LOAD)              /* result = the `kind` at the address, extended; KIND_REF is a PTR here, all 64 bits of it */ \
+    X(STORE)             /* c to the address, cut to `kind` */ \
+    X(COMPARE_EXCHANGE)  /* at the address, sequentially consistent: expects c, stores list[0]; gives the old value */ \
+    X(FETCH_ADD) X(EXCHANGE) /* at the address with c, sequentially consistent; gives the old value */ \
+    X(FENCE)             /* `order`; with ORDER_PLAIN it only orders earlier stores before later ones */ \
+    X(CALL)              /* result (or none) = a(list...): at most six arguments; a is a low hole or a PTR */ \
+    X(LABEL)             /* number `target` */ \
+    X(GOTO)              /* to `target` */ \
+    X(BRANCH)            /* to `target` if a condition b, else to `other`; `hint` */ \
+    X(SWITCH)            /* on the I32 a: the list has pairs of key and label, keys ascending; `target` is the default */ \
+    X(RETURN)            /* a, of any type, as its bits in the integer result register; none returns anything */ \
+    X(EXIT)              /* exit number `target`, whose operands are the list's variables; never comes back */ \
+    X(EXIT_RESUMABLE)    /* the same, but may come back with every register as it was, and memory changed */ \
+    X(POLL)              /* the same, but only if the thread's poll word is set. Follows a CALL in the same block */
+/* clang-format on */
 
 #define AS_LIR_OP(name) LIR_##name,
 typedef enum __attribute__((packed)) { FOR_EACH_LIR_OP(AS_LIR_OP) LIR_OP_COUNT } LirOp;

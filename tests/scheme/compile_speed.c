@@ -205,8 +205,9 @@ int main(int argc, char **argv)
     double functions = 0, insns = 0, code_bytes = 0, load_nanos = 0;
     int64_t start = monotonic_nanos();
     for (long batch = strtol(argv[3], NULL, 10); batch > 0; batch--) {
-        for (drafts.count = 0; drafts.count < strtol(argv[4], NULL, 10); functions++) {
+        for (drafts.count = 0; drafts.count < strtol(argv[4], NULL, 10);) {
             draft_method();
+            functions++;
             insns += DRAFT.insns.count;
         }
         ObjectFile object;
