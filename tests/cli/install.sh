@@ -9,8 +9,12 @@ command=$(find "$scratch/staged" -path '*/bin/kiln')
 mv "${command%/bin/kiln}" "$scratch/prefix"
 home=$(realpath "$scratch/prefix/lib/kiln")
 
-references=$(find "$scratch/prefix" -type l -printf '%l\n'; readelf --dynamic "$home"/lib/kiln/*)
-! grep -F -e "$PWD/" -e "$KILN_BUILD_DIR" <<<"$references" || fail "the installed files refer to the checkout"
+while IFS= read -r path; do
+    [[ $path != "$PWD"/* && $path != "$KILN_BUILD_DIR"* ]] || fail "the installed files refer to $path"
+done < <(
+    find "$scratch/prefix" -type l -printf '%l\n'
+    readelf --dynamic "$home"/lib/kiln/* | sed -n 's/.*\[\(.*\)\]$/\1/p' | tr : '\n'
+)
 
 compile_fixtures ShowProperties
 cd /
