@@ -1,5 +1,7 @@
 /* Runs the cases in tests/ir. Each is "=== title", a graph, "--- pass pass ...", and the graph that must result; with
  * no second graph, the first must stay as it is. "tier3" and "tier4" name the pipelines. */
+#include <glob.h>
+
 #include "tests/unit/ir_world.h"
 
 #include "jit/passes/pass_list.h"
@@ -42,10 +44,9 @@ static void run_case(char *text)
     cr_expect_str_eq(graph_text(world_parse(&arena, actual, title)), actual, "%s does not parse as it prints", title);
 }
 
-static void run_file(const char *name)
+static void run_file(const char *path)
 {
-    SCOPED_ARENA(arena);
-    FILE *file = fopen(arena_printf(&arena, "%s/tests/ir/%s.ir", KILN_SOURCE_DIR, name), "r");
+    FILE *file = fopen(path, "r");
     cr_assert(file);
     char *text = NULL;
     cr_assert_gt(getdelim(&text, &(size_t){0}, '\0', file), 0);
@@ -63,18 +64,14 @@ static void run_file(const char *name)
     free(text);
 }
 
-#define FILE_TEST(name)   \
-    Test(ir_passes, name) \
-    {                     \
-        run_file(#name);  \
-    }
-FILE_TEST(arithmetic)
-FILE_TEST(facts)
-FILE_TEST(constants)
-FILE_TEST(control)
-FILE_TEST(loads)
-FILE_TEST(escape)
-FILE_TEST(hoist)
+Test(ir_passes, every_file_of_cases)
+{
+    glob_t files;
+    cr_assert_eq(glob(KILN_SOURCE_DIR "/tests/ir/*.ir", 0, NULL, &files), 0);
+    for (size_t i = 0; i < files.gl_pathc; i++)
+        run_file(files.gl_pathv[i]);
+    globfree(&files);
+}
 
 static const char unused_sum[] = "b0:\n %x = parameter.i32\n %y = add.i32 %x %x\n return %x";
 

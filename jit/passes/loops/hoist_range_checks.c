@@ -1,6 +1,6 @@
 /* Replaces the range check of a[i + offset], where i counts towards an invariant limit, by checks of the first and the
  * last index before the loop. Those are made in 64 bits, where they cannot wrap. */
-#include "jit/passes/hoist.h"
+#include "jit/passes/loops/hoist.h"
 
 enum { MAX_COUNTERS = 8 };
 

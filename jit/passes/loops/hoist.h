@@ -1,7 +1,7 @@
 /* What the files of the hoist pass share. */
 #ifndef KILN_HOIST_H
 #define KILN_HOIST_H
-#include "jit/passes/loops.h"
+#include "jit/passes/loops/loops.h"
 #include "jit/passes/pass_list.h"
 
 /* A phi that steps by 1 or -1 from `start`, and for which `phi condition limit` holds. */

@@ -1,4 +1,4 @@
-#include "jit/passes/loops.h"
+#include "jit/passes/loops/loops.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Virtual objects where control flow meets: a field that differs gets a phi. An object that is an input of a phi
  * escapes. */
-#include "jit/passes/escape.h"
+#include "jit/passes/objects/escape.h"
 
 #include <string.h>
 

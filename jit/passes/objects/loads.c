@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "jit/passes/loops.h"
+#include "jit/passes/loops/loops.h"
 
 enum { MAX_ENTRIES = 64 }; /* the oldest is forgotten */
 

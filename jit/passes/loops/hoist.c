@@ -2,7 +2,7 @@
  *
  * Nodes do not record which guards they depend on. So one that could fault moves only if the simplifier's facts at the
  * new place, among them those of the guards moved there before it, show that it cannot. */
-#include "jit/passes/hoist.h"
+#include "jit/passes/loops/hoist.h"
 
 #include "vm/link/dispatch.h"
 

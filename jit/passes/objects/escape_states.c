@@ -1,5 +1,5 @@
 /* Frame states that refer to eliminated objects get virtual objects, from which deoptimization rebuilds them. */
-#include "jit/passes/escape.h"
+#include "jit/passes/objects/escape.h"
 
 #include "vm/heap/object.h"
 

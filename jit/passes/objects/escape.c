@@ -1,5 +1,5 @@
 /* Replaces objects and small arrays that do not escape by the values of their fields, and drops their locks. */
-#include "jit/passes/escape.h"
+#include "jit/passes/objects/escape.h"
 
 #include "vm/flags/flags.h"
 #include "vm/heap/object.h"
