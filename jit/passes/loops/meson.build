@@ -1,1 +1,1 @@
-jvm_sources += files('hoist.c', 'hoist_range_checks.c', 'loops.c')
+jvm_sources += files('effort.c', 'hoist.c', 'hoist_range_checks.c', 'loops.c')
