@@ -69,6 +69,7 @@ enum { ANY_INPUTS = -1 };
     X(COMPARE,          "compare",          2,          OP_PURE,                         HAS_CONDITION) /* 0 or 1 */ \
     X(ORDERING,         "ordering",         2,          OP_PURE,                         HAS_NUMBER) /* -1, 0, 1; `number` for NaN */ \
     X(SELECT,           "select",           3,          OP_PURE,                         0) /* test, if not 0, if 0 */ \
+    X(OPAQUE,           "opaque",           1,          0,                               0) /* its input, hidden from GCC */ \
     /* Objects, which are not null here. */ \
     X(CLASS_OF,         "class_of",         1,          OP_PURE,                         0) \
     X(IS_SUBTYPE,       "is_subtype",       2,          OP_PURE,                         0) /* of two classes */ \
@@ -81,8 +82,9 @@ enum { ANY_INPUTS = -1 };
     /* The object is the mirror for a static. Any order but plain clobbers; a store takes the value second. */ \
     X(LOAD_FIELD,       "load_field",       1,          0,                               HAS_FIELD | HAS_ORDER) \
     X(STORE_FIELD,      "store_field",      2,          OP_EFFECT | OP_WRITES,           HAS_FIELD | HAS_ORDER) \
-    /* Array, index, value. KIND_BYTE is for boolean arrays too. */ \
-    X(LOAD_ELEMENT,     "load_element",     2,          0,                               HAS_KIND) \
+    /* Array, index, value. KIND_BYTE is for boolean arrays too. After `strip`, the index may be an i64, and `flag` \
+     * says that no check depends on the loaded value. */ \
+    X(LOAD_ELEMENT,     "load_element",     2,          0,                               HAS_KIND | HAS_FLAG) \
     X(STORE_ELEMENT,    "store_element",    3,          OP_EFFECT | OP_WRITES,           HAS_KIND) \
     /* Unsafe: an object or null, an i64 offset, then values. Any order but plain clobbers. */ \
     X(LOAD_RAW,         "load_raw",         2,          0,                               HAS_KIND | HAS_ORDER) \
@@ -139,8 +141,10 @@ enum { ANY_INPUTS = -1 };
     X(TYPE_PROFILE, "type_profile") /* a class, or a null, that it never saw */ \
     X(UNRESOLVED, "unresolved")     /* an instruction that had never run */     \
     X(INTRINSIC, "intrinsic")                                                   \
-    X(EXCEPTION, "exception")     /* a handler that had never run */            \
-    X(HOISTED, "hoisted_check")   /* a guard that was moved out of a loop */    \
-    X(STACK, "stack_depth")       /* the interpreter's frames are smaller */    \
-    X(UNSUPPORTED, "unsupported") /* left to the interpreter; recompiling would not help */
+    X(EXCEPTION, "exception")      /* a handler that had never run */           \
+    X(HOISTED, "hoisted_check")    /* a guard that was moved out of a loop */   \
+    X(PREDICTED, "loop_predicate") /* likewise, but it might never have run */  \
+    X(TRIP_COUNT, "trip_count")    /* a loop that had always been short */      \
+    X(STACK, "stack_depth")        /* the interpreter's frames are smaller */   \
+    X(UNSUPPORTED, "unsupported")  /* left to the interpreter; recompiling would not help */
 #endif

@@ -18,6 +18,7 @@ typedef struct {
 static const char *signature_of(IrOp op)
 {
     switch (op) {
+    case IR_OPAQUE:
     case IR_PHI: return "TT";
     case IR_ADD:
     case IR_SUB:
@@ -57,8 +58,8 @@ static const char *signature_of(IrOp op)
     case IR_TAKE_EXCEPTION: return "ri";
     case IR_LOAD_FIELD: return "kr";
     case IR_STORE_FIELD: return "vrk";
-    case IR_LOAD_ELEMENT: return "kri";
-    case IR_STORE_ELEMENT: return "vrik";
+    case IR_LOAD_ELEMENT: return "krZ";
+    case IR_STORE_ELEMENT: return "vrZk";
     case IR_STORE_RAW: return "vrlk";
     case IR_LOAD_RAW:
     case IR_COMPARE_EXCHANGE:

@@ -120,6 +120,7 @@ static LirVar lower_node(Lowering *l, Node *node)
     LirVar loaded;
     switch (node->op) {
     case IR_PHI: return lir_value(l, node);
+    case IR_OPAQUE: return lir_op(l, LIR_OPAQUE, lir_type(node->type), lir_value(l, node->inputs[0]), 0);
     case IR_PARAMETER:
     case IR_OSR_SLOT: return lower_argument(l, node);
     case IR_CLASS_OF:
