@@ -1,2 +1,12 @@
-jvm_sources += files('helpers.c', 'lir_builder.c', 'lower.c', 'lower_arithmetic.c', 'lower_calls.c', 'lower_exits.c', 'lower_objects.c')
+jvm_sources += files(
+  'helpers.c',
+  'lir_builder.c',
+  'lower.c',
+  'lower_allocation.c',
+  'lower_arithmetic.c',
+  'lower_calls.c',
+  'lower_classes.c',
+  'lower_exits.c',
+  'lower_memory.c',
+)
 low_sources += files('trampolines.c')

@@ -1,0 +1,41 @@
+/* Lowers allocation: a bump of the thread's buffer, or else a call to the runtime. */
+#include "jit/lower/layout.h"
+#include "vm/thread/thread.h"
+
+static LirVar allocation_size(Lowering *l, const Class *c, Node *length)
+{
+    if (!length || length->op == IR_CONSTANT)
+        return lir_long(l,
+                        length ? (int64_t)array_size_bytes(c, (int32_t)length->number & INT32_MAX) : c->instance_bytes);
+    LirVar elements = lir_op(l, LIR_SHL, LIR_I64, lir_op(l, LIR_MOVE, LIR_I64, lir_value(l, length), 0),
+                             lir_int(l, c->element_shift));
+    return lir_op(l, LIR_AND, LIR_I64,
+                  lir_op(l, LIR_ADD, LIR_I64, elements, lir_long(l, array_data_offset(1U << c->element_shift) + 7)),
+                  lir_long(l, -8));
+}
+
+LirVar lower_allocation(Lowering *l, Node *node)
+{
+    Node *length = node->op == IR_NEW_ARRAY ? node->inputs[0] : NULL;
+    LirVar args[] = {lir_low_address(l, LIR_I32, node->klass), length ? lir_value(l, length) : 0};
+    LirVar result = lir_local(l, LIR_PTR);
+    uint32_t slow = lir_new_label(l), done = lir_new_label(l);
+    Address top_field = thread_field(l, offsetof(Thread, buffer.top));
+    LirVar top = lir_load(l, LIR_PTR, top_field, KIND_REF, ORDER_PLAIN);
+    LirVar new_top = lir_op(l, LIR_ADD, LIR_PTR, top, allocation_size(l, node->klass, length));
+    lir_jump_if(l, lir_load(l, LIR_PTR, thread_field(l, offsetof(Thread, buffer.end)), KIND_REF, ORDER_PLAIN),
+                CONDITION_BELOW, new_top, slow, HINT_UNLIKELY);
+    lir_store(l, top_field, KIND_REF, ORDER_PLAIN, new_top);
+    lir_store(l, header_field(top, offsetof(Object, klass)), KIND_INT, ORDER_PLAIN, args[0]);
+    if (length)
+        lir_store(l, header_field(top, offsetof(Array, length)), KIND_INT, ORDER_PLAIN, args[1]);
+    lir_emit(l, (LirInsn){.op = LIR_FENCE}); /* the header, before any store that publishes the object */
+    lir_move(l, result, top);
+    lir_emit(l, (LirInsn){.op = LIR_GOTO, .target = done});
+
+    lir_label(l, slow);
+    lir_move(l, result, lir_call_runtime(l, LIR_PTR, length ? HELPER_NEW_ARRAY : HELPER_NEW, args, length ? 2 : 1));
+    lower_exit(l, LIR_POLL, EXIT_POLL, node->state, result);
+    lir_label(l, done);
+    return result;
+}

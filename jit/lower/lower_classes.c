@@ -1,0 +1,79 @@
+/* Lowers the questions about headers and classes, subtype checks among them. */
+#include "jit/lower/layout.h"
+#include "vm/thread/thread.h"
+
+static Address class_field(Lowering *l, LirVar klass, size_t offset)
+{
+    return (Address){
+        .base = lir_op(l, LIR_MOVE, LIR_PTR, klass, 0), .offset = (int32_t)offset, .alias = ALIAS_METADATA};
+}
+
+/* The quick answer, unless it is zero: then the leaf's. */
+static LirVar or_else_leaf(Lowering *l, LirVar quick, Helper leaf, const LirVar *args, uint32_t count)
+{
+    LirVar result = lir_local(l, LIR_I32);
+    uint32_t done = lir_new_label(l);
+    lir_move(l, result, quick);
+    lir_jump_if(l, quick, CONDITION_NE, lir_int(l, 0), done, HINT_LIKELY);
+    lir_move(l, result, lir_call_leaf(l, LIR_I32, leaf, args, count));
+    lir_label(l, done);
+    return result;
+}
+
+static LirVar upper_half(Lowering *l, LirVar word)
+{
+    return lir_op(l, LIR_MOVE, LIR_I32, lir_op(l, LIR_USHR, LIR_I64, word, lir_int(l, 32)), 0);
+}
+
+/* The first probe, as in class_cache_probe. Both structs are read whole, as other threads replace them. */
+static LirVar probe_class_cache(Lowering *l, LirVar sub, LirVar super)
+{
+    LirVar cache = lir_load(l, LIR_I64, class_field(l, sub, offsetof(Class, cache)), KIND_LONG, ORDER_ACQUIRE);
+    LirVar offset = lir_op(l, LIR_AND, LIR_I32, upper_half(l, cache), super);
+    LirVar place = lir_op(l, LIR_ADD, LIR_I32, lir_op(l, LIR_MOVE, LIR_I32, cache, 0), offset);
+    LirVar entry = lir_load(l, LIR_I64, class_field(l, place, 0), KIND_LONG, ORDER_ONCE);
+    LirVar result = lir_local(l, LIR_I32);
+    uint32_t done = lir_new_label(l);
+    lir_move(l, result, upper_half(l, entry));
+    lir_jump_if(l, lir_op(l, LIR_MOVE, LIR_I32, entry, 0), CONDITION_EQ, super, done, HINT_LIKELY);
+    lir_move(l, result, lir_call_leaf(l, LIR_I32, HELPER_IS_SUBTYPE, (LirVar[]){sub, super}, 2));
+    lir_label(l, done);
+    return result;
+}
+
+static LirVar lower_is_subtype(Lowering *l, LirVar sub, Node *super_node)
+{
+    LirVar super = lir_value(l, super_node);
+    const Class *constant = super_node->op == IR_CLASS ? super_node->klass : NULL;
+    if (constant && constant->display_index == NOT_IN_DISPLAY)
+        return probe_class_cache(l, sub, super);
+    Address display =
+        class_field(l, sub, offsetof(Class, display) + (constant ? constant->display_index * sizeof(Low) : 0));
+    if (!constant) { /* NOT_IN_DISPLAY picks an entry too, which cannot match */
+        LirVar index =
+            lir_load(l, LIR_I64, class_field(l, super, offsetof(Class, display_index)), KIND_BOOLEAN, ORDER_PLAIN);
+        display.index = lir_op(l, LIR_AND, LIR_I64, index, lir_long(l, DISPLAY_SIZE - 1));
+        display.scale = sizeof(Low);
+    }
+    LirVar found = lir_load(l, LIR_I32, display, KIND_INT, ORDER_PLAIN);
+    LirVar matches =
+        lir_compute(l, LIR_I32, (LirInsn){.op = LIR_COMPARE, .condition = CONDITION_EQ, .a = found, .b = super});
+    return constant ? matches : or_else_leaf(l, matches, HELPER_IS_SUBTYPE, (LirVar[]){sub, super}, 2);
+}
+
+LirVar lower_class_query(Lowering *l, Node *node)
+{
+    LirVar input = lir_value(l, node->inputs[0]), status;
+    switch (node->op) {
+    case IR_CLASS_OF: return lir_load(l, LIR_I32, header_field(input, offsetof(Object, klass)), KIND_INT, ORDER_PLAIN);
+    case IR_LENGTH: return lir_load(l, LIR_I32, header_field(input, offsetof(Array, length)), KIND_INT, ORDER_PLAIN);
+    case IR_COMPONENT:
+        return lir_load(l, LIR_I32, class_field(l, input, offsetof(Class, component)), KIND_INT, ORDER_PLAIN);
+    case IR_MIRROR: return lir_load(l, LIR_PTR, class_field(l, input, offsetof(Class, mirror)), KIND_REF, ORDER_PLAIN);
+    case IR_IS_SUBTYPE: return lower_is_subtype(l, input, node->inputs[1]);
+    default:
+        status = lir_load(l, LIR_I32, header_field(input, offsetof(Object, status)), KIND_INT, ORDER_ONCE);
+        return or_else_leaf(l, lir_op(l, LIR_USHR, LIR_I32, status, lir_int(l, STATUS_HASH_SHIFT)),
+                            HELPER_IDENTITY_HASH, &input, 1);
+    }
+}

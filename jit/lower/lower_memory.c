@@ -1,0 +1,80 @@
+/* Lowers the accesses to fields, elements and raw memory, with the collector's write barrier. */
+#include "jit/lower/lowering.h"
+#include "vm/thread/thread.h"
+
+static LirVar decode(Lowering *l, LirVar ref)
+{
+    LirVar wide = lir_op(l, LIR_MOVE, LIR_I64, ref, 0);
+    return lir_op(l, LIR_MOVE, LIR_PTR, lir_op(l, LIR_SHL, LIR_I64, wide, lir_int(l, REF_SHIFT)), 0);
+}
+
+static LirVar shifted_address(Lowering *l, LirVar pointer, int32_t shift)
+{
+    return lir_op(l, LIR_USHR, LIR_I64, lir_op(l, LIR_MOVE, LIR_I64, pointer, 0), lir_int(l, shift));
+}
+
+/* The value as the heap holds it. */
+static LirVar stored_form(Lowering *l, Node *value, Kind kind)
+{
+    if (kind == KIND_REF)
+        return node_is_constant(value, 0)
+                   ? lir_int(l, 0)
+                   : lir_op(l, LIR_MOVE, LIR_I32, shifted_address(l, lir_value(l, value), REF_SHIFT), 0);
+    return kind == KIND_BOOLEAN ? lir_op(l, LIR_AND, LIR_I32, lir_value(l, value), lir_int(l, 1)) : lir_value(l, value);
+}
+
+static void mark_card(Lowering *l, Address field)
+{
+    LirVar offset = lir_long(l, field.offset);
+    if (field.index)
+        offset =
+            lir_op(l, LIR_ADD, LIR_I64, lir_op(l, LIR_MUL, LIR_I64, field.index, lir_long(l, field.scale)), offset);
+    LirVar card = shifted_address(l, lir_op(l, LIR_ADD, LIR_PTR, field.base, offset), CARD_SHIFT);
+    Address address = {lir_variable(l, LIR_PTR, VARIABLE_CONSTANT, CARD_TABLE_BASE), card, 1, 0, ALIAS_CARDS};
+    lir_store(l, address, KIND_BYTE, ORDER_PLAIN, lir_int(l, CARD_DIRTY));
+}
+
+static Address address_of(Lowering *l, const Node *node)
+{
+    LirVar base = lir_value(l, node->inputs[0]);
+    if (node->op == IR_LOAD_FIELD || node->op == IR_STORE_FIELD) {
+        uint32_t offset = node->field->offset;
+        return (Address){.base = base,
+                         .offset = (int32_t)offset,
+                         .alias = offset <= UINT16_MAX - ALIAS_FIELDS ? ALIAS_FIELDS + offset : ALIAS_ANY};
+    }
+    LirVar index = lir_value(l, node->inputs[1]);
+    if (node->op == IR_LOAD_ELEMENT || node->op == IR_STORE_ELEMENT) {
+        uint8_t size_bytes = kind_info[node->kind].size_bytes;
+        return (Address){base, lir_op(l, LIR_MOVE, LIR_I64, index, 0), size_bytes,
+                         (int32_t)array_data_offset(size_bytes), ALIAS_ELEMENTS + node->kind};
+    }
+    /* Unsafe's base may be null, which C does not let one add to. */
+    LirVar sum = lir_op(l, LIR_ADD, LIR_I64, lir_op(l, LIR_MOVE, LIR_I64, base, 0), index);
+    return (Address){.base = lir_op(l, LIR_MOVE, LIR_PTR, sum, 0), .alias = ALIAS_ANY};
+}
+
+LirVar lower_memory(Lowering *l, Node *node)
+{
+    Kind kind = op_info[node->op].attributes & HAS_FIELD ? node->field->kind : node->kind;
+    Kind heap_kind = kind == KIND_REF ? KIND_INT : kind;
+    Address address = address_of(l, node);
+    Node *stored = node_has(node, OP_WRITES) ? node->inputs[node->input_count - 1] : NULL;
+    LirInsn access = lir_access(stored ? LIR_STORE : LIR_LOAD, address, heap_kind, node->order);
+    /* Under a race, a value that is checked and then used must not be loaded again in between. */
+    if (!stored && node->order == ORDER_PLAIN && kind != KIND_FLOAT && kind != KIND_DOUBLE)
+        access.order = ORDER_ONCE;
+    if (stored)
+        access.c = stored_form(l, stored, kind);
+    if (node->op == IR_FETCH_ADD || node->op == IR_EXCHANGE)
+        access.op = node->op == IR_FETCH_ADD ? LIR_FETCH_ADD : LIR_EXCHANGE;
+    if (node->op == IR_COMPARE_EXCHANGE) {
+        access = lir_with_list(l, access, (LirVar[]){access.c}, 1);
+        access.op = LIR_COMPARE_EXCHANGE;
+        access.c = stored_form(l, node->inputs[2], kind);
+    }
+    LirVar loaded = lir_compute(l, node->type == TYPE_REF ? LIR_I32 : lir_type(node->type), access);
+    if (stored && kind == KIND_REF && !node_is_constant(stored, 0))
+        mark_card(l, address);
+    return node->type == TYPE_REF ? decode(l, loaded) : loaded;
+}
