@@ -4,6 +4,7 @@
 
 #include "jit/ir/simplify.h"
 #include "jit/lower/lower.h"
+#include "jit/passes/loops/effort.h"
 #include "jit/passes/passes.h"
 #include "jit/policy/install.h"
 #include "jit/policy/queue.h"
@@ -20,6 +21,7 @@ typedef struct {
     Arena arena;
     Compilation compilation;
     Lowered lowered;
+    Effort effort;
     Code *code;
     Object *mirror; /* a job is on the native stack, so this keeps the method's class loaded */
 } Job;
@@ -90,6 +92,7 @@ static bool prepare(Thread *t, Job *job)
     EMIT(compile_start, job->code->id);
     compilation_build_graph(c);
     passes_run(c->graph, c->tier, method_external_name(c->arena, c->method));
+    job->effort = c->collects_profile ? EFFORT_QUICK : effort_for(c->graph);
     note_dependencies(c, job->code);
     return lower(c, &job->lowered, &job->code->tables);
 }
@@ -142,12 +145,11 @@ static void call_worker(void *argument)
     busy_nanos += monotonic_nanos() - started;
 }
 
-static void compile(Thread *t, Worker *worker, Job *jobs, uint32_t count)
+static void compile(Thread *t, Worker *worker, Job **jobs, uint32_t count)
 {
-    WorkerCall call = {worker, .count = count,
-                       .effort = jobs[0].compilation.collects_profile ? EFFORT_QUICK : EFFORT_FULL};
+    WorkerCall call = {worker, .count = count, .effort = jobs[0]->effort};
     for (uint32_t i = 0; i < count; i++)
-        call.functions[i] = jobs[i].lowered.function;
+        call.functions[i] = jobs[i]->lowered.function;
     if (has_stopped)
         call.result = WORKER_LOST;
     else
@@ -158,15 +160,29 @@ static void compile(Thread *t, Worker *worker, Job *jobs, uint32_t count)
         vm_mutex_unlock(&jit_lock);
     }
     for (uint32_t i = 0; i < count; i++) {
-        Job *job = &jobs[i];
+        Job *job = jobs[i];
         if (call.result == WORKER_DONE)
             finish(t, job, code_install(t, job->code, &job->compilation, &job->lowered, &call.object, i));
         else if (call.result == WORKER_REJECTED && count > 1) /* one by one, to find the culprit */
-            compile(t, worker, job, 1);
+            compile(t, worker, &job, 1);
         else
             finish(t, job, worker_problem(worker));
     }
     object_file_free(&call.object);
+}
+
+/* GCC's options hold for a whole batch. */
+static void compile_by_effort(Thread *t, Worker *worker, Job *jobs, uint32_t count)
+{
+    for (int effort = EFFORT_LOOPS; effort >= EFFORT_QUICK; effort--) {
+        Job *batch[BATCH_METHODS];
+        uint32_t batch_count = 0;
+        for (uint32_t i = 0; i < count; i++)
+            if (jobs[i].effort == (Effort)effort)
+                batch[batch_count++] = &jobs[i];
+        if (batch_count)
+            compile(t, worker, batch, batch_count);
+    }
 }
 
 static void serve(Thread *t, UNUSED void *argument)
@@ -174,7 +190,7 @@ static void serve(Thread *t, UNUSED void *argument)
     Worker *worker = worker_new();
     Job jobs[BATCH_METHODS] = {0};
     for (;;) {
-        compile(t, worker, jobs, gather(t, jobs));
+        compile_by_effort(t, worker, jobs, gather(t, jobs));
         code_reclaim(t, false);
     }
 }
