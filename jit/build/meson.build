@@ -1,2 +1,2 @@
-jvm_sources += files('branches.c', 'build.c', 'calls.c', 'emit.c', 'exceptions.c', 'flow.c', 'inline_policy.c', 'intrinsics.c',
-  'objects.c', 'paths.c', 'unsafe_intrinsics.c')
+jvm_sources += files('branches.c', 'build.c', 'calls.c', 'emit.c', 'exceptions.c', 'flow.c', 'inline_policy.c', 'objects.c', 'paths.c')
+subdir('intrinsics')

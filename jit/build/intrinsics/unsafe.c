@@ -1,7 +1,7 @@
 /* The accessors of jdk.internal.misc.Unsafe, whose names are a verb, a type and an ordering. */
 #include <string.h>
 
-#include "jit/build/builder.h"
+#include "jit/build/intrinsics/intrinsic.h"
 
 static bool take_prefix(const char **text, const char *prefix)
 {
@@ -51,8 +51,11 @@ static bool build_fence(Builder *b, const Method *method)
     return true;
 }
 
-bool build_unsafe_intrinsic(Builder *b, const Method *method, Node **args, Node **result)
+static bool access_memory(Site *site)
 {
+    Builder *b = site->b;
+    const Method *method = site->method;
+    Node **args = site->args, **result = &site->result;
     /* Longer verbs come first, as "get" begins two of them. */
     static const struct {
         const char *verb;
@@ -89,3 +92,8 @@ bool build_unsafe_intrinsic(Builder *b, const Method *method, Node **args, Node 
         *result = emit_compare(b, *result, CONDITION_NE, int_constant(b, 0));
     return true;
 }
+
+const Intrinsic unsafe_intrinsics[] = {
+    {"jdk/internal/misc/Unsafe", NULL, NULL, access_memory, 0},
+    {0},
+};

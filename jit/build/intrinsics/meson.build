@@ -1,0 +1,2 @@
+jvm_sources += files('arrays.c', 'boxes.c', 'classes.c', 'lookup.c', 'math.c', 'reflection.c', 'strings.c', 'threads.c',
+  'unsafe.c')
