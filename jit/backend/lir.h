@@ -43,6 +43,7 @@ typedef uint32_t LirVar; /* an index into `variables`; 0 is none */
     X(LEADING_ZEROS) X(TRAILING_ZEROS) X(BIT_COUNT) /* an I32 result; right for 0 too */ \
     X(REVERSE_BYTES) \
     X(SQRT) X(ABS)       /* of floats */ \
+    X(ROUND) X(FMA)      /* to an integral float, by the Rounding in `offset`; a * b + c. Only if the CPU can */ \
     X(NARROW)            /* the I32 a, cut to `kind` (BYTE, CHAR, SHORT) and extended again */ \
     X(CONVERT)           /* between numeric types, signed; float to integer as in Java: NaN is 0, and it saturates */ \
     X(BITCAST)           /* between a float and the integer of its size */ \
@@ -76,6 +77,8 @@ typedef enum __attribute__((packed)) {
     ORDER_RELEASE,
     ORDER_SEQUENTIAL,
 } MemoryOrder;
+
+typedef enum { ROUND_DOWN, ROUND_UP, ROUND_TO_EVEN } Rounding;
 
 typedef enum __attribute__((packed)) { HINT_NONE, HINT_LIKELY, HINT_UNLIKELY } BranchHint;
 

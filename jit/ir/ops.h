@@ -12,9 +12,11 @@ enum {
     OP_STATE = 1 << 5,    /* has a frame state */
     OP_SAFEPOINT = 1 << 6,
     OP_TERMINATOR = 1 << 7,
-    OP_FLOATS = 1 << 8, /* is in no block */
+    OP_FLOATS = 1 << 8,        /* is in no block */
+    OP_ONLY_ELEMENTS = 1 << 9, /* narrows OP_CLOBBERS to the array elements of its `kind`, and it orders nothing */
 };
 #define OP_CALLS (OP_EFFECT | OP_WRITES | OP_CLOBBERS | OP_STATE | OP_SAFEPOINT)
+#define OP_BULK (OP_EFFECT | OP_WRITES | OP_CLOBBERS | OP_ONLY_ELEMENTS)
 #define OP_ENDS (OP_EFFECT | OP_TERMINATOR)
 
 /* Attributes: the fields of a Node that an operation uses. */
@@ -63,6 +65,8 @@ enum { ANY_INPUTS = -1 };
     X(REVERSE_BYTES,    "reverse_bytes",    1,          OP_PURE,                         0) \
     X(SQRT,             "sqrt",             1,          OP_PURE,                         0) \
     X(ABS,              "abs",              1,          OP_PURE,                         0) /* of floats */ \
+    X(ROUND,            "round",            1,          OP_PURE,                         HAS_NUMBER) /* a Rounding */ \
+    X(FMA,              "fma",              3,          OP_PURE,                         0) \
     X(CONVERT,          "convert",          1,          OP_PURE,                         0) \
     X(NARROW,           "narrow",           1,          OP_PURE,                         HAS_KIND) /* as a store and load would */ \
     X(BITCAST,          "bitcast",          1,          OP_PURE,                         0) \
@@ -86,6 +90,14 @@ enum { ANY_INPUTS = -1 };
      * says that no check depends on the loaded value. */ \
     X(LOAD_ELEMENT,     "load_element",     2,          0,                               HAS_KIND | HAS_FLAG) \
     X(STORE_ELEMENT,    "store_element",    3,          OP_EFFECT | OP_WRITES,           HAS_KIND) \
+    /* Target, its index, source, its index, count: all in bounds, and needing no store check. They may overlap. */ \
+    X(COPY_ELEMENTS,    "copy_elements",    5,          OP_BULK,                         HAS_KIND) \
+    /* A plain store_raw of the primitive Kind `number`, into an array of `kind` or, with null, outside the heap. */ \
+    X(STORE_PACKED,     "store_packed",     3,          OP_BULK,                         HAS_KIND | HAS_NUMBER) \
+    /* Calls of the Routine `number` (vm/interp/routine.h). The last two read whatever their inputs lead to. */ \
+    X(COMPUTE,          "compute",          ANY_INPUTS, OP_PURE,                         HAS_NUMBER) \
+    X(SCAN,             "scan",             ANY_INPUTS, 0,                               HAS_NUMBER) \
+    X(FILL,             "fill",             ANY_INPUTS, OP_BULK,                         HAS_KIND | HAS_NUMBER) \
     /* Unsafe: an object or null, an i64 offset, then values. Any order but plain clobbers. */ \
     X(LOAD_RAW,         "load_raw",         2,          0,                               HAS_KIND | HAS_ORDER) \
     X(STORE_RAW,        "store_raw",        3,          OP_EFFECT | OP_WRITES | OP_CLOBBERS, HAS_KIND | HAS_ORDER) \

@@ -86,6 +86,7 @@ LirVar lower_arithmetic(Lowering *l, Node *node);
 LirVar lower_memory(Lowering *l, Node *node);
 LirVar lower_class_query(Lowering *l, Node *node);
 LirVar lower_allocation(Lowering *l, Node *node);
+LirVar lower_bulk(Lowering *l, Node *node);
 LirVar lower_call(Lowering *l, Node *node);
 void lower_profiling(Lowering *l, Node *node);
 
