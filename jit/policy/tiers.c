@@ -16,6 +16,7 @@ enum {
     CHECK_INTERVAL = 1000,    /* most calls or iterations between two looks at a method */
     IDLE_INTERVAL = 1 << 20,  /* the same when no look can change anything */
     ITERATIONS_PER_CALL = 20, /* how many loop iterations make a method as hot as one call does */
+    REPEATED_CALLS = 2,       /* by then, one whole call has been profiled */
     MAX_BYTECODE_BYTES = 16000,
     /* Failed guards before code is compiled again. The interpreter profiles the new paths meanwhile. */
     FAILURES_TO_RECOMPILE = 12,
@@ -128,7 +129,7 @@ static void consider_method(Thread *t, Method *method)
     bool is_first_call = !flags.UseInterpreter && !tiers->was_requested;
     /* Loops count only for a method that is called again and again; on-stack replacement serves the others. */
     bool is_hot = heat(tiers) - tiers->heat_at_restart >= thresholds.calls[tier] &&
-                  tiers->calls.count > thresholds.calls[tier] / CHECK_INTERVAL;
+                  tiers_profiled_calls(method) >= MIN(REPEATED_CALLS, thresholds.calls[tier]);
     if (is_first_call || is_hot) {
         tiers->was_requested = true;
         queue_request(t, method, STANDARD_ENTRY, tier);
