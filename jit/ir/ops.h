@@ -83,6 +83,8 @@ enum { ANY_INPUTS = -1 };
     X(IDENTITY_HASH,    "identity_hash",    1,          OP_PURE,                         0) \
     X(NEW,              "new",              0,          OP_STATE | OP_SAFEPOINT,         HAS_CLASS) /* no finalizer */ \
     X(NEW_ARRAY,        "new_array",        1,          OP_STATE | OP_SAFEPOINT,         HAS_CLASS) /* length >= 0 */ \
+    /* Integer.valueOf and the like, given the value and the class's cache or null. `expand` removes it. */ \
+    X(BOX,              "box",              2,          OP_STATE | OP_SAFEPOINT,         HAS_FIELD) /* the field of the value */ \
     /* The object is the mirror for a static. Any order but plain clobbers; a store takes the value second. */ \
     X(LOAD_FIELD,       "load_field",       1,          0,                               HAS_FIELD | HAS_ORDER) \
     X(STORE_FIELD,      "store_field",      2,          OP_EFFECT | OP_WRITES,           HAS_FIELD | HAS_ORDER) \
@@ -122,6 +124,8 @@ enum { ANY_INPUTS = -1 };
     /* Deoptimizes unless (input != 0) == `flag`. Its state may be from before earlier nodes that write nothing. */ \
     X(GUARD,            "guard",            1,          OP_EFFECT | OP_STATE,            HAS_SITE | HAS_REASON | HAS_FLAG) \
     X(POLL,             "poll",             0,          OP_EFFECT | OP_STATE | OP_SAFEPOINT, 0) \
+    /* Offers `escape` a state for allocations that it moves here or further on. Any pass may drop it; `expand` does. */ \
+    X(RESUME_POINT,     "resume_point",     0,          OP_EFFECT | OP_STATE,            0) \
     /* Tier 3's profiling. A count is of calls, or with `flag` of loop iterations, and then it polls as well. */ \
     X(COUNT,            "count",            0,          OP_EFFECT | OP_STATE | OP_SAFEPOINT, HAS_FLAG) \
     X(PROFILE_EDGE,     "profile_edge",     1,          OP_EFFECT,                       HAS_SITE) /* a constant: which edge */ \

@@ -27,6 +27,8 @@ typedef struct {
     /* Follows the install event of its compilation, in call-tree order; depth 1 is a call in the root method. */ \
     X(inlining,       CompileId compile; const Method *callee; int32_t bci; uint32_t depth; bool inlined; \
                       const char *reason;) \
+    /* While `method` is compiled. The object is still made in `places` places, on `share` of the former runs. */ \
+    X(elimination,    const Method *method; const Class *allocated; uint32_t places; float share;) \
     X(not_entrant,    CompileId compile; const char *reason;) \
     X(deoptimization, CompileId compile; const Method *method; int32_t bci; const char *reason;) \
     X(code_reclaim,   CompileId compile; uint32_t code_bytes;)

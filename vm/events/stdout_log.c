@@ -118,6 +118,17 @@ static void print_inlining(const Event *event)
                             call.inlined ? "" : "failed to inline: ", call.reason ? call.reason : "inline"));
 }
 
+static void print_elimination(const Event *event)
+{
+    SCOPED_ARENA(arena);
+    __auto_type object = event->elimination;
+    const char *name = class_external_name(&arena, object.allocated), *method = method_label(&arena, object.method);
+    print_line(object.places
+                   ? arena_printf(&arena, "++++ Moved: %s in %s, to %" PRIu32 " places with %.1f%% of the runs", name,
+                                  method, object.places, object.share * 100)
+                   : arena_printf(&arena, "++++ Eliminated: %s in %s", name, method));
+}
+
 static void print_deoptimization(const Event *event)
 {
     SCOPED_ARENA(arena);
@@ -151,6 +162,8 @@ void stdout_log_subscribe(void)
     }
     if (flags.PrintInlining)
         events_subscribe(EVENT_inlining, print_inlining);
+    if (flags.PrintEliminateAllocations)
+        events_subscribe(EVENT_elimination, print_elimination);
     if (flags.PrintDeoptimization)
         events_subscribe(EVENT_deoptimization, print_deoptimization);
 }

@@ -68,6 +68,7 @@
     X(STRING, PrintIR, NULL, 0, 0, "Names of passes after which to print the IR, or all") \
     X(BOOL,   PrintCompilation, false, 0, 1, "Print a line when code is installed or made not entrant") \
     X(BOOL,   PrintInlining, false, 0, 1, "Print each inlining decision") \
+    X(BOOL,   PrintEliminateAllocations, false, 0, 1, "Print each allocation that is removed, or moved to rarer paths") \
     X(BOOL,   PrintDeoptimization, false, 0, 1, "Print a line for each frame that is deoptimized") \
     X(BOOL,   PerfMap, false, 0, 1, "Name compiled methods for perf, in /tmp/perf-PID.map") \
     X(BOOL,   PrintFlagsFinal, false, 0, 1, "Print every flag with its value") \
