@@ -164,19 +164,38 @@ void space_withhold(size_t line)
     space.top_line = MAX(space.top_line, line + 1);
 }
 
+/* The tables are walked a group of lines at a time, or a young collection's cost would follow the size of eden. */
+typedef uint8_t LineGroup __attribute__((vector_size(16)));
+enum { GROUP_LINES = sizeof(LineGroup) };
+
+static LineGroup *group_at(const uint8_t *table, size_t line)
+{
+    return (LineGroup *)&table[line];
+}
+
+static bool group_is_zero(LineGroup group)
+{
+    uint64_t halves[2];
+    memcpy(halves, &group, sizeof halves);
+    return !(halves[0] | halves[1]);
+}
+
+/* All ones in each place that has a bit of `mask`. */
+static LineGroup group_having(LineGroup group, uint8_t mask)
+{
+    return (LineGroup)((group & mask) != 0);
+}
+
 size_t space_find(const uint8_t *table, size_t line, uint8_t mask)
 {
     size_t top = space.top_line;
-    uint64_t masks = mask * UINT64_C(0x0101010101010101);
-    for (line = MAX(line, space.first_line); line % 8 && line < top; line++)
+    for (line = MAX(line, space.first_line); line < top; line++) {
+        while (line % GROUP_LINES == 0 && line < top && group_is_zero(*group_at(table, line) & mask))
+            line += GROUP_LINES;
         if (table[line] & mask)
-            return line;
-    for (; line < top; line += 8) {
-        uint64_t hits = *(const uint64_t *)&table[line] & masks;
-        if (hits)
-            return MIN(top, line + (size_t)__builtin_ctzl(hits) / 8);
+            break;
     }
-    return top;
+    return MIN(line, top);
 }
 
 /* All lines of an object have the same age, so the search ends where the age changes. */
@@ -227,32 +246,55 @@ void heap_visit_objects(void (*visit)(Object *object, void *context), void *cont
     }
 }
 
+/* Writing only what is not zero keeps the tables of a large array of numbers from becoming resident. */
+static void clear_tables(size_t first, LineGroup chosen)
+{
+    LineGroup *cards = group_at((uint8_t *)CARD_TABLE_BASE, first);
+    if (!group_is_zero(*cards & chosen))
+        *cards &= ~chosen;
+    uint64_t *starts = &space.starts[first], any = 0;
+#pragma GCC unroll 16
+    for (size_t i = 0; i < GROUP_LINES; i++)
+        any |= starts[i];
+    if (any && group_is_zero(~chosen))
+        memset(starts, 0, GROUP_LINES * sizeof *starts);
+    else
+        for (size_t i = 0; any && i < GROUP_LINES; i++)
+            starts[i] = chosen[i] ? 0 : starts[i];
+}
+
 void space_condemn(bool full)
 {
-    LineState *lines = space.lines;
-    uint64_t *starts = space.starts;
-    uint8_t *cards = (uint8_t *)CARD_TABLE_BASE;
-    for (size_t line = 0; space_next(lines, full ? LINE_USED : LINE_YOUNG, &line);) {
-        lines[line] |= lines[line] & LINE_YOUNG ? LINE_CONDEMNED | LINE_MOVING : LINE_CONDEMNED;
-        /* The tests keep the tables of a large array of numbers from becoming resident. */
-        if (starts[line])
-            starts[line] = 0;
-        if (cards[line])
-            cards[line] = 0;
+    for (size_t first = space.first_line, top = space.top_line; first < top; first += GROUP_LINES) {
+        LineGroup *lines = group_at(space.lines, first);
+        LineGroup chosen = group_having(*lines, full ? LINE_USED : LINE_YOUNG);
+        if (group_is_zero(chosen))
+            continue;
+        *lines |= (chosen & LINE_CONDEMNED) | (group_having(*lines, LINE_YOUNG) & LINE_MOVING);
+        clear_tables(first, chosen);
     }
+}
+
+static size_t group_count(LineGroup chosen)
+{
+    uint64_t halves[2];
+    memcpy(halves, &chosen, sizeof halves);
+    uint64_t ones = UINT64_C(0x0101010101010101);
+    return ((halves[0] & ones) + (halves[1] & ones)) * ones >> 56;
 }
 
 void space_sweep(bool full)
 {
-    LineState *lines = space.lines;
     size_t freed_lines = 0;
-    for (size_t line = 0; space_next(lines, LINE_CONDEMNED, &line);) {
-        if (lines[line] & LINE_KEPT) {
-            lines[line] = (lines[line] & LINE_EDEN) && !full ? LINE_SURVIVOR : LINE_OLD;
-        } else {
-            lines[line] = LINE_FREE;
-            freed_lines++;
-        }
+    for (size_t first = space.first_line, top = space.top_line; first < top; first += GROUP_LINES) {
+        LineGroup *lines = group_at(space.lines, first);
+        LineGroup condemned = group_having(*lines, LINE_CONDEMNED);
+        if (group_is_zero(condemned))
+            continue;
+        LineGroup kept = condemned & group_having(*lines, LINE_KEPT);
+        LineGroup stays_young = group_having(*lines, full ? 0 : LINE_EDEN);
+        *lines = (*lines & ~condemned) | (kept & ((stays_young & LINE_SURVIVOR) | (~stays_young & LINE_OLD)));
+        freed_lines += group_count(condemned & ~kept);
     }
     space.used_lines -= freed_lines;
     rewind_cursors();
