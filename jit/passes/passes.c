@@ -5,6 +5,7 @@
 #include "jit/ir/text.h"
 #include "jit/ir/verify.h"
 #include "jit/passes/pass_list.h"
+#include "vm/events/events.h"
 #include "vm/flags/flags.h"
 
 #define AS_PASS_INDEX(name) PASS_##name,
@@ -97,7 +98,7 @@ void passes_run(Graph *graph, int tier, const char *title)
     for (size_t i = 0; i < COUNT_OF(pipeline); i++) {
         const Pass *pass = &passes[pipeline[i].pass];
         if (pipeline[i].tier <= (tier < 3 ? 3 : tier) && !is_listed(flags.DisablePasses, pass->name)) {
-            pass->run(graph);
+            TIMED_STEP(pass->name, tier, pass->run(graph));
             inspect(graph, title, pass->name);
         }
     }

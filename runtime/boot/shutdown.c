@@ -7,6 +7,7 @@
 #include "runtime/boot/options.h"
 #include "runtime/jni/jni_bridge.h"
 #include "runtime/services.h"
+#include "vm/events/events.h"
 #include "vm/exception/exception.h"
 #include "vm/flags/flags.h"
 #include "vm/interp/call.h"
@@ -14,6 +15,7 @@
 static void stop_vm(Thread *t)
 {
     safepoint_stop_world_for_good(t);
+    EMIT(vm_end, 0);
     bool is_sound = !flags.VerifyMetadata || metadata_check();
     fflush(NULL);
     if (!is_sound)

@@ -1,6 +1,8 @@
 #include "vm/events/events.h"
 
 #include "vm/events/stdout_log.h"
+#include "vm/events/step_times.h"
+#include "vm/flags/flags.h"
 
 #include <pthread.h>
 
@@ -19,6 +21,8 @@ void events_init(void)
 {
     start_nanos = monotonic_nanos();
     stdout_log_subscribe();
+    if (flags.CITime)
+        step_times_subscribe();
 }
 
 void events_subscribe(EventType type, EventSink *sink)

@@ -22,6 +22,8 @@ typedef struct {
     X(collection,     uint32_t id; bool full; const char *cause; size_t before_bytes, after_bytes, committed_bytes; \
                       int64_t pause_nanos;) \
     X(compile_start,  CompileId compile;) \
+    /* Building the graph, a pass, lowering, or GCC's work on a batch. The name is a literal. */ \
+    X(compile_step,   const char *name; int32_t tier; int64_t nanos;) \
     X(compile_fail,   CompileId compile; const char *reason;) \
     X(install,        CompileId compile; uint32_t code_bytes;) \
     /* Follows the install event of its compilation, in call-tree order; depth 1 is a call in the root method. */ \
@@ -31,7 +33,8 @@ typedef struct {
     X(elimination,    const Method *method; const Class *allocated; uint32_t places; float share;) \
     X(not_entrant,    CompileId compile; const char *reason;) \
     X(deoptimization, CompileId compile; const Method *method; int32_t bci; const char *reason;) \
-    X(code_reclaim,   CompileId compile; uint32_t code_bytes;)
+    X(code_reclaim,   CompileId compile; uint32_t code_bytes;) \
+    X(vm_end,         int32_t unused;)
 /* clang-format on */
 
 #define AS_EVENT_TYPE(name, ...) EVENT_##name,
@@ -65,5 +68,13 @@ void event_deliver(Event *event);
     do {                                                                          \
         if (EVENT_WANTED(name))                                                   \
             event_deliver(&(Event){.type = EVENT_##name, .name = {__VA_ARGS__}}); \
+    } while (0)
+
+/* Runs the statement as a step of a compilation. */
+#define TIMED_STEP(step_name, step_tier, statement)                            \
+    do {                                                                       \
+        int64_t started = EVENT_WANTED(compile_step) ? monotonic_nanos() : 0;  \
+        statement;                                                             \
+        EMIT(compile_step, step_name, step_tier, monotonic_nanos() - started); \
     } while (0)
 #endif

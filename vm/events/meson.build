@@ -1,1 +1,1 @@
-jvm_sources += files('events.c', 'stdout_log.c')
+jvm_sources += files('events.c', 'stdout_log.c', 'step_times.c')

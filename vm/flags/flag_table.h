@@ -66,6 +66,7 @@
     X(BOOL,   DoEscapeAnalysis, true, 0, 1, "Replace objects that do not escape by their fields") \
     X(STRING, DisablePasses, NULL, 0, 0, "Names of IR passes to skip, with commas between") \
     X(STRING, PrintIR, NULL, 0, 0, "Names of passes after which to print the IR, or all") \
+    X(BOOL,   CITime, false, 0, 1, "At exit, print the time of each pass and of the other steps of compilation") \
     X(BOOL,   PrintCompilation, false, 0, 1, "Print a line when code is installed or made not entrant") \
     X(BOOL,   PrintInlining, false, 0, 1, "Print each inlining decision") \
     X(BOOL,   PrintEliminateAllocations, false, 0, 1, "Print each allocation that is removed, or moved to rarer paths") \

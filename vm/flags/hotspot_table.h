@@ -56,7 +56,7 @@
                 "PreserveFramePointer CompilerDirectivesFile C1* UseAES UseSHA UseFMA UseBMI* UseVector* *TypeProfile " \
                 "UseBimorphicInlining UseInlineCaches RangeCheckElimination EscapeAnalysis* UseDynamicNumberOfCompilerThreads", "", \
                 "it steers HotSpot's compilers; kiln's take the flags in -XX:+PrintFlagsFinal") \
-    X(ANSWERED, "PrintAssembly* PrintOptoAssembly LogCompilation LogFile LogVMOutput DebugNonSafepoints CITime " \
+    X(ANSWERED, "PrintAssembly* PrintOptoAssembly LogCompilation LogFile LogVMOutput DebugNonSafepoints " \
                 "PrintCodeCache DumpPerfMapAtExit TraceDeoptimization", "", \
                 "kiln has -XX:+PrintCompilation, +PrintInlining, +PrintDeoptimization, +PerfMap and PrintIR=all") \
     X(ANSWERED, "PrintGC*Stamps PrintGCApplication* PrintGCCause PrintHeapAtGC PrintTenuringDistribution *GCLogFile?* TraceClass* PrintSafepointStatistics " \
