@@ -34,6 +34,11 @@ JVM_ENTRY jint JVM_GetCDSConfigStatus(void)
     return 0;
 }
 
+JVM_ENTRY jboolean JVM_AOTEndRecording(UNUSED JNIEnv *env)
+{
+    return false;
+}
+
 JVM_ENTRY jlong JVM_GetRandomSeedForDumping(void)
 {
     return 0;

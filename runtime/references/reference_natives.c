@@ -5,6 +5,12 @@
 #include "vm/interp/call.h"
 #include "vm/interp/vm_native.h"
 
+/* Reference.get is native in later updates of JDK 25. */
+static Value get(UNUSED Thread *t, Value *args)
+{
+    return REF_VALUE(object_get_ref(args[0].ref, offsets.Reference_referent));
+}
+
 static Value refers_to(UNUSED Thread *t, Value *args)
 {
     return INT_VALUE(object_get_ref(args[0].ref, offsets.Reference_referent) == args[1].ref);
@@ -17,6 +23,7 @@ static Value clear(UNUSED Thread *t, Value *args)
 }
 
 static const VmNativeEntry natives[] = {
+    {"java/lang/ref/Reference", "get0", NULL, get},
     {"java/lang/ref/Reference", "refersTo0", NULL, refers_to},
     {"java/lang/ref/Reference", "clear0", NULL, clear},
     {"java/lang/ref/PhantomReference", "refersTo0", NULL, refers_to},
@@ -26,6 +33,12 @@ static const VmNativeEntry natives[] = {
 void reference_natives_register(void)
 {
     vm_native_register(natives, COUNT_OF(natives));
+}
+
+JVM_ENTRY jobject JVM_ReferenceGet(JNIEnv *env, jobject reference)
+{
+    ENTER_VM(env);
+    return jni_local(t, get(t, &REF_VALUE(jni_object(reference))).ref);
 }
 
 JVM_ENTRY jboolean JVM_ReferenceRefersTo(JNIEnv *env, jobject reference, jobject object)
