@@ -1,5 +1,6 @@
 /* JNI's field accessors. */
 #include "runtime/jni/functions.h"
+#include "vm/heap/volatile.h"
 
 /* A null `object` means that the field is static. */
 static void *field_address(jobject object, const Field *field)
@@ -10,20 +11,13 @@ static void *field_address(jobject object, const Field *field)
 static inline Value field_get(jobject object, jfieldID id, Kind kind)
 {
     const Field *field = (const Field *)id;
-    Value value = value_load(field_address(object, field), kind);
-    if (field->access & ACC_VOLATILE)
-        atomic_thread_fence(memory_order_acquire);
-    return value;
+    return (field->access & ACC_VOLATILE ? value_load_volatile : value_load)(field_address(object, field), kind);
 }
 
 static inline void field_set(jobject object, jfieldID id, Kind kind, Value value)
 {
     const Field *field = (const Field *)id;
-    if (field->access & ACC_VOLATILE)
-        atomic_thread_fence(memory_order_release);
-    value_store(field_address(object, field), kind, value);
-    if (field->access & ACC_VOLATILE)
-        atomic_thread_fence(memory_order_seq_cst);
+    (field->access & ACC_VOLATILE ? value_store_volatile : value_store)(field_address(object, field), kind, value);
 }
 
 #define DEFINE_PRIMITIVE_ACCESSORS(Name, type, kind, member, ...)                          \
