@@ -44,7 +44,7 @@ if cpu == 'x86_64'
   handler_arguments += '-ffixed-r15'
   unpreserved_registers = ['rbx', 'r12', 'r13', 'r14']
 elif cpu == 'aarch64'
-  handler_arguments += '-ffixed-x28'
+  handler_arguments += ['-ffixed-x28', '-mno-outline-atomics'] # those would be calls
   unpreserved_registers = ['x19', 'x20', 'x21', 'x22', 'x23', 'x24', 'x25', 'x26', 'x27',
                            'v8', 'v9', 'v10', 'v11', 'v12', 'v13', 'v14', 'v15']
 else
@@ -90,9 +90,9 @@ endif
 
 # Both homes get copies of these files, which find one another by $ORIGIN.
 vm_files = [libjvm, low_library, worker]
-make_home = find_program('runtime/launcher/make-home')
+make_home = [find_program('runtime/launcher/make-home'), jdk_home, meson.get_external_property('emulator', '')]
 custom_target('jdk', input: vm_files, output: 'jdk.made', capture: true, depends: build_checks, build_by_default: true,
-  command: [make_home, jdk_home, meson.current_build_dir(), 'jdk', 'kiln', '@INPUT@'])
-meson.add_install_script(make_home, jdk_home, '--install', 'lib/kiln', get_option('bindir') / 'kiln', vm_files)
+  command: [make_home, meson.current_build_dir(), 'jdk', 'kiln', '@INPUT@'])
+meson.add_install_script(make_home, '--install', 'lib/kiln', get_option('bindir') / 'kiln', vm_files)
 
 subdir('tests/unit')

@@ -2,6 +2,8 @@
 # What tools/test and the scripts in tests/cli share. Sourcing it moves to the project's root and sets:
 #   KILN_BUILD_DIR  the build, as an absolute path      KILN     the command under test
 #   JDK             HotSpot's home                      scratch  an empty folder, removed at exit
+#   EMULATOR        an array, to put before a program of the build's CPU; empty unless that is not this machine's
+#   TARGET_JDK      HotSpot's home for that CPU, which is JDK unless it is emulated
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
@@ -10,6 +12,15 @@ KILN=$KILN_BUILD_DIR/kiln
 JDK=$(tools/find-jdk)
 export KILN_BUILD_DIR KILN JDK LC_ALL=C.UTF-8
 unset JAVA_TOOL_OPTIONS _JAVA_OPTIONS JDK_JAVA_OPTIONS JDK_ALTERNATE_VM CLASSPATH
+
+# shellcheck disable=SC2317
+find_target() {
+    EMULATOR=() TARGET_JDK=$JDK
+    [[ -d $KILN_BUILD_DIR/cross ]] || return 0
+    EMULATOR=("$KILN_BUILD_DIR/cross/emulate") TARGET_JDK=$KILN_BUILD_DIR/cross/jdk
+    cc() { "$KILN_BUILD_DIR/cross/cc" "$@"; }
+}
+find_target
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
@@ -75,6 +86,11 @@ expect_count() {
     local count
     count=$(grep -Ec -- "$4" "$scratch/$1") || true
     ((count >= $2 && count <= $3)) || fail_last_run "printed $count lines like /$4/ on $1, not $2 to $3"
+}
+
+# target_hotspot ARGUMENT...: for a program that loads a library made by `cc`.
+target_hotspot() {
+    "${EMULATOR[@]}" "$TARGET_JDK/bin/java" -Xint "$@"
 }
 
 # run_like_hotspot KILN_OPTION... -- CLASS ARGUMENT...: a fixture whose last line must be the one that HotSpot prints.

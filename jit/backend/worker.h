@@ -4,6 +4,10 @@
 #define KILN_WORKER_H
 #include "jit/backend/lir.h"
 
+#ifndef KILN_ASSEMBLER /* a build for emulation names the cross assembler, which runs at full speed */
+#define KILN_ASSEMBLER "as"
+#endif
+
 typedef struct Worker Worker;
 
 /* An ELF object in malloc memory. */

@@ -25,9 +25,7 @@ expect stderr '^Running: native code'
 expect stderr 'deep.so\(recurse'
 expect stderr '^  Faults.main'
 
-warm_ups=(0)
-[[ $(uname -m) != x86_64 ]] || warm_ups+=(3000 30000) # into tiers 3 and 4
-for warm_up in "${warm_ups[@]}"; do
+for warm_up in 0 3000 30000; do # in the interpreter, and in tiers 3 and 4
     run 0 "$KILN" -Xbatch "${program[@]}" truncated "$scratch/mapped" "$warm_up"
     for access in get put swap copy 'copy reversed' fill compare; do
         expect stdout "^$access: a fault occurred in an unsafe memory access operation"

@@ -7,13 +7,13 @@ vm_folder=$KILN_BUILD_DIR/jdk/lib/kiln
 cc -fPIE -pie -pthread -I"$JDK/include" -I"$JDK/include/linux" tests/cli/fixtures/embedder.c -L"$vm_folder" -ljvm \
     -Wl,-rpath,"$vm_folder" -o "$scratch/embedder"
 
-run 0 "$scratch/embedder" destroy -verbose:gc
+run 0 "${EMULATOR[@]}" "$scratch/embedder" destroy -verbose:gc
 expect stdout '^critical: 190$'
 expect stdout '^hooked: .*System.gc'
 expect stdout '^destroyed: 0$'
-run 5 "$scratch/embedder" exit
+run 5 "${EMULATOR[@]}" "$scratch/embedder" exit
 expect stdout '^exit hook 5$'
-run 77 "$scratch/embedder" abort
+run 77 "${EMULATOR[@]}" "$scratch/embedder" abort
 expect stdout '^hooked: FATAL ERROR in native method: given up'
-run 2 "$scratch/embedder" destroy -XX:NoSuchFlag=1
+run 2 "${EMULATOR[@]}" "$scratch/embedder" destroy -XX:NoSuchFlag=1
 expect stdout '^hooked: .*NoSuchFlag'

@@ -7,7 +7,7 @@ compile_fixtures ForeignCalls
 cc -shared -fPIC -pthread tests/cli/fixtures/foreign_calls.c -o "$scratch/calls.so"
 program=(--enable-native-access=ALL-UNNAMED -cp "$scratch/classes" ForeignCalls "$scratch/calls.so")
 
-"$JDK/bin/java" "${program[@]}" >"$scratch/expected"
+target_hotspot "${program[@]}" >"$scratch/expected"
 grep -q '^reader: Already closed$' "$scratch/expected" || fail "The program did not finish on HotSpot."
 for flag in -Xmixed -XX:CollectEvery=4999; do
     run 0 "$KILN" "$flag" "${program[@]}"

@@ -7,7 +7,7 @@ compile_fixtures NativeCalls LibraryUnloading
 cc -shared -fPIC -pthread -I"$JDK/include" -I"$JDK/include/linux" tests/cli/fixtures/native_calls.c -o "$scratch/calls.so"
 program=(--enable-native-access=ALL-UNNAMED -cp "$scratch/classes" NativeCalls "$scratch/calls.so")
 
-"$JDK/bin/java" "${program[@]}" >"$scratch/expected"
+target_hotspot "${program[@]}" >"$scratch/expected"
 grep -q '^attached: from C$' "$scratch/expected" || fail "The program did not finish on HotSpot."
 for flag in -Xmixed -XX:CollectEvery=499; do
     run 0 "$KILN" "$flag" "${program[@]}"

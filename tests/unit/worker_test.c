@@ -27,7 +27,7 @@ static void set_up(void)
 
 static void tear_down(void)
 {
-    unlink("as");
+    unlink(KILN_ASSEMBLER);
     unlink("pid");
     rmdir(programs);
     rmdir(temporary);
@@ -54,10 +54,10 @@ static void expect_result(WorkerResult wanted, const char *words)
 /* The script's parent is the worker. */
 static void replace_assembler(const char *script)
 {
-    FILE *file = fopen("as", "w");
+    FILE *file = fopen(KILN_ASSEMBLER, "w");
     fprintf(file, "#!/bin/sh\nPATH='%s'\n%s\n", getenv("PATH"), script);
     fclose(file);
-    chmod("as", S_IRWXU);
+    chmod(KILN_ASSEMBLER, S_IRWXU);
     setenv("PATH", programs, true);
 }
 

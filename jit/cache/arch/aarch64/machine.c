@@ -3,6 +3,7 @@
 #include <elf.h>
 #include <linux/membarrier.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -56,10 +57,23 @@ static bool membarrier(int command)
     return syscall(SYS_membarrier, command, 0, 0) == 0;
 }
 
+/* qemu 7.2 ignores cache maintenance and misses writes through another view of a page, so it would run what used to be
+ * there. It does forget a page that becomes writable. */
+static void synchronize_emulator(UNUSED uintptr_t address, UNUSED size_t size_bytes)
+{
+#ifdef KILN_EMULATED
+    size_t into_page = address % (size_t)getpagesize();
+    char *start = (char *)address - into_page;
+    CHECK(mprotect(start, into_page + size_bytes, PROT_READ | PROT_WRITE | PROT_EXEC) == 0);
+    CHECK(mprotect(start, into_page + size_bytes, PROT_READ | PROT_EXEC) == 0);
+#endif
+}
+
 /* Other cores must also discard what they have fetched, which the kernel has them do once we have registered. */
 void machine_synchronize_code(uintptr_t address, size_t size_bytes)
 {
     __builtin___clear_cache((char *)address, (char *)address + size_bytes);
+    synchronize_emulator(address, size_bytes);
     if (!membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED_SYNC_CORE) &&
         membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED_SYNC_CORE))
         membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED_SYNC_CORE);
