@@ -1,10 +1,9 @@
 /* System.arraycopy. */
-#include <string.h>
-
 #include "vm/exception/exception.h"
 #include "vm/heap/copy.h"
-#include "vm/heap/space.h"
+#include "vm/interp/routine.h"
 #include "vm/link/dispatch.h"
+#include "vm/thread/safepoint.h"
 
 #define ARRAY_STORE JAVA_LANG("ArrayStoreException")
 #define OUT_OF_BOUNDS JAVA_LANG("ArrayIndexOutOfBoundsException")
@@ -32,27 +31,29 @@ static inline bool is_storable(Ref element, const Object *array)
     return !element || class_is_subtype(object_class(ref_decode(element)), object_class(array)->component);
 }
 
-static inline void mark_cards(const void *first, size_t size_bytes)
-{
-    if (space.lines[line_of(first)] & LINE_YOUNG)
-        return;
-    for (size_t line = line_of(first); line <= line_of((const char *)first + size_bytes - 1); line++)
-        card_mark(line_address(line));
-}
-
 static inline void copy_unchecked(Object *from, int32_t from_index, Object *to, int32_t to_index, int32_t count)
 {
     const Class *c = object_class(from);
     void *target = array_element_address((Array *)to, to_index);
     void *source = array_element_address((Array *)from, from_index);
     size_t size_bytes = (size_t)count << c->element_shift;
-    if (c->element_shift == 0) {
-        memmove(target, source, size_bytes);
-    } else if (count) {
-        copy_untorn(target, source, size_bytes);
-        if (c->element_kind == KIND_REF)
-            mark_cards(target, size_bytes);
+    (c->element_kind == KIND_REF ? copy_references : copy_untorn)(target, source, size_bytes);
+}
+
+/* Lets other threads have their safepoint between the pieces. The arrays stay in place, as this frame holds them. */
+static void copy_in_pieces(Thread *t, Object *from, int32_t from_index, Object *to, int32_t to_index, int32_t count)
+{
+    int32_t piece = MAX_ROUTINE_BYTES >> object_class(from)->element_shift;
+    for (; count > piece; count -= piece) {
+        int32_t start = to_index > from_index ? count - piece : 0;
+        copy_unchecked(from, from_index + start, to, to_index + start, piece);
+        if (!start) {
+            from_index += piece;
+            to_index += piece;
+        }
+        safepoint_poll(t);
     }
+    copy_unchecked(from, from_index, to, to_index, count);
 }
 
 /* Stops at the first element that does not belong. Arrays of different classes cannot overlap. */
@@ -67,10 +68,10 @@ static bool copy_checked(Object *from, int32_t from_index, Object *to, int32_t t
     return true;
 }
 
-static __attribute__((noinline)) bool copy_any_quietly(Object *from, int32_t from_index, Object *to, int32_t to_index,
-                                                       int32_t count)
+bool array_copy_quietly(Object *from, int32_t from_index, Object *to, int32_t to_index, int32_t count)
 {
-    if (UNLIKELY(!arguments_are_valid(from, from_index, to, to_index, count)))
+    if (UNLIKELY(!arguments_are_valid(from, from_index, to, to_index, count)) ||
+        count > MAX_ROUTINE_BYTES >> object_class(from)->element_shift)
         return false;
     if (LIKELY(!needs_store_checks(from, to))) {
         copy_unchecked(from, from_index, to, to_index, count);
@@ -81,15 +82,6 @@ static __attribute__((noinline)) bool copy_any_quietly(Object *from, int32_t fro
             return false;
     /* Checked again, since another thread may have changed the source. */
     return copy_checked(from, from_index, to, to_index, count);
-}
-
-/* Most copies are a few bytes of a string, and saving registers for the general case would cost more than they do. */
-bool array_copy_quietly(Object *from, int32_t from_index, Object *to, int32_t to_index, int32_t count)
-{
-    if (!arguments_are_valid(from, from_index, to, to_index, count) || object_class(from)->element_kind != KIND_BYTE)
-        return copy_any_quietly(from, from_index, to, to_index, count);
-    memmove(ARRAY_DATA(uint8_t, to) + to_index, ARRAY_DATA(uint8_t, from) + from_index, (size_t)count);
-    return true;
 }
 
 static const char *array_kind_name(const Object *array)
@@ -150,7 +142,7 @@ void array_copy(Thread *t, Object *from, int32_t from_index, Object *to, int32_t
     if (UNLIKELY(!arguments_are_valid(from, from_index, to, to_index, count)))
         throw_bad_argument(t, from, from_index, to, to_index, count);
     else if (LIKELY(!needs_store_checks(from, to)))
-        copy_unchecked(from, from_index, to, to_index, count);
+        copy_in_pieces(t, from, from_index, to, to_index, count);
     else if (!copy_checked(from, from_index, to, to_index, count))
         throw_bad_element(t, object_class(from)->component, object_class(to)->component);
 }

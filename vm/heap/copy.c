@@ -1,68 +1,102 @@
 #include "vm/heap/copy.h"
 
-typedef uint64_t Chunk __attribute__((vector_size(16), aligned(1)));
-typedef uint64_t Unaligned64 __attribute__((aligned(1)));
-typedef uint32_t Unaligned32 __attribute__((aligned(1)));
-typedef uint16_t Unaligned16 __attribute__((aligned(1)));
+#include "vm/base/simd.h"
+#include "vm/heap/space.h"
 
 /* Volatile, or the compiler would turn the loops back into memmove. */
-#define AT(Type, address) (*(volatile Type *)(address)) /* NOLINT(bugprone-macro-parentheses): a type */
+#define ONCE(Type, address) AT(volatile Type, address)
 
 /* Covers from one to two times the size of Type. */
-#define COPY_BOTH_ENDS(Type)                                      \
-    do {                                                          \
-        Type head = AT(Type, source);                             \
-        Type tail = AT(Type, source + size_bytes - sizeof(Type)); \
-        AT(Type, target) = head;                                  \
-        AT(Type, target + size_bytes - sizeof(Type)) = tail;      \
+#define COPY_BOTH_ENDS(Type)                                        \
+    do {                                                            \
+        Type head = ONCE(Type, source);                             \
+        Type tail = ONCE(Type, source + size_bytes - sizeof(Type)); \
+        ONCE(Type, target) = head;                                  \
+        ONCE(Type, target + size_bytes - sizeof(Type)) = tail;      \
     } while (0)
 
-typedef struct {
-    Chunk low, high;
-} Pair;
+/* Covers from one to four times the size of Type, with no branch. */
+#define COPY_IN_FOUR(Type)                                                                                      \
+    do {                                                                                                        \
+        size_t second = (size_bytes - 1) / (2 * sizeof(Type)) * sizeof(Type), last = size_bytes - sizeof(Type); \
+        Type a = ONCE(Type, source), b = ONCE(Type, source + second);                                           \
+        Type c = ONCE(Type, source + last - second), d = ONCE(Type, source + last);                             \
+        ONCE(Type, target) = a;                                                                                 \
+        ONCE(Type, target + second) = b;                                                                        \
+        ONCE(Type, target + last - second) = c;                                                                 \
+        ONCE(Type, target + last) = d;                                                                          \
+    } while (0)
 
-static inline Pair load_pair(const char *from)
+enum { STEP_BYTES = 2 * sizeof(Bytes32) };
+
+ALWAYS_INLINE void copy_step(char *target, const char *source)
 {
-    return (Pair){AT(Chunk, from), AT(Chunk, from + sizeof(Chunk))};
+    Bytes32 low = ONCE(Bytes32, source), high = ONCE(Bytes32, source + sizeof low);
+    ONCE(Bytes32, target) = low;
+    ONCE(Bytes32, target + sizeof low) = high;
 }
 
-static inline void store_pair(char *to, Pair pair)
+/* Both ends are read first and written last, so the loop can store at aligned addresses and has no remainder. */
+WIDEST_VECTORS static void copy_long(char *target, const char *source, size_t size_bytes)
 {
-    AT(Chunk, to) = pair.low;
-    AT(Chunk, to + sizeof(Chunk)) = pair.high;
+    enum { HALF = sizeof(Bytes32) };
+    ptrdiff_t last = (ptrdiff_t)size_bytes - STEP_BYTES;
+    Bytes32 a = ONCE(Bytes32, source), b = ONCE(Bytes32, source + HALF);
+    Bytes32 c = ONCE(Bytes32, source + last), d = ONCE(Bytes32, source + last + HALF);
+    if ((uintptr_t)target - (uintptr_t)source >= size_bytes)
+        for (ptrdiff_t at = STEP_BYTES - (ptrdiff_t)((uintptr_t)target % HALF); at < last; at += STEP_BYTES)
+            copy_step(target + at, source + at);
+    else
+        for (ptrdiff_t at = last - STEP_BYTES + (ptrdiff_t)(-(uintptr_t)(target + last) % HALF); at > 0;
+             at -= STEP_BYTES)
+            copy_step(target + at, source + at);
+    ONCE(Bytes32, target) = a;
+    ONCE(Bytes32, target + HALF) = b;
+    ONCE(Bytes32, target + last) = c;
+    ONCE(Bytes32, target + last + HALF) = d;
 }
 
-/* The piece at the far end is read first and written last, which saves a loop for the remainder. */
-static void copy_long(char *target, const char *source, size_t size_bytes)
+ALWAYS_INLINE void copy_narrow_inline(char *target, const char *source, size_t size_bytes)
 {
-    ptrdiff_t last = (ptrdiff_t)(size_bytes - sizeof(Pair));
-    if ((uintptr_t)target - (uintptr_t)source >= size_bytes) {
-        Pair tail = load_pair(source + last);
-        for (ptrdiff_t at = 0; at < last; at += sizeof(Pair))
-            store_pair(target + at, load_pair(source + at));
-        store_pair(target + last, tail);
-    } else {
-        Pair head = load_pair(source);
-        for (ptrdiff_t at = last; at > 0; at -= sizeof(Pair))
-            store_pair(target + at, load_pair(source + at));
-        store_pair(target, head);
-    }
+    if (size_bytes > STEP_BYTES)
+        copy_long(target, source, size_bytes);
+    else if (size_bytes > 4 * sizeof(Unaligned32))
+        COPY_IN_FOUR(Bytes16);
+    else if (size_bytes >= 4)
+        COPY_IN_FOUR(Unaligned32);
+    else if (size_bytes >= 2)
+        COPY_BOTH_ENDS(Unaligned16);
+    else if (size_bytes)
+        *target = *source;
+}
+
+void copy_narrow(void *to, const void *from, size_t size_bytes)
+{
+    copy_narrow_inline(to, from, size_bytes);
 }
 
 void copy_untorn(void *to, const void *from, size_t size_bytes)
 {
     char *target = to;
     const char *source = from;
-    if (size_bytes > sizeof(Pair))
-        copy_long(target, source, size_bytes);
-    else if (size_bytes >= sizeof(Chunk))
-        COPY_BOTH_ENDS(Chunk);
-    else if (size_bytes >= 8)
+    if (size_bytes >= 8 && size_bytes <= 16)
         COPY_BOTH_ENDS(Unaligned64);
-    else if (size_bytes >= 4)
-        COPY_BOTH_ENDS(Unaligned32);
-    else if (size_bytes >= 2)
-        COPY_BOTH_ENDS(Unaligned16);
-    else if (size_bytes)
-        *target = *source;
+    else
+        copy_narrow_inline(target, source, size_bytes);
+}
+
+void mark_cards(const void *first, size_t size_bytes)
+{
+    if (space.lines[line_of(first)] & LINE_YOUNG)
+        return;
+    for (size_t line = line_of(first); line <= line_of((const char *)first + size_bytes - 1); line++)
+        card_mark(line_address(line));
+}
+
+void copy_references(void *to, const void *from, size_t size_bytes)
+{
+    if (size_bytes) {
+        copy_narrow_inline(to, from, size_bytes);
+        mark_cards(to, size_bytes);
+    }
 }

@@ -1,0 +1,33 @@
+#include "vm/interp/routine.h"
+
+#include "vm/heap/copy.h"
+#include "vm/interp/vm_native.h"
+
+static MethodIndex methods;
+static const Routine *routines[MAX_ROUTINES];
+
+void routine_register(const Routine *table, size_t count)
+{
+    routine_functions[ROUTINE_COPY_NARROW] = ROUTINE_FUNCTION(copy_narrow);
+    routine_functions[ROUTINE_COPY_WIDE] = ROUTINE_FUNCTION(copy_untorn);
+    routine_functions[ROUTINE_COPY_REFERENCES] = ROUTINE_FUNCTION(copy_references);
+    for (const Routine *routine = table; routine < table + count; routine++) {
+        uint32_t number =
+            LAST_FIXED_ROUTINE + method_index_add(&methods, routine->class_name, routine->name, routine->descriptor);
+        CHECK(number < MAX_ROUTINES);
+        routines[number] = routine;
+        routine_functions[number] = routine->function;
+    }
+}
+
+uint32_t routine_find(const Method *method)
+{
+    uint32_t found = method_index_find(&methods, method);
+    const Routine *routine = found ? routines[LAST_FIXED_ROUTINE + found] : NULL;
+    return routine && (!routine->prepare || routine->prepare(method)) ? LAST_FIXED_ROUTINE + found : 0;
+}
+
+const Routine *routine_at(uint32_t number)
+{
+    return routines[number];
+}
