@@ -90,11 +90,13 @@ static bool prepare(Thread *t, Job *job)
     c->may_speculate = c->tier == 4 && tiers_may_speculate(c->method);
     safepoint_poll(t);
     EMIT(compile_start, job->code->id);
-    compilation_build_graph(c);
+    TIMED_STEP("build", c->tier, compilation_build_graph(c));
     passes_run(c->graph, c->tier, method_external_name(c->arena, c->method));
     job->effort = c->collects_profile ? EFFORT_QUICK : effort_for(c->graph);
     note_dependencies(c, job->code);
-    return lower(c, &job->lowered, &job->code->tables);
+    bool is_lowered;
+    TIMED_STEP("lower", c->tier, is_lowered = lower(c, &job->lowered, &job->code->tables));
+    return is_lowered;
 }
 
 static void finish(Thread *t, Job *job, const char *lasting_problem)
@@ -153,7 +155,7 @@ static void compile(Thread *t, Worker *worker, Job **jobs, uint32_t count)
     if (has_stopped)
         call.result = WORKER_LOST;
     else
-        safepoint_run_safe(t, call_worker, &call);
+        TIMED_STEP("gcc", jobs[0]->request.tier, safepoint_run_safe(t, call_worker, &call));
     if (call.result == WORKER_LOST) {
         vm_mutex_lock(t, &jit_lock);
         stop_compiling(worker_problem(worker));
