@@ -23,18 +23,10 @@ static Node *narrowed(Builder *b, Node *value, Kind kind)
     return kind_widened(kind) == kind ? value : EMIT_NODE(b, NODE(NARROW, TYPE_I32, .kind = kind), value);
 }
 
-static bool has_final_instance_field(const Class *c)
-{
-    for (const Field *field = c->fields; field < c->fields + c->field_count; field++)
-        if ((field->access & (ACC_FINAL | ACC_STATIC)) == ACC_FINAL || field->flags & FIELD_STABLE)
-            return true;
-    return false;
-}
-
 static void build_return(Builder *b, Node *value)
 {
     Scope *scope = b->scope;
-    if (scope->method->name == SYM("<init>") && has_final_instance_field(scope->method->owner))
+    if (method_freezes_fields(scope->method))
         EMIT_NODE(b, NODE(PUBLISH, TYPE_VOID, ), scope->receiver ? scope->receiver : graph_object(b->graph, NULL));
     if (value)
         value = narrowed(b, value, scope->method->result_kind);

@@ -80,6 +80,7 @@ enum {
     VARIANT_TO_LOOP = 1,   /* GOTO: does the work of the LOOP that it jumps to */
     VARIANT_FINALIZED = 1, /* NEW */
     VARIANT_SPARSE = 1,    /* SWITCH */
+    VARIANT_FREEZES = 1,   /* RETURN: see method_freezes_fields */
     /* CALL: one of the first three plus the argument count, or plus MANY_ARGUMENTS. */
     VARIANT_DIRECT = 0,     /* x is the Method */
     VARIANT_VIRTUAL = 8,    /* x is the vtable index */
@@ -158,6 +159,8 @@ typedef struct RegisterCode {
 
 /* Translates a method that has bytecode, once. NULL with an exception pending if it is beyond kiln's limits. */
 RegisterCode *register_code_of(Thread *t, Method *method);
+/* Whether it is a constructor that sets final fields, so that its stores must come before any later one (JLS 17.5). */
+bool method_freezes_fields(const Method *method);
 
 static inline uint32_t insn_index(const RegisterCode *code, const Insn *insn)
 {

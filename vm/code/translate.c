@@ -134,6 +134,17 @@ static void add_jump(Translator *tr, uint32_t edge, Context *context, uint32_t b
     VEC_PUSH(tr->arena, tr->jumps, {tr->insns.count - 1, edge, label_at(tr, context, bci, tr->stack, tr->depth)});
 }
 
+bool method_freezes_fields(const Method *method)
+{
+    const Class *c = method->owner;
+    if (method->name != SYM("<init>"))
+        return false;
+    for (const Field *field = c->fields; field < c->fields + c->field_count; field++)
+        if ((field->access & (ACC_FINAL | ACC_STATIC)) == ACC_FINAL || field->flags & FIELD_STABLE)
+            return true;
+    return false;
+}
+
 static void translate_return(Translator *tr)
 {
     Kind kind = tr->method->result_kind;
@@ -141,7 +152,8 @@ static void translate_return(Translator *tr)
         emit_locking(tr, RC_MONITOR_EXIT, VARIANT_PLAIN);
     if (kind != KIND_VOID)
         stack_fix_in_slot(tr, 0);
-    append(tr, RC_RETURN, kind, VARIANT_PLAIN, (Insn){.a = kind == KIND_VOID ? NO_SLOT : stack_pop(tr).slot});
+    append(tr, RC_RETURN, kind, method_freezes_fields(tr->method) ? VARIANT_FREEZES : VARIANT_PLAIN,
+           (Insn){.a = kind == KIND_VOID ? NO_SLOT : stack_pop(tr).slot});
 }
 
 static void translate_goto(Translator *tr, Context *context, uint32_t bci)

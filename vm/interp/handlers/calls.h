@@ -96,6 +96,12 @@ RETURN_HANDLER(return_byte, BYTE, int_value((int8_t)A.i))
 RETURN_HANDLER(return_char, CHAR, int_value((uint16_t)A.i))
 RETURN_HANDLER(return_short, SHORT, int_value((int16_t)A.i))
 
+HANDLER(return_freezing, RETURN, VOID, VARIANT_FREEZES)
+{
+    atomic_thread_fence(memory_order_release);
+    return return_value(fp, int_value(0));
+}
+
 /* The method-handle primitives hand their frame to their target; a trailing MemberName just stays behind in it. */
 
 INLINE Method *member_target(const Object *member)
