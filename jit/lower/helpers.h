@@ -24,6 +24,7 @@ enum { MAX_HELPER_DIMENSIONS = 3 };
     X(THROW, throw_object)                      \
     X(TAKE_EXCEPTION, exception_take)           \
     X(SELECT, select_quietly)                   \
+    X(LOCK_NEW, monitor_enter) /* unshared */   \
     X(IS_SUBTYPE, is_subtype)                   \
     X(IDENTITY_HASH, object_identity_hash)      \
     X(ARRAY_COPY, copy_quietly)                 \
