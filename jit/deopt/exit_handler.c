@@ -79,11 +79,6 @@ static uintptr_t handle_poll(const Exit *exit)
         has_better_code = tiers_loop_should_leave(t, method, &method->code->insns[exit->insn_index]);
     answer_poll(exit);
 
-    if (exception_pending(t) &&
-        kind == EXIT_POLL) { /* the interpreter will allocate again, and throw from the right place */
-        exception_take(t);
-        return deoptimize(exit, exit->position, "allocation");
-    }
     if (exception_pending(t) && !exit->info->has_handler)
         return (uintptr_t)return_to_caller;
     if (exit->code->is_invalid)
@@ -91,6 +86,23 @@ static uintptr_t handle_poll(const Exit *exit)
     if (exception_pending(t) && kind == EXIT_CALL)
         return fail_guard(exit, &(GuardInfo){exit->position.method, exit->insn_index, REASON_EXCEPTION});
     return has_better_code ? deoptimize(exit, exit->position, "tier_up") : RESUME;
+}
+
+static uintptr_t handle_allocation(const Exit *exit)
+{
+    Thread *t = exit->t;
+    Class *c = FROM_LOW(Class, exit->operands[0].i);
+    Object *object = class_is_array(c) ? (Object *)array_new(t, c, exit->operands[1].i) : object_new(t, c);
+    answer_poll(exit);
+    if (exception_take(t)) /* the interpreter will allocate again, and throw from the right place */
+        return deoptimize(exit, exit->position, "allocation");
+    if (exit->code->is_invalid)
+        return deoptimize(exit, exit->position, "invalidated");
+    /* The first stores into a small object mark no cards, but a collection may have made this one old. */
+    card_mark(object);
+    card_mark((char *)object + object_size_bytes(object) - 1);
+    t->allocated = object;
+    return RESUME;
 }
 
 uintptr_t handle_exit(Thread *t, const ExitContext *context)
@@ -113,7 +125,9 @@ uintptr_t handle_exit(Thread *t, const ExitContext *context)
                  tables->frames.items[info->first_frame].insn_index};
 
     t->stack.anchor.native_frame = stub;
-    uintptr_t outcome = info->kind == EXIT_GUARD ? handle_guard(&exit) : handle_poll(&exit);
+    uintptr_t outcome = info->kind == EXIT_GUARD      ? handle_guard(&exit)
+                        : info->kind == EXIT_ALLOCATE ? handle_allocation(&exit)
+                                                      : handle_poll(&exit);
     t->stack.anchor.native_frame = NULL;
     return outcome;
 }

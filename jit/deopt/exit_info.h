@@ -8,7 +8,8 @@ typedef enum __attribute__((packed)) {
     EXIT_GUARD,         /* operand 0 is the number of the guard that failed */
     EXIT_CALL,          /* operand 0 is the result, if the call has one */
     EXIT_CATCHING_CALL, /* the same, but the code itself looks for an exception */
-    EXIT_POLL,          /* at a loop header, or after an allocation, which can be done again */
+    EXIT_POLL,          /* at a loop header */
+    EXIT_ALLOCATE,      /* operand 0 is the class, and 1 an array's length; its state is from before */
     EXIT_COUNT_CALL,
     EXIT_COUNT_LOOP,
 } ExitKind;

@@ -25,6 +25,7 @@ enum { MAX_HELPER_DIMENSIONS = 3 };
     X(TAKE_EXCEPTION, exception_take)           \
     X(SELECT, select_quietly)                   \
     X(LOCK_NEW, monitor_enter) /* unshared */   \
+    X(WAKE_HEIRS, monitor_wake_heirs)           \
     X(IS_SUBTYPE, is_subtype)                   \
     X(IDENTITY_HASH, object_identity_hash)      \
     X(ARRAY_COPY, copy_quietly)                 \

@@ -1,4 +1,5 @@
-/* Lowers allocation: a bump of the thread's buffer, or else a call to the runtime. */
+/* Lowers allocation: a bump of the thread's buffer, or else an exit that allocates. Unlike a call, that
+ * keeps every register. */
 #include "jit/lower/layout.h"
 #include "vm/thread/thread.h"
 
@@ -26,7 +27,8 @@ LirVar lower_allocation(Lowering *l, Node *node)
     lir_jump_if(l, lir_load(l, LIR_PTR, thread_field(l, offsetof(Thread, buffer.end)), KIND_REF, ORDER_PLAIN),
                 CONDITION_BELOW, new_top, slow, HINT_UNLIKELY);
     lir_store(l, top_field, KIND_REF, ORDER_PLAIN, new_top);
-    lir_store(l, header_field(top, offsetof(Object, klass)), KIND_INT, ORDER_PLAIN, args[0]);
+    /* With the status, which is zero already: only a wide store takes the class as an immediate. */
+    lir_store(l, (Address){.base = top}, KIND_REF, ORDER_PLAIN, lir_low_address(l, LIR_PTR, node->klass));
     if (length)
         lir_store(l, header_field(top, offsetof(Array, length)), KIND_INT, ORDER_PLAIN, args[1]);
     lir_emit(l, (LirInsn){.op = LIR_FENCE}); /* the header, before any store that publishes the object */
@@ -34,8 +36,8 @@ LirVar lower_allocation(Lowering *l, Node *node)
     lir_emit(l, (LirInsn){.op = LIR_GOTO, .target = done});
 
     lir_label(l, slow);
-    lir_move(l, result, lir_call_runtime(l, LIR_PTR, length ? HELPER_NEW_ARRAY : HELPER_NEW, args, length ? 2 : 1));
-    lower_exit(l, LIR_POLL, EXIT_POLL, node->state, result);
+    lower_exit_with(l, LIR_EXIT_RESUMABLE, EXIT_ALLOCATE, node->state, args, length ? 2 : 1);
+    lir_move(l, result, lir_load(l, LIR_PTR, thread_field(l, offsetof(Thread, allocated)), KIND_REF, ORDER_PLAIN));
     lir_label(l, done);
     return result;
 }

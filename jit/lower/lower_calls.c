@@ -1,7 +1,55 @@
 /* Lowers calls, and tier 3's counting and profiling. */
-#include "jit/lower/lowering.h"
+#include "jit/lower/layout.h"
 #include "vm/code/profile.h"
 #include "vm/thread/thread.h"
+
+#define LEAST_INLINE_FREQUENCY 0.02F
+
+/* A quick path saves a few nanoseconds and costs GCC several blocks. */
+static bool is_worth_inline_code(const Lowering *l)
+{
+    return l->c->tier == 4 && l->block->frequency >= LEAST_INLINE_FREQUENCY;
+}
+
+static LirVar register_entry(Lowering *l, LirVar method)
+{
+    return lir_load(l, LIR_PTR, metadata_field(l, method, offsetof(Method, register_entry)), KIND_REF, ORDER_PLAIN);
+}
+
+/* Each of these replaces `*method` by the one to pass, and gives the address to call. */
+static LirVar select_by_table(Lowering *l, const Method *resolved, LirVar klass, LirVar *method)
+{
+    Address entry = metadata_field(l, klass, offsetof(Class, vtable) + resolved->vtable_index * sizeof(Low));
+    *method = lir_load(l, LIR_PTR, entry, KIND_INT, ORDER_PLAIN);
+    return register_entry(l, *method);
+}
+
+/* A miss goes to the trampoline by the same call, so the site has one return address and one poll. */
+static LirVar select_by_cache(Lowering *l, const Method *resolved, LirVar klass, LirVar *method)
+{
+    LirVar selected = lir_local(l, LIR_PTR), target = lir_local(l, LIR_PTR);
+    uint32_t found = lir_new_label(l), done = lir_new_label(l);
+    lower_cache_probe(l, klass, lir_low_address(l, LIR_I32, resolved), selected, found);
+    lir_move(l, selected, *method);
+    lir_move(l, target, lir_low_address(l, LIR_PTR, op_call_out_interface));
+    lir_emit(l, (LirInsn){.op = LIR_GOTO, .target = done});
+    lir_label(l, found);
+    lir_move(l, target, register_entry(l, selected));
+    lir_label(l, done);
+    *method = selected;
+    return target;
+}
+
+static LirVar call_target(Lowering *l, const Node *node, LirVar receiver, LirVar *method)
+{
+    if (node->op == IR_CALL)
+        return register_entry(l, *method);
+    bool is_in_table = node->method->vtable_index != NO_VTABLE_INDEX;
+    if (!is_in_table && !is_worth_inline_code(l))
+        return lir_low_address(l, LIR_PTR, op_call_out_interface);
+    LirVar klass = lir_load(l, LIR_I32, header_field(receiver, offsetof(Object, klass)), KIND_INT, ORDER_PLAIN);
+    return (is_in_table ? select_by_table : select_by_cache)(l, node->method, klass, method);
+}
 
 static LirVar call_method(Lowering *l, const Node *node, LirVar *args)
 {
@@ -15,17 +63,19 @@ static LirVar call_method(Lowering *l, const Node *node, LirVar *args)
             lir_store(l, thread_field(l, offsetof(Thread, overflow_args) + (i - REGISTER_ARGUMENTS) * sizeof(Value)),
                       kind_widened(method->arg_kinds[i]), ORDER_PLAIN, args[i]);
     }
-    if (node->op == IR_CALL_VIRTUAL && method->vtable_index == NO_VTABLE_INDEX)
-        return lir_call(l, lir_type(node->type), lir_low_address(l, LIR_PTR, op_call_out_interface), all, count);
-    if (node->op == IR_CALL_VIRTUAL) {
-        LirVar klass = lir_load(l, LIR_PTR, (Address){.base = args[0], .alias = ALIAS_HEADER}, KIND_INT, ORDER_PLAIN);
-        Address entry = {.base = klass,
-                         .offset = (int32_t)(offsetof(Class, vtable) + method->vtable_index * sizeof(Low)),
-                         .alias = ALIAS_METADATA};
-        all[0] = lir_load(l, LIR_PTR, entry, KIND_INT, ORDER_PLAIN);
-    }
-    Address entry = {.base = all[0], .offset = offsetof(Method, register_entry), .alias = ALIAS_METADATA};
-    return lir_call(l, lir_type(node->type), lir_load(l, LIR_PTR, entry, KIND_REF, ORDER_PLAIN), all, count);
+    LirVar target = call_target(l, node, all[1], &all[0]);
+    return lir_call(l, lir_type(node->type), target, all, count);
+}
+
+static void lower_locking(Lowering *l, Node *node, LirVar object)
+{
+    uint32_t done = lir_new_label(l);
+    if (is_worth_inline_code(l))
+        lower_quick_locking(l, node, done);
+    lir_call_runtime(l, LIR_VOID, node->op == IR_MONITOR_ENTER ? HELPER_MONITOR_ENTER : HELPER_MONITOR_EXIT, &object,
+                     1);
+    lower_exit(l, LIR_POLL, EXIT_CALL, node->state, 0);
+    lir_label(l, done);
 }
 
 LirVar lower_call(Lowering *l, Node *node)
@@ -37,8 +87,8 @@ LirVar lower_call(Lowering *l, Node *node)
     switch (node->op) {
     case IR_CALL_LEAF: return lir_call_leaf(l, type, node->number, args, node->input_count);
     case IR_CALL_RUNTIME: result = lir_call_runtime(l, type, node->number, args, node->input_count); break;
-    case IR_MONITOR_ENTER: result = lir_call_runtime(l, type, HELPER_MONITOR_ENTER, args, 1); break;
-    case IR_MONITOR_EXIT: result = lir_call_runtime(l, type, HELPER_MONITOR_EXIT, args, 1); break;
+    case IR_MONITOR_ENTER:
+    case IR_MONITOR_EXIT: lower_locking(l, node, args[0]); return 0;
     default: result = call_method(l, node, args); break;
     }
     lower_exit(l, LIR_POLL, node->flag ? EXIT_CATCHING_CALL : EXIT_CALL, node->state, result);

@@ -2,12 +2,6 @@
 #include "jit/lower/layout.h"
 #include "vm/thread/thread.h"
 
-static Address class_field(Lowering *l, LirVar klass, size_t offset)
-{
-    return (Address){
-        .base = lir_op(l, LIR_MOVE, LIR_PTR, klass, 0), .offset = (int32_t)offset, .alias = ALIAS_METADATA};
-}
-
 /* The quick answer, unless it is zero: then the leaf's. */
 static LirVar or_else_leaf(Lowering *l, LirVar quick, Helper leaf, const LirVar *args, uint32_t count)
 {
@@ -25,17 +19,23 @@ static LirVar upper_half(Lowering *l, LirVar word)
     return lir_op(l, LIR_MOVE, LIR_I32, lir_op(l, LIR_USHR, LIR_I64, word, lir_int(l, 32)), 0);
 }
 
-/* The first probe, as in class_cache_probe. Both structs are read whole, as other threads replace them. */
-static LirVar probe_class_cache(Lowering *l, LirVar sub, LirVar super)
+/* Both structs are read whole, as other threads replace them. Each load needs the one before for its address, which
+ * orders them. */
+void lower_cache_probe(Lowering *l, LirVar klass, LirVar key, LirVar result, uint32_t found)
 {
-    LirVar cache = lir_load(l, LIR_I64, class_field(l, sub, offsetof(Class, cache)), KIND_LONG, ORDER_ACQUIRE);
-    LirVar offset = lir_op(l, LIR_AND, LIR_I32, upper_half(l, cache), super);
+    LirVar cache = lir_load(l, LIR_I64, metadata_field(l, klass, offsetof(Class, cache)), KIND_LONG, ORDER_ONCE);
+    LirVar offset = lir_op(l, LIR_AND, LIR_I32, upper_half(l, cache), key);
     LirVar place = lir_op(l, LIR_ADD, LIR_I32, lir_op(l, LIR_MOVE, LIR_I32, cache, 0), offset);
-    LirVar entry = lir_load(l, LIR_I64, class_field(l, place, 0), KIND_LONG, ORDER_ONCE);
+    LirVar entry = lir_load(l, LIR_I64, metadata_field(l, place, 0), KIND_LONG, ORDER_ONCE);
+    lir_move(l, result, upper_half(l, entry));
+    lir_jump_if(l, lir_op(l, LIR_MOVE, LIR_I32, entry, 0), CONDITION_EQ, key, found, HINT_LIKELY);
+}
+
+static LirVar lower_cached_subtype(Lowering *l, LirVar sub, LirVar super)
+{
     LirVar result = lir_local(l, LIR_I32);
     uint32_t done = lir_new_label(l);
-    lir_move(l, result, upper_half(l, entry));
-    lir_jump_if(l, lir_op(l, LIR_MOVE, LIR_I32, entry, 0), CONDITION_EQ, super, done, HINT_LIKELY);
+    lower_cache_probe(l, sub, super, result, done);
     lir_move(l, result, lir_call_leaf(l, LIR_I32, HELPER_IS_SUBTYPE, (LirVar[]){sub, super}, 2));
     lir_label(l, done);
     return result;
@@ -46,12 +46,12 @@ static LirVar lower_is_subtype(Lowering *l, LirVar sub, Node *super_node)
     LirVar super = lir_value(l, super_node);
     const Class *constant = super_node->op == IR_CLASS ? super_node->klass : NULL;
     if (constant && constant->display_index == NOT_IN_DISPLAY)
-        return probe_class_cache(l, sub, super);
+        return lower_cached_subtype(l, sub, super);
     Address display =
-        class_field(l, sub, offsetof(Class, display) + (constant ? constant->display_index * sizeof(Low) : 0));
+        metadata_field(l, sub, offsetof(Class, display) + (constant ? constant->display_index * sizeof(Low) : 0));
     if (!constant) { /* NOT_IN_DISPLAY picks an entry too, which cannot match */
         LirVar index =
-            lir_load(l, LIR_I64, class_field(l, super, offsetof(Class, display_index)), KIND_BOOLEAN, ORDER_PLAIN);
+            lir_load(l, LIR_I64, metadata_field(l, super, offsetof(Class, display_index)), KIND_BOOLEAN, ORDER_PLAIN);
         display.index = lir_op(l, LIR_AND, LIR_I64, index, lir_long(l, DISPLAY_SIZE - 1));
         display.scale = sizeof(Low);
     }
@@ -68,12 +68,14 @@ LirVar lower_class_query(Lowering *l, Node *node)
     case IR_CLASS_OF: return lir_load(l, LIR_I32, header_field(input, offsetof(Object, klass)), KIND_INT, ORDER_PLAIN);
     case IR_LENGTH: return lir_load(l, LIR_I32, header_field(input, offsetof(Array, length)), KIND_INT, ORDER_PLAIN);
     case IR_COMPONENT:
-        return lir_load(l, LIR_I32, class_field(l, input, offsetof(Class, component)), KIND_INT, ORDER_PLAIN);
-    case IR_MIRROR: return lir_load(l, LIR_PTR, class_field(l, input, offsetof(Class, mirror)), KIND_REF, ORDER_PLAIN);
+        return lir_load(l, LIR_I32, metadata_field(l, input, offsetof(Class, component)), KIND_INT, ORDER_PLAIN);
+    case IR_MIRROR:
+        return lir_load(l, LIR_PTR, metadata_field(l, input, offsetof(Class, mirror)), KIND_REF, ORDER_PLAIN);
     case IR_IS_SUBTYPE: return lower_is_subtype(l, input, node->inputs[1]);
     default:
         status = lir_load(l, LIR_I32, header_field(input, offsetof(Object, status)), KIND_INT, ORDER_ONCE);
-        return or_else_leaf(l, lir_op(l, LIR_USHR, LIR_I32, status, lir_int(l, STATUS_HASH_SHIFT)),
-                            HELPER_IDENTITY_HASH, &input, 1);
+        status = lir_op(l, LIR_USHR, LIR_I32, status, lir_int(l, STATUS_HASH_SHIFT));
+        return or_else_leaf(l, lir_op(l, LIR_AND, LIR_I32, status, lir_int(l, STATUS_HASH_MASK)), HELPER_IDENTITY_HASH,
+                            &input, 1);
     }
 }

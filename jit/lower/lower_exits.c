@@ -1,6 +1,7 @@
 /* Lowers guards and polls to exits, and describes their frame states for the deoptimizer. */
+#include "jit/backend/poll_shortcut.h"
 #include "jit/ir/simplify.h"
-#include "jit/lower/lowering.h"
+#include "jit/lower/layout.h"
 #include "vm/code/register_code.h"
 #include "vm/flags/flags.h"
 #include "vm/thread/thread.h"
@@ -95,13 +96,20 @@ static void describe_frame(Describer *d, const Node *state, ExitInfo *exit)
     exit->has_handler |= code_has_handler_at(code, state->number);
 }
 
-void lower_exit(Lowering *l, LirOp op, ExitKind kind, Node *state, LirVar first_operand)
+/* An exception alone needs no exit if the code looks for it, or if none of its frames could catch it. */
+static PollShortcut exception_shortcut(const ExitInfo *exit)
+{
+    _Static_assert((int)POLL_EXCEPTION == LONE_POLL_BIT, "or the shortcut is for something else");
+    return exit->kind == EXIT_CATCHING_CALL ? SHORTCUT_GO_ON : exit->has_handler ? SHORTCUT_NONE : SHORTCUT_RETURN;
+}
+
+void lower_exit_with(Lowering *l, LirOp op, ExitKind kind, Node *state, const LirVar *operands, uint32_t count)
 {
     ExitTables *tables = l->tables;
     ExitInfo exit = {tables->frames.count, tables->objects.count, tables->values.count, .kind = kind};
     Describer d = {.l = l, .stamp = tables->exits.count + 1};
-    if (first_operand)
-        VEC_PUSH(l->arena, d.operands, first_operand);
+    for (uint32_t i = 0; i < count; i++)
+        VEC_PUSH(l->arena, d.operands, operands[i]);
     for (; state; state = state->state)
         describe_frame(&d, state, &exit);
     for (; exit.object_count < d.objects.count; exit.object_count++) {
@@ -115,9 +123,14 @@ void lower_exit(Lowering *l, LirOp op, ExitKind kind, Node *state, LirVar first_
         VEC_EACH(array, l->array_bases[l->block->id])
             if (l->vars[(*array)->id])
                 list_once(&d, *array);
-    lir_emit(l,
-             lir_with_list(l, (LirInsn){.op = op, .target = tables->exits.count}, d.operands.items, d.operands.count));
+    LirInsn insn = {.op = op, .target = tables->exits.count, .offset = op == LIR_POLL ? exception_shortcut(&exit) : 0};
+    lir_emit(l, lir_with_list(l, insn, d.operands.items, d.operands.count));
     VEC_PUSH(NULL, tables->exits, exit);
+}
+
+void lower_exit(Lowering *l, LirOp op, ExitKind kind, Node *state, LirVar first_operand)
+{
+    lower_exit_with(l, op, kind, state, &first_operand, first_operand != 0);
 }
 
 static void lower_stress(Lowering *l, uint32_t exit_label)

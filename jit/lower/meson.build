@@ -7,6 +7,7 @@ jvm_sources += files(
   'lower_calls.c',
   'lower_classes.c',
   'lower_exits.c',
+  'lower_locks.c',
   'lower_memory.c',
 )
 low_sources += files('trampolines.c')

@@ -22,23 +22,22 @@ void object_pin(Object *object)
 static uint32_t next_hash(Thread *t)
 {
     uint32_t state = t->hash_state ? t->hash_state : t->id * 0x9e3779b9U | 1;
-    do {
-        state ^= state << 13;
-        state ^= state >> 17;
-        state ^= state << 5;
-    } while (!(state >> STATUS_HASH_SHIFT));
+    state ^= state << 13;
+    state ^= state >> 17;
+    state ^= state << 5;
     t->hash_state = state;
-    return state >> STATUS_HASH_SHIFT;
+    return status_hash(state);
 }
 
 int32_t object_identity_hash(Thread *t, Object *object)
 {
     uint32_t status = atomic_load_explicit(&object->status, memory_order_relaxed);
-    while (!(status >> STATUS_HASH_SHIFT)) {
-        uint32_t hashed = status | next_hash(t) << STATUS_HASH_SHIFT;
+    while (!status_hash(status)) {
+        uint32_t bits = next_hash(t) << STATUS_HASH_SHIFT;
+        uint32_t hashed = status | (status & STATUS_LOCKED ? bits % (1U << STATUS_LOCK_BYTE_SHIFT) : bits);
         if (atomic_compare_exchange_strong_explicit(&object->status, &status, hashed, memory_order_relaxed,
                                                     memory_order_relaxed))
             status = hashed;
     }
-    return (int32_t)(status >> STATUS_HASH_SHIFT);
+    return (int32_t)status_hash(status);
 }

@@ -6,13 +6,21 @@
 
 typedef uint32_t Ref; /* a reference as the heap holds it */
 
+/* While an object is locked, nothing but its unlocking changes the byte with the locked bit. */
 enum {
-    STATUS_LOCKED = 1 << 0,
-    STATUS_PARKED = 1 << 1, /* unlocking must wake a thread */
-    STATUS_PINNED = 1 << 2, /* never moves again */
-    STATUS_COLLECTOR_BITS = 7 << 3,
-    STATUS_HASH_SHIFT = 6, /* 0 means no hash yet */
+    STATUS_PARKED = 1 << 0, /* unlocking must wake a thread */
+    STATUS_PINNED = 1 << 1, /* never moves again */
+    STATUS_COLLECTOR_BITS = 7 << 2,
+    STATUS_HASH_SHIFT = 5,
+    STATUS_HASH_MASK = (1 << 26) - 1, /* after the shift; 0 means no hash yet */
+    STATUS_LOCK_BYTE_SHIFT = 24,
 };
+#define STATUS_LOCKED (1U << 31)
+
+static inline uint32_t status_hash(uint32_t status)
+{
+    return status >> STATUS_HASH_SHIFT & STATUS_HASH_MASK;
+}
 
 struct Object {
     Low klass;

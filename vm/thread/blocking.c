@@ -10,12 +10,23 @@ enum { WAKEUP_IDLE, WAKEUP_SIGNALLED, WAKEUP_SLEEPING };
 
 typedef struct {
     Wakeup *wakeup;
+    SpinHistory *history;
     int64_t deadline;
 } Sleep;
+
+static bool is_over(void *argument)
+{
+    const Sleep *sleep = argument;
+    return *sleep->wakeup != WAKEUP_IDLE || (sleep->deadline != NO_DEADLINE && monotonic_nanos() >= sleep->deadline);
+}
 
 static void sleep_until_signalled(void *argument)
 {
     const Sleep *sleep = argument;
+    uint32_t expected = WAKEUP_IDLE;
+    if (spin_wait(sleep->history, (Spin){.has_ended = is_over, .argument = argument}) ||
+        !atomic_compare_exchange_strong(sleep->wakeup, &expected, WAKEUP_SLEEPING))
+        return;
     while (futex_wait(sleep->wakeup, WAKEUP_SLEEPING, sleep->deadline) && *sleep->wakeup == WAKEUP_SLEEPING)
         continue;
 }
@@ -27,9 +38,8 @@ static bool wakeup_consume(Wakeup *wakeup)
 
 bool wakeup_await(Thread *t, Wakeup *wakeup, int64_t deadline)
 {
-    uint32_t expected = WAKEUP_IDLE;
-    if (atomic_compare_exchange_strong(wakeup, &expected, WAKEUP_SLEEPING))
-        safepoint_run_safe(t, sleep_until_signalled, &(Sleep){wakeup, deadline});
+    if (*wakeup == WAKEUP_IDLE)
+        safepoint_run_safe(t, sleep_until_signalled, &(Sleep){wakeup, &t->wakeup_spins, deadline});
     return wakeup_consume(wakeup);
 }
 

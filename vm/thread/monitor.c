@@ -6,6 +6,9 @@
  * Unmounted virtual threads have a queue of their own, and an unlock wakes one waiter from each: a virtual thread may
  * find no carrier to run on until the blocked platform threads have gone on.
  *
+ * Compiled code unlocks by a plain store and then reads the parked bit, with no fence in between. So a thread that sets
+ * that bit without holding the lock fences all threads, and then looks whether it has been missed.
+ *
  * Queues and object headers are touched only in the running state, and no safepoint is reached under a bucket's lock.
  */
 #include "vm/thread/monitor.h"
@@ -15,13 +18,16 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/queue.h>
 
 #include "vm/continuation/virtual_thread.h"
 #include "vm/exception/exception.h"
 #include "vm/thread/blocking.h"
+#include "vm/thread/remote_fence.h"
 
-enum { BUCKET_COUNT = 1024, SPIN_LIMIT = 100, FIRST_LOCK_CAPACITY = 4 };
+enum { BUCKET_COUNT = 1024, FIRST_LOCK_CAPACITY = 4 };
+enum { SHORTEST_PAUSE_NANOS = 32, LONGEST_PAUSE_NANOS = 8192, CONSTANT_CONTENTION_NANOS = 500 };
 
 typedef enum { AWAITING_NOTIFY, AWAITING_UNLOCK, WOKEN } WaiterState;
 
@@ -93,29 +99,49 @@ static Waiter *first_for(Waiter *from, const Object *object)
     return from;
 }
 
-static bool spin_to_acquire(Object *object, uint32_t extra_bits)
+typedef struct {
+    Object *object;
+    uint32_t bits;
+} Claim;
+
+static bool try_to_acquire(void *argument)
 {
-    for (uint32_t spin = 0; spin < SPIN_LIMIT; spin++) {
-        uint32_t status = atomic_load_explicit(&object->status, memory_order_relaxed);
-        if (!(status & STATUS_LOCKED) &&
-            atomic_compare_exchange_strong(&object->status, &status, status | STATUS_LOCKED | extra_bits))
-            return true;
-        spin_pause();
-    }
-    return false;
+    const Claim *claim = argument;
+    uint32_t status = atomic_load_explicit(&claim->object->status, memory_order_relaxed);
+    return !(status & STATUS_LOCKED) &&
+           atomic_compare_exchange_strong(&claim->object->status, &status, status | claim->bits);
+}
+
+/* Threads that want a lock all the time get more done if each has it for a long turn, with its data in the cache. So a
+ * thread that meets contention again at once stays away for longer each time. */
+static bool spin_to_acquire(Thread *t, Object *object, uint32_t extra_bits)
+{
+    Claim claim = {object, STATUS_LOCKED | extra_bits};
+    if (try_to_acquire(&claim))
+        return true;
+    bool is_constant = monotonic_nanos() - t->last_contention_nanos < CONSTANT_CONTENTION_NANOS;
+    int64_t pause_nanos = is_constant ? 2 * t->lock_pause_nanos : t->lock_pause_nanos / 4;
+    t->lock_pause_nanos = MIN(MAX(pause_nanos, SHORTEST_PAUSE_NANOS), LONGEST_PAUSE_NANOS);
+    bool has_lock = spin_wait(&t->lock_spins, (Spin){try_to_acquire, &claim, t->lock_pause_nanos, LONGEST_PAUSE_NANOS});
+    t->last_contention_nanos = monotonic_nanos();
+    return has_lock;
 }
 
 static void enqueue_if_locked(Thread *t, Waiter *waiter)
 {
-    Bucket *bucket = lock_bucket(t, waiter->object);
-    uint32_t status = waiter->object->status;
-    while (status & STATUS_LOCKED) {
-        if (atomic_compare_exchange_weak(&waiter->object->status, &status, status | STATUS_PARKED)) {
-            enqueue_to_enter(bucket, waiter);
-            break;
-        }
-    }
+    Object *object = waiter->object;
+    Bucket *bucket = lock_bucket(t, object);
+    uint32_t status = object->status;
+    while (status & STATUS_LOCKED && !atomic_compare_exchange_weak(&object->status, &status, status | STATUS_PARKED))
+        continue;
+    if (status & STATUS_LOCKED)
+        enqueue_to_enter(bucket, waiter);
     unlock_bucket(bucket);
+    if (status & STATUS_LOCKED && !(status & STATUS_PARKED)) {
+        fence_all_threads(t);
+        if (!(object->status & STATUS_LOCKED))
+            monitor_wake_heirs(t, object);
+    }
 }
 
 /* Sets the locked bit, and leaves the lock stack alone. The waiter may be queued to enter already. */
@@ -131,7 +157,7 @@ static Thread *acquire(Thread *t, Waiter *waiter)
             else
                 wakeup_await(t, &t->wakeup, NO_DEADLINE);
         }
-        if (spin_to_acquire(waiter->object, waiter->others_are_queued ? STATUS_PARKED : 0))
+        if (spin_to_acquire(t, waiter->object, waiter->others_are_queued ? STATUS_PARKED : 0))
             break;
         enqueue_if_locked(t, waiter);
     }
@@ -153,9 +179,9 @@ static Waiter take_heir(WaiterQueue *queue, const Object *object)
     return copy;
 }
 
-static void release(Thread *t, Object *object)
+void monitor_wake_heirs(Thread *t, Object *object)
 {
-    if (!(atomic_fetch_and(&object->status, ~(STATUS_LOCKED | STATUS_PARKED)) & STATUS_PARKED))
+    if (!(atomic_fetch_and(&object->status, ~STATUS_PARKED) & STATUS_PARKED))
         return;
     Bucket *bucket = lock_bucket(t, object);
     Thread *thread = take_heir(&bucket->entering, object).thread;
@@ -165,6 +191,12 @@ static void release(Thread *t, Object *object)
         wakeup_signal(&thread->wakeup);
     if (virtual_thread)
         virtual_thread_unblock(virtual_thread);
+}
+
+static void release(Thread *t, Object *object)
+{
+    if (atomic_fetch_and(&object->status, ~STATUS_LOCKED) & STATUS_PARKED)
+        monitor_wake_heirs(t, object);
 }
 
 /* The thread's newest entry for the object, or NULL. */
@@ -212,7 +244,7 @@ static Thread *enter(Thread *t, Object *object, bool may_unmount)
     if (t->stack.locks_top == t->stack.locks_end)
         grow_lock_stack(&t->stack);
     bool is_nested = monitor_is_held(t, object);
-    if (!is_nested && !spin_to_acquire(object, 0)) {
+    if (!is_nested && !spin_to_acquire(t, object, 0)) {
         Waiter local = {object, may_unmount ? virtual_thread_unmountable(t) : NULL, .state = WOKEN};
         Waiter *waiter = open_waiter(t, &local);
         t->blocked_count += !waiter->virtual_thread;
@@ -303,7 +335,7 @@ void monitor_wait(Thread *t, Object *object, int64_t millis)
 void monitor_notify(Thread *t, Object *object, bool all)
 {
     /* Nobody has ever waited on an object that has no hash. */
-    if (!require_entry(t, object) || !(object->status >> STATUS_HASH_SHIFT))
+    if (!require_entry(t, object) || !status_hash(object->status))
         return;
     Bucket *bucket = lock_bucket(t, object);
     Waiter *waiter = first_for(TAILQ_FIRST(&bucket->waiting), object);

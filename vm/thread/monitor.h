@@ -38,6 +38,9 @@ static inline bool monitor_try_exit(Thread *t, Object *object)
     return true;
 }
 
+/* For whoever has cleared the locked bit and then seen the parked bit. Never reaches a safepoint. */
+void monitor_wake_heirs(Thread *t, Object *object);
+
 void monitor_enter(Thread *t, Object *object); /* may block; never throws */
 /* For a caller that Java code called directly. This and monitor_wait unmount a virtual thread instead of blocking its
  * carrier, so the rules of vm/continuation/continuation.h hold for their callers. */

@@ -5,6 +5,7 @@
 
 #include "vm/classfile/descriptor.h"
 #include "vm/heap/heap.h"
+#include "vm/thread/spin.h"
 
 /* Bits of the poll word. Several threads write it, so changes are atomic read-modify-writes. */
 enum {
@@ -81,6 +82,7 @@ struct Thread {
     Object *exception;
     Object *current_thread, *carrier_thread, *scoped_value_cache; /* NULL in the JIT's own threads */
     Anchor resume;
+    Object *allocated;       /* from an exit to the code that resumes after it; no root */
     int32_t guard_countdown; /* -XX:DeoptimizeEvery */
     uint32_t id;             /* never 0, never reused */
     uint32_t hash_state;     /* for identity hashes */
@@ -97,6 +99,8 @@ struct Thread {
     uint64_t blocked_count, waited_count; /* times that it queued for a monitor; that it waited, slept or parked */
     clockid_t cpu_clock;                  /* this and the next are 0 until its pthread runs */
     pid_t kernel_id;
+    SpinHistory lock_spins, wakeup_spins;
+    int64_t lock_pause_nanos, last_contention_nanos; /* vm/thread/monitor.c */
     uint32_t throw_depth;
     bool is_making_error; /* inside throw_out_of_memory */
     bool is_foreign;      /* kiln did not create the pthread */

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "jit/backend/object_file.h"
+#include "jit/backend/poll_shortcut.h"
 #include "jit/backend/worker/emitter.h"
 
 enum { MOST_ASM_OPERANDS = 30 }; /* GCC's MAX_RECOG_OPERANDS */
@@ -124,7 +125,17 @@ static void describe_operands(Emitter *e, Template *template, const LirInsn *ins
     }
 }
 
-/* The labels are 1 after a POLL's test, 2 at its call, and 3 at the stub's return address. */
+static void write_poll(const Target *target, FILE *text, PollShortcut shortcut)
+{
+    fprintf(text, "%s\n1:.subsection 1\n2:", target->poll_test);
+    if (shortcut == SHORTCUT_RETURN)
+        fprintf(text, "%s\n%s\n4:", target->lone_bit_test, target->leave);
+    if (shortcut == SHORTCUT_GO_ON)
+        fprintf(text, "%s\n%s 1b\n4:", target->lone_bit_test, target->jump);
+    fprintf(text, "%s\n3:%s 1b\n.subsection 0\n", target->call_stub, target->jump);
+}
+
+/* The labels are 1 after a POLL's test, 2 where that jumps to, 3 at the stub's return address and 4 at its call. */
 static void write_template(Emitter *e, Template *template, const LirInsn *insn)
 {
     const Target *target = &e->target;
@@ -132,8 +143,7 @@ static void write_template(Emitter *e, Template *template, const LirInsn *insn)
     if (target->stub_needs_caller_stack)
         add_operand(template, "r", call_builtin(e, "__builtin_dwarf_cfa", NULL));
     if (insn->op == LIR_POLL)
-        fprintf(text, "%s\n1:.subsection 1\n2:%s\n3:%s 1b\n.subsection 0\n", target->poll_test, target->call_stub,
-                target->jump);
+        write_poll(target, text, insn->offset);
     else
         fprintf(text, "%s\n3:", target->call_stub);
 

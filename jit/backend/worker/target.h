@@ -17,6 +17,8 @@ typedef struct {
     const char *float_constraint;         /* a vector register */
 
     const char *poll_test;            /* goes to 2f if the poll word is set */
+    const char *lone_bit_test;        /* follows poll_test, and goes to 4f unless the word is LONE_POLL_BIT */
+    const char *leave;                /* pops the frame and returns; it has call_stub's operand */
     const char *jump;                 /* the mnemonic */
     const char *call_stub;            /* ends with the call */
     bool stub_needs_caller_stack;     /* call_stub's %0 is then the stack pointer of the frame's caller */

@@ -33,6 +33,8 @@ Target target_describe(void)
         .double_root = is_v3 ? "vsqrtsd %1,%1,%0" : "sqrtsd %1,%0",
         .float_constraint = "x",
         .poll_test = "cmpl $0,(%%r15)\njne 2f",
+        .lone_bit_test = "cmpl $1,(%%r15)\njne 4f",
+        .leave = "leave\nret",
         .jump = "jmp",
         .call_stub = "call " EXIT_STUB_SYMBOL,
         .exit_clobbers = exit_clobbers,
