@@ -60,9 +60,11 @@
     X(STRING, CompileOnly, NULL, 0, 0, "Method patterns for the command compileonly, with commas between") \
     X(BOOL,   Inline, true, 0, 1, "Inline calls") \
     X(INT,    MaxInlineSize, 35, 0, 1 << 16, "Most bytecode bytes of an inlined method") \
-    X(INT,    FreqInlineSize, 150, 0, 1 << 16, "The same at a frequent call") \
-    X(INT,    MaxInlineLevel, 12, 0, 100, "Most nested inlined calls") \
-    X(INT,    InlineNodeBudget, 1200, 0, 1 << 20, "IR nodes after which only trivial and forced methods are inlined") \
+    X(INT,    FreqInlineSize, 325, 0, 1 << 16, "The same at a frequent call") \
+    X(INT,    MaxInlineLevel, 15, 0, 100, "Most nested inlined calls") \
+    X(INT,    InlineNodeBudget, 1200, 0, 1 << 20, "IR nodes that inlining may fill, best calls first") \
+    X(INT,    HotInlineNodeBudget, 4000, 0, 1 << 20, "The same in a hot spot, which is a method that sampling finds the program in") \
+    X(INT,    HotSpotSampleInterval, 10, 0, 1 << 20, "Least milliseconds between two samples that look for hot spots; 0 takes none") \
     X(BOOL,   DoEscapeAnalysis, true, 0, 1, "Replace objects that do not escape by their fields") \
     X(STRING, DisablePasses, NULL, 0, 0, "Names of IR passes to skip, with commas between") \
     X(STRING, PrintIR, NULL, 0, 0, "Names of passes after which to print the IR, or all") \
