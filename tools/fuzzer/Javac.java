@@ -1,0 +1,43 @@
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.*;
+import javax.tools.*;
+
+/** Compiles many Java programs in one run of javac, in this process. */
+final class Javac {
+    private static final JavaCompiler COMPILER = ToolProvider.getSystemJavaCompiler();
+    /** A file manager keeps its index of the JDK's classes, but serves one thread. */
+    private static final ThreadLocal<JavaFileManager> FILES =
+        ThreadLocal.withInitial(() -> COMPILER.getStandardFileManager(null, null, null));
+
+    private static final class Source extends SimpleJavaFileObject {
+        final Program program;
+
+        Source(Program program) {
+            super(URI.create("string:///" + program.name() + ".java"), Kind.SOURCE);
+            this.program = program;
+        }
+
+        @Override
+        public CharSequence getCharContent(boolean ignoreEncodingErrors) {
+            return program.text();
+        }
+    }
+
+    static Map<String, String> compile(List<Program> programs, Path folder) throws IOException {
+        List<String> options = List.of("-proc:none", "-nowarn", "-Xlint:none", "-Xmaxerrs", "10000", "-cp",
+                                       Options.HARNESS.toString(), "-d", folder.toString());
+        Map<String, String> errors = new HashMap<>();
+        // One error keeps javac from writing any class, so it runs again without the programs at fault.
+        for (boolean isDone = false; !isDone;) {
+            List<Source> sources = programs.stream().filter(p -> !errors.containsKey(p.name())).map(Source::new).toList();
+            DiagnosticListener<JavaFileObject> listener = diagnostic -> {
+                if (diagnostic.getKind() == Diagnostic.Kind.ERROR)
+                    errors.putIfAbsent(((Source) diagnostic.getSource()).program.name(), diagnostic.toString());
+            };
+            isDone = sources.isEmpty() || COMPILER.getTask(null, FILES.get(), listener, options, null, sources).call();
+        }
+        return errors;
+    }
+}
