@@ -2,15 +2,23 @@
 #include <string.h>
 
 #include "jit/deopt/deopt.h"
+#include "jit/ir/boxes.h"
 #include "vm/exception/exception.h"
 #include "vm/interp/frame.h"
 #include "vm/thread/monitor.h"
 
 typedef struct {
+    const ObjectInfo *info;
+    const ValueInfo *fields;
+    Object *object;
+    bool is_new; /* neither a substitute nor a cached box */
+} Rebuilt;
+
+typedef struct {
     const ExitTables *tables;
     const ExitInfo *exit;
     const Value *operands;
-    Object **objects; /* on the native stack, which keeps them in place */
+    Rebuilt *objects; /* on the native stack, which keeps them in place */
 } Sources;
 
 static Value value_of(const Sources *sources, const ValueInfo *info)
@@ -18,37 +26,78 @@ static Value value_of(const Sources *sources, const ValueInfo *info)
     switch (info->source) {
     case SOURCE_OPERAND: return sources->operands[info->index];
     case SOURCE_CONSTANT: return (Value){.bits = sources->tables->constants.items[info->index]};
-    default: return (Value){.ref = sources->objects[info->index]};
+    default: return (Value){.ref = sources->objects[info->index].object};
     }
 }
 
-static Object *allocate(Thread *t, const Sources *sources, const ObjectInfo *info, const ValueInfo *fields)
+/* The virtual field at this offset; NULL if it is zero. */
+static const ValueInfo *find_field(const Rebuilt *object, uint32_t offset)
 {
-    Class *c = FROM_LOW(Class, info->klass);
-    if (!class_is_array(c))
-        return object_new(t, c);
-    int32_t length = 0;
-    for (const ValueInfo *field = fields; field < fields + info->value_count; field++)
-        if (field->place == offsetof(Array, length))
-            length = value_of(sources, field).i;
-    return (Object *)array_new(t, c, length);
+    for (const ValueInfo *field = object->fields; field < object->fields + object->info->value_count; field++)
+        if (field->place == offset)
+            return field;
+    return NULL;
+}
+
+static Value field_value(const Sources *sources, const Rebuilt *object, uint32_t offset)
+{
+    const ValueInfo *field = find_field(object, offset);
+    return field ? value_of(sources, field) : (Value){0};
+}
+
+static bool is_absent(const Sources *sources, const Rebuilt *object)
+{
+    return field_value(sources, object, VIRTUAL_IS_ABSENT).i;
+}
+
+static Object *substitute_of(const Sources *sources, const Rebuilt *object)
+{
+    const ValueInfo *field = find_field(object, VIRTUAL_SUBSTITUTE);
+    if (field && field->source == SOURCE_OBJECT && is_absent(sources, &sources->objects[field->index]))
+        return substitute_of(sources, &sources->objects[field->index]);
+    return field_value(sources, object, VIRTUAL_SUBSTITUTE).ref;
+}
+
+/* Fails with an exception pending. */
+static bool find_or_allocate(Thread *t, const Sources *sources, Rebuilt *object)
+{
+    Class *c = FROM_LOW(Class, object->info->klass);
+    const Array *cache = (const Array *)field_value(sources, object, VIRTUAL_BOX_CACHE).ref;
+    object->object = cache ? box_find_cached(cache, field_value(sources, object, box_value_field(c)->offset)) : NULL;
+    object->is_new = !object->object;
+    if (object->is_new && class_is_array(c))
+        object->object = (Object *)array_new(t, c, field_value(sources, object, offsetof(Array, length)).i);
+    else if (object->is_new)
+        object->object = object_new(t, c);
+    return object->object;
+}
+
+static void fill(Thread *t, const Sources *sources, const Rebuilt *object)
+{
+    for (const ValueInfo *field = object->fields; field < object->fields + object->info->value_count; field++)
+        if (field->place >= sizeof(Object))
+            value_store((char *)object->object + field->place, field->kind, value_of(sources, field));
+    for (uint32_t depth = 0; depth < object->info->lock_depth; depth++)
+        monitor_enter(t, object->object);
 }
 
 /* All are made before any is filled, as they may refer to one another. */
-static bool rebuild_objects(Thread *t, const Sources *sources, const ValueInfo *values)
+static bool rebuild_objects(Thread *t, const Sources *sources, const ValueInfo *fields)
 {
-    const ObjectInfo *infos = &sources->tables->objects.items[sources->exit->first_object];
-    const ValueInfo *field = values;
-    for (uint32_t i = 0; i < sources->exit->object_count; field += infos[i++].value_count)
-        if (!(sources->objects[i] = allocate(t, sources, &infos[i], field)))
+    const ObjectInfo *info = &sources->tables->objects.items[sources->exit->first_object];
+    Rebuilt *end = sources->objects + sources->exit->object_count;
+    for (Rebuilt *object = sources->objects; object < end; object++, fields += info++->value_count) {
+        *object = (Rebuilt){.info = info, .fields = fields};
+        if (!is_absent(sources, object) && !find_or_allocate(t, sources, object))
             return false;
-    field = values;
-    for (uint32_t i = 0; i < sources->exit->object_count; i++) {
-        for (const ValueInfo *end = field + infos[i].value_count; field < end; field++)
-            value_store((char *)sources->objects[i] + field->place, field->kind, value_of(sources, field));
-        for (uint32_t depth = 0; depth < infos[i].lock_depth; depth++)
-            monitor_enter(t, sources->objects[i]);
     }
+    for (Rebuilt *object = sources->objects; object < end; object++)
+        if (is_absent(sources, object))
+            object->object = substitute_of(sources, object);
+    for (Rebuilt *object = sources->objects; object < end; object++)
+        if (object->is_new)
+            fill(t, sources, object);
+    atomic_thread_fence(memory_order_release); /* stands for the ends of their constructors */
     return true;
 }
 
@@ -70,7 +119,7 @@ static void release_locks(Thread *t, const Sources *sources, const RegisterCode 
 
 bool rebuild_frames(Thread *t, const ExitTables *tables, const ExitInfo *exit, const Value *operands)
 {
-    Object *objects[exit->object_count + 1];
+    Rebuilt objects[exit->object_count + 1];
     Sources sources = {tables, exit, operands, objects};
     const FrameInfo *frames = &tables->frames.items[exit->first_frame];
     const CodePosition *positions = &tables->positions.items[exit->first_frame];

@@ -34,6 +34,22 @@ void block_disconnect(Block *from, Block *to)
         memmove(&phi->inputs[index], &phi->inputs[index + 1], (--phi->input_count - index) * sizeof(Node *));
 }
 
+Block *block_split(Graph *graph, Node *first)
+{
+    Block *block = first->block, *rest = block_new(graph);
+    rest->frequency = block->frequency;
+    for (Node *node = first, *following; node; node = following) {
+        following = node->next;
+        node_remove(node);
+        node_append(rest, node);
+    }
+    rest->successors = block->successors;
+    block->successors = (__typeof__(block->successors)){0};
+    VEC_EACH(successor, rest->successors)
+        (*successor)->predecessors.items[block_predecessor_index(*successor, block)] = rest;
+    return rest;
+}
+
 void block_set_dominator(Block *block, Block *dominator)
 {
     block->dominator = dominator;

@@ -58,6 +58,19 @@ static Node *unextended(Simplifier *s, const Node *node)
     return node->op == IR_CONVERT && node->inputs[0]->type == TYPE_I32 ? node->inputs[0] : NULL;
 }
 
+/* Where the result is known for each choice of a select, it is that select's test or the opposite. */
+static Node *fold_compare_of_select(Simplifier *s, Node *node, const Node *select, Node *b)
+{
+    Node *results[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        Truth truth = simplify_relation(s, node->block, select->inputs[1 + i], node->condition, b);
+        if (truth == TRUTH_UNKNOWN)
+            return NULL;
+        results[i] = graph_constant(s->graph, TYPE_I32, truth == TRUTH_TRUE);
+    }
+    return simplify_emit_select(s, node, select->inputs[0], results[0], results[1]);
+}
+
 Node *fold_compare(Simplifier *s, Node *node)
 {
     Node *a = node->inputs[0], *b = node->inputs[1];
@@ -74,6 +87,9 @@ Node *fold_compare(Simplifier *s, Node *node)
         b = node->inputs[1];
     }
 
+    Node *chosen = a->op == IR_SELECT ? fold_compare_of_select(s, node, a, b) : NULL;
+    if (chosen)
+        return chosen;
     if (a->type == TYPE_REF || a->type == TYPE_I64) {
         Node *(*underlying)(Simplifier *, const Node *) = a->type == TYPE_REF ? reflected_class : unextended;
         Node *x = underlying(s, a), *y = x ? underlying(s, b) : NULL;

@@ -125,14 +125,15 @@ static Constancy instance_constancy(const Field *field)
     return is_stable ? CONSTANT_ONCE_SET : CHANGES;
 }
 
-Node *fold_load_field(Simplifier *s, Node *node)
+/* What the load would give from `holder`; NULL if that is not known. */
+static Node *field_of(Simplifier *s, const Node *node, Node *holder)
 {
     const Field *field = node->field;
     bool is_static = field->access & ACC_STATIC;
     bool is_vm_class = !is_static && IS_KNOWN_FIELD(field, Class, vmClass);
-    if (is_vm_class && node->inputs[0]->op == IR_MIRROR)
-        return node->inputs[0]->inputs[0];
-    const Object *object = node_object(node->inputs[0]);
+    if ((is_vm_class && holder->op == IR_MIRROR) || (holder->op == IR_BOX && holder->field == field))
+        return node_resolved(holder->inputs[0]);
+    const Object *object = node_object(holder);
     if (!object || !(is_static ? object == field->owner->mirror : class_is_subtype(object_class(object), field->owner)))
         return NULL;
     if (is_vm_class)
@@ -143,6 +144,16 @@ Node *fold_load_field(Simplifier *s, Node *node)
     uint32_t stable_depth = field->flags & FIELD_STABLE ? strspn(field->descriptor->text, "[") : 0;
     return read_constant(s->graph, (const char *)object + field->offset, field->kind, constancy == CONSTANT,
                          stable_depth);
+}
+
+Node *fold_load_field(Simplifier *s, Node *node)
+{
+    Node *holder = node->inputs[0];
+    if (holder->op != IR_SELECT)
+        return field_of(s, node, holder);
+    Node *if_true = field_of(s, node, node_resolved(holder->inputs[1]));
+    Node *if_false = if_true ? field_of(s, node, node_resolved(holder->inputs[2])) : NULL;
+    return if_false ? simplify_emit_select(s, node, holder->inputs[0], if_true, if_false) : NULL;
 }
 
 Node *fold_load_element(Simplifier *s, Node *node)

@@ -50,6 +50,16 @@ Node *node_clone(Graph *graph, const Node *node)
     return clone;
 }
 
+Node *node_emit(Graph *graph, Node *position, Node model, uint32_t input_count, Node *const *inputs)
+{
+    model.input_count = input_count;
+    model.inputs = (Node **)inputs;
+    Node *node = node_clone(graph, &model);
+    if (position)
+        node_insert_before(position, node);
+    return node;
+}
+
 void node_add_input(Graph *graph, Node *node, Node *input)
 {
     Node **inputs = ARENA_NEW(graph->arena, Node *, node->input_count + 1);

@@ -34,6 +34,13 @@ typedef struct {
     int64_t min, max;
 } Range;
 
+/* Offsets of virtual fields that are no fields, but say that deoptimization may not have to make the object. */
+enum {
+    VIRTUAL_IS_ABSENT = 1,  /* if this is not 0, the reference is... */
+    VIRTUAL_SUBSTITUTE = 2, /* ...this one instead, which may be null */
+    VIRTUAL_BOX_CACHE = 3,  /* the box comes from this array, if that has its value (jit/ir/boxes.h) */
+};
+
 typedef struct Block Block;
 typedef struct Node Node;
 
@@ -147,7 +154,10 @@ Graph *graph_new(Arena *arena); /* with an empty entry block */
 Block *block_new(Graph *graph);
 void block_connect(Graph *graph, Block *from, Block *to); /* the caller adds the inputs of phis */
 void block_disconnect(Block *from, Block *to);            /* drops the inputs of phis too */
-bool block_dominates(const Block *a, const Block *b);     /* a block dominates itself */
+/* Moves `first` and the nodes after it to a new block, which takes over the successors. The old one has no terminator.
+ */
+Block *block_split(Graph *graph, Node *first);
+bool block_dominates(const Block *a, const Block *b); /* a block dominates itself */
 Block *block_common_dominator(Block *a, Block *b);
 void block_set_dominator(Block *block, Block *dominator);
 uint32_t block_predecessor_index(const Block *block, const Block *predecessor);
@@ -157,6 +167,8 @@ bool block_is_loop_header(Block *block);
 /* A node in no block yet. `inputs` is copied; NULL leaves them NULL. */
 Node *node_new(Graph *graph, IrOp op, IrType type, uint32_t input_count, Node *const *inputs);
 Node *node_clone(Graph *graph, const Node *node); /* in no block, with inputs of its own */
+/* A copy of `model` with these inputs. It goes before `position`, unless that is NULL. */
+Node *node_emit(Graph *graph, Node *position, Node model, uint32_t input_count, Node *const *inputs);
 void node_add_input(Graph *graph, Node *node, Node *input);
 void node_append(Block *block, Node *node);
 void node_insert_before(Node *position, Node *node);

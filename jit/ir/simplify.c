@@ -106,6 +106,12 @@ Node *simplify_emit_compare(Simplifier *s, Node *position, Node *a, Condition co
     return simplify_node(s, node);
 }
 
+Node *simplify_emit_select(Simplifier *s, Node *position, Node *test, Node *if_true, Node *if_false)
+{
+    return simplify_node(s, node_emit(s->graph, position, (Node){.op = IR_SELECT, .type = if_true->type}, 3,
+                                      (Node *[]){test, if_true, if_false}));
+}
+
 static Node *simplify_guard(Simplifier *s, Node *guard)
 {
     Node *test = guard->inputs[0] = test_stripped(guard->inputs[0], &guard->flag);
@@ -184,6 +190,8 @@ Node *simplify_node(Simplifier *s, Node *node)
         return simplify_guard(s, node);
     if (node_is_allocation(node))
         node->ref_type = (RefType){.klass = node->klass, .is_exact = true, .is_non_null = true};
+    if (node->op == IR_BOX)
+        node->ref_type = (RefType){.klass = node->field->owner, .is_exact = true, .is_non_null = true};
     if (node->op == IR_MIRROR)
         node->ref_type = (RefType){.klass = known.Class, .is_exact = true, .is_non_null = true};
 

@@ -20,6 +20,7 @@ Node *simplify_node(Simplifier *s, Node *node);
 /* These put a new node before `position`, and return what it simplifies to. `b` may be NULL. */
 Node *simplify_emit(Simplifier *s, Node *position, IrOp op, IrType type, Node *a, Node *b);
 Node *simplify_emit_compare(Simplifier *s, Node *position, Node *a, Condition condition, Node *b);
+Node *simplify_emit_select(Simplifier *s, Node *position, Node *test, Node *if_true, Node *if_false);
 
 /* Records that `test` is nonzero, or zero, in all blocks that `block` dominates: from now on, in `block` itself. */
 void simplify_assume(Simplifier *s, Block *block, Node *test, bool is_nonzero);

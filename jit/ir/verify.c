@@ -56,6 +56,7 @@ static const char *signature_of(IrOp op)
     case IR_NEW:
     case IR_NEW_ARRAY:
     case IR_TAKE_EXCEPTION: return "ri";
+    case IR_BOX: return "rkr";
     case IR_LOAD_FIELD: return "kr";
     case IR_STORE_FIELD: return "vrk";
     case IR_LOAD_ELEMENT: return "krZ";

@@ -10,6 +10,7 @@
     X(cleanup)  /* merges, bypasses and threads blocks */                              \
     X(loads)    /* reuses what earlier loads and stores have shown memory to hold */   \
     X(escape)   /* replaces objects that do not escape by their fields */              \
+    X(expand)   /* lowers boxes and drops resume points; it cannot be disabled */      \
     X(hoist)    /* moves invariant nodes and guards out of loops */
 
 #define AS_PASS_DECLARATION(name) void name##_run(Graph *graph);

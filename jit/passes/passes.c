@@ -32,7 +32,10 @@ static const struct {
     {PASS_dead, 4},
     {PASS_cleanup, 4},
     {PASS_escape, 4},
+    {PASS_expand, 4},
     {PASS_phis, 4},
+    {PASS_dead, 4},
+    {PASS_cleanup, 4},
     {PASS_hoist, 4},
     {PASS_loads, 4},
     {PASS_simplify, 4},
@@ -97,7 +100,8 @@ void passes_run(Graph *graph, int tier, const char *title)
     inspect(graph, title, "build");
     for (size_t i = 0; i < COUNT_OF(pipeline); i++) {
         const Pass *pass = &passes[pipeline[i].pass];
-        if (pipeline[i].tier <= (tier < 3 ? 3 : tier) && !is_listed(flags.DisablePasses, pass->name)) {
+        bool is_disabled = pipeline[i].pass != PASS_expand && is_listed(flags.DisablePasses, pass->name);
+        if (pipeline[i].tier <= (tier < 3 ? 3 : tier) && !is_disabled) {
             TIMED_STEP(pass->name, tier, pass->run(graph));
             inspect(graph, title, pass->name);
         }

@@ -1,16 +1,20 @@
 /* Makes random graphs, with irreducible loops among them, and checks with a small IR interpreter that the pipelines do
  * not change what they do. What a graph does is the values that it passes to calls, and then the value that it returns
- * or the state that it deoptimizes with, objects and locks included. */
+ * or the state that it deoptimizes with, objects and locks included. Each allocation's state must also be one that the
+ * original graph could have resumed at that stage. */
 #include "tests/unit/ir_world.h"
 
 #include "jit/ir/simplify.h"
+#include "jit/lower/helpers.h"
 #include "jit/passes/passes.h"
 #include "vm/base/java_math.h"
 #include "vm/flags/flags.h"
 
 TestSuite(ir_random, .init = world_init, .timeout = 600);
 
-enum { INTS = 4, REFS = 3, FUEL = INTS + REFS, VARIABLES, MAX_BLOCKS = 8, GRAPHS = 20000, RUNS = 6 };
+/* The variables: ints, references to an A, one that may be null, an R, an int[ARRAY_LENGTH], and a counter. */
+enum { INTS = 4, REFS = 3, NULLABLE = INTS + REFS, RECORD, ARRAY, FUEL, VARIABLES };
+enum { ARRAY_LENGTH = 2, MAX_BLOCKS = 8, GRAPHS = 6000, RUNS = 4 };
 
 static uint64_t seed;
 
@@ -27,11 +31,12 @@ static int32_t pick_int(void)
     return edges[pick(COUNT_OF(edges))];
 }
 
-/* The generator keeps variables, as a method has locals. The references among them are never null. */
+/* The generator keeps variables, as a method has locals. */
 typedef struct {
     Graph *graph;
     Block *block;
     Node *variables[VARIABLES];
+    Node *given_record;
 } Maker;
 
 static Node *emit(Maker *m, IrOp op, IrType type, Node *a, Node *b)
@@ -93,6 +98,56 @@ static Node *emit_new(Maker *m)
     return object;
 }
 
+static Node *emit_record(Maker *m, Node *x)
+{
+    Node *record = emit(m, IR_NEW, TYPE_REF, NULL, NULL);
+    record->klass = world_resolve(NAME_CLASS, "R", NULL);
+    emit_access(m, "R.x", record, x);
+    return record;
+}
+
+static Node *emit_array(Maker *m)
+{
+    Node *array = emit(m, IR_NEW_ARRAY, TYPE_REF, constant(m, ARRAY_LENGTH), NULL);
+    array->klass = world_resolve(NAME_CLASS, "[I", NULL);
+    return array;
+}
+
+static Node *emit_element_access(Maker *m, Node *value)
+{
+    Node *index = emit(m, IR_AND, TYPE_I32, some_int(m), constant(m, ARRAY_LENGTH - 1));
+    Node *access =
+        emit(m, value ? IR_STORE_ELEMENT : IR_LOAD_ELEMENT, value ? TYPE_VOID : TYPE_I32, m->variables[ARRAY], index);
+    access->kind = KIND_INT;
+    if (value)
+        node_add_input(m->graph, access, value);
+    return access;
+}
+
+static void emit_other_object_statement(Maker *m)
+{
+    Node **number = &m->variables[pick(INTS)], **nullable = &m->variables[NULLABLE], **record = &m->variables[RECORD];
+    Node *null = graph_object(m->graph, NULL);
+    switch (pick(12)) {
+    case 0: *nullable = pick(2) ? null : some_ref(m); break;
+    case 1: *nullable = emit_new(m); break;
+    case 2: *number = emit_compare(m, *nullable, CONDITION_EQ, pick(2) ? null : some_ref(m)); break;
+    case 3:
+        emit(m, IR_GUARD, TYPE_VOID, emit_compare(m, *nullable, CONDITION_NE, null), NULL)->flag = true;
+        *number = emit_access(m, "A.i", *nullable, NULL);
+        emit_access(m, "A.i", *nullable, some_int(m));
+        break;
+    case 4: *record = pick(3) ? emit_record(m, *number) : m->given_record; break;
+    case 5: *number = emit_access(m, "R.x", *record, NULL); break;
+    case 6: *number = emit_compare(m, *record, CONDITION_NE, m->given_record); break;
+    case 7: m->variables[ARRAY] = emit_array(m); break;
+    case 8: *number = emit_element_access(m, NULL); break;
+    case 9: emit_element_access(m, *number); break;
+    case 10: emit(m, IR_CALL_LEAF, TYPE_VOID, m->variables[NULLABLE + pick(3)], NULL); break;
+    default: m->variables[INTS + pick(REFS)] = emit_new(m);
+    }
+}
+
 static void emit_statement(Maker *m)
 {
     static const IrOp operations[] = {IR_ADD, IR_ADD, IR_SUB, IR_MUL,  IR_AND, IR_OR,
@@ -102,6 +157,12 @@ static void emit_statement(Maker *m)
     Node *a = some_int(m), *b = some_int(m), *x = some_ref(m), *y = some_ref(m);
     const char *field = int_fields[pick(COUNT_OF(int_fields))];
     IrOp op = operations[pick(COUNT_OF(operations))];
+    if (pick(2))
+        emit(m, IR_RESUME_POINT, TYPE_VOID, NULL, NULL);
+    if (!pick(3)) {
+        emit_other_object_statement(m);
+        return;
+    }
     switch (pick(16)) {
     case 0: *number = some_test(m); break;
     case 1: *number = constant(m, (int32_t)pick(2)); break;
@@ -142,6 +203,8 @@ static void emit_range_check(Maker *m)
 
 static void emit_goto(Maker *m, Block *target)
 {
+    if (pick(4))
+        emit(m, IR_RESUME_POINT, TYPE_VOID, NULL, NULL);
     emit(m, IR_GOTO, TYPE_VOID, NULL, NULL);
     block_connect(m->graph, m->block, target);
     uint32_t i = 0;
@@ -172,11 +235,17 @@ static Graph *make_graph(Arena *arena, uint64_t number)
     seed = number * UINT64_C(0x9e3779b97f4a7c15);
     Maker m = {.graph = graph_new(arena)};
     m.block = m.graph->blocks.items[0];
-    for (uint32_t i = 0; i < FUEL; i++) {
+    for (uint32_t i = 0; i < NULLABLE; i++) {
         m.variables[i] = i <= INTS ? emit(&m, IR_PARAMETER, i < INTS ? TYPE_I32 : TYPE_REF, NULL, NULL) : emit_new(&m);
         m.variables[i]->number = i <= INTS ? i : 0;
     }
     m.variables[INTS]->ref_type = (RefType){.klass = world_resolve(NAME_CLASS, "A", NULL), .is_non_null = true};
+    m.given_record = emit(&m, IR_PARAMETER, TYPE_REF, NULL, NULL);
+    m.given_record->number = RECORD;
+    m.given_record->ref_type = (RefType){.klass = world_resolve(NAME_CLASS, "R", NULL), .is_non_null = true};
+    m.variables[NULLABLE] = graph_object(m.graph, NULL);
+    m.variables[RECORD] = pick(2) ? m.given_record : emit_record(&m, m.variables[0]);
+    m.variables[ARRAY] = emit_array(&m);
     m.variables[FUEL] = constant(&m, 0);
     Block *blocks[MAX_BLOCKS];
     uint32_t count = 1 + pick(MAX_BLOCKS);
@@ -188,6 +257,7 @@ static Graph *make_graph(Arena *arena, uint64_t number)
     emit_goto(&m, blocks[0]);
     for (uint32_t i = 0; i < count; i++) {
         m.block = blocks[i];
+        m.block->frequency = (float)pick(3);
         uint32_t variable = 0;
         FOR_PHIS(phi, m.block)
             m.variables[variable++] = phi;
@@ -211,28 +281,41 @@ static Graph *make_graph(Arena *arena, uint64_t number)
     return m.graph;
 }
 
+enum { WORD_BYTES = 4, CELL_WORDS = 16, FIRST_ELEMENT = 3 };
+
 typedef struct {
-    int64_t fields[WORLD_MAX_FIELDS]; /* by offset / 8 */
+    int64_t fields[CELL_WORDS]; /* by offset / WORD_BYTES */
     int64_t lock_depth;
     uint32_t observation, number; /* when it was last observed, and as which object */
 } Cell;
 
 typedef struct {
     Arena *arena;
-    int64_t *values; /* by node id */
+    int64_t *values;      /* by node id */
+    uint32_t *rebuilt_in; /* likewise: the observation for which a virtual object has its value */
+    Cell *argument;
+    uint32_t link; /* the word of A.o */
     uint64_t trace;
+    VEC(uint64_t) resumable, allocations; /* the traces that leaving at these nodes would give */
     uint32_t observation, observed_count;
     bool failed_hoisted_guard;
 } Machine;
 
 static int64_t value_of(Machine *m, const Node *node)
 {
-    if (node->op == IR_VIRTUAL_OBJECT && !m->values[node->id]) {
+    if (node->op == IR_VIRTUAL_OBJECT && m->rebuilt_in[node->id] != m->observation) {
+        m->rebuilt_in[node->id] = m->observation;
         Cell *cell = ARENA_NEW(m->arena, Cell, 1);
-        m->values[node->id] = (intptr_t)cell;
         cell->lock_depth = node->number;
-        for (uint32_t i = 0; i < node->input_count; i++)
-            cell->fields[node->inputs[i]->number / 8] = value_of(m, node->inputs[i]->inputs[0]);
+        int64_t header[sizeof(Object)] = {0};
+        for (uint32_t i = 0; i < node->input_count; i++) {
+            const Node *field = node->inputs[i];
+            m->values[node->id] = header[VIRTUAL_IS_ABSENT] ? header[VIRTUAL_SUBSTITUTE] : (intptr_t)cell;
+            *((size_t)field->number < sizeof(Object) ? &header[field->number]
+                                                     : &cell->fields[field->number / WORD_BYTES]) =
+                value_of(m, field->inputs[0]);
+        }
+        m->values[node->id] = header[VIRTUAL_IS_ABSENT] ? header[VIRTUAL_SUBSTITUTE] : (intptr_t)cell;
     }
     return node->op == IR_CONSTANT ? node->number : m->values[node->id];
 }
@@ -248,18 +331,28 @@ static void observe(Machine *m, int64_t value, bool is_reference)
     m->trace = (m->trace + 1 + (cell ? cell->number : value)) * UINT64_C(0x9e3779b97f4a7c15);
     if (!is_new)
         return;
-    const Field *link = world_resolve(NAME_FIELD, "A.o", NULL);
     observe(m, cell->lock_depth, false);
-    for (uint32_t i = 0; i < WORLD_MAX_FIELDS; i++)
-        observe(m, cell->fields[i], i == link->offset / 8);
+    for (uint32_t i = 0; i < CELL_WORDS; i++)
+        observe(m, cell->fields[i], i == m->link);
 }
 
 static void observe_inputs(Machine *m, const Node *node)
 {
     m->observation++;
+    m->observed_count = 0;
     for (uint32_t i = 0; i < node->input_count; i++)
         if (node->inputs[i])
             observe(m, value_of(m, node->inputs[i]), node->inputs[i]->type == TYPE_REF);
+}
+
+static uint64_t trace_if_leaving(Machine *m, const Node *node)
+{
+    uint64_t before = m->trace;
+    observe_inputs(m, node->state ? node->state : node);
+    observe(m, (intptr_t)m->argument, true);
+    uint64_t after = m->trace;
+    m->trace = before;
+    return after;
 }
 
 static int64_t cut(Kind kind, int64_t value)
@@ -305,32 +398,53 @@ static void enter(Machine *m, const Block *from, const Block *to)
 static Machine run(const Graph *graph, const int32_t *arguments)
 {
     Machine m = {.arena = graph->arena, .values = ARENA_NEW(graph->arena, int64_t, graph->node_count)};
-    Cell *argument = ARENA_NEW(m.arena, Cell, 1);
-    argument->fields[((Field *)world_resolve(NAME_FIELD, "A.o", NULL))->offset / 8] = (intptr_t)argument;
+    m.rebuilt_in = ARENA_NEW(m.arena, uint32_t, graph->node_count);
+    m.link = ((Field *)world_resolve(NAME_FIELD, "A.o", NULL))->offset / WORD_BYTES;
+    Cell *argument = m.argument = ARENA_NEW(m.arena, Cell, 1), *record = ARENA_NEW(m.arena, Cell, 1);
+    argument->fields[m.link] = (intptr_t)argument;
+    record->fields[2] = arguments[0];
     for (const Node *node = graph->blocks.items[0]->first;;) {
         int64_t a = node->input_count > 0 ? value_of(&m, node->inputs[0]) : 0;
         int64_t b = node->input_count > 1 ? value_of(&m, node->inputs[1]) : 0;
         int64_t *result = &m.values[node->id];
         Cell *cell = a ? (Cell *)a : argument; /* only nodes that take an object use it */
         if (node->op == IR_RETURN || node->op == IR_DEOPTIMIZE || (node->op == IR_GUARD && !!a != node->flag)) {
-            observe_inputs(&m, node->state ? node->state : node);
-            observe(&m, (intptr_t)argument, true);
+            m.trace = trace_if_leaving(&m, node);
             m.failed_hoisted_guard = node->reason == REASON_HOISTED;
             return m;
         }
+        if (node_is_allocation(node))
+            VEC_PUSH(m.arena, m.allocations, trace_if_leaving(&m, node));
+        if (node->op == IR_POLL || node->op == IR_RESUME_POINT || node_is_allocation(node))
+            VEC_PUSH(m.arena, m.resumable, trace_if_leaving(&m, node));
         switch (node->op) {
         case IR_PHI:
         case IR_POLL:
+        case IR_RESUME_POINT:
+        case IR_PUBLISH:
         case IR_GUARD: break;
-        case IR_PARAMETER: *result = node->number < INTS ? arguments[node->number] : (intptr_t)argument; break;
+        case IR_PARAMETER:
+            *result =
+                node->number < INTS ? arguments[node->number] : (intptr_t)(node->number == RECORD ? record : argument);
+            break;
+        case IR_SELECT: *result = a ? b : value_of(&m, node->inputs[2]); break;
+        case IR_NEW_ARRAY:
+            *result = (intptr_t)arena_copy(m.arena, &(Cell){.fields[FIRST_ELEMENT - 1] = a}, sizeof(Cell));
+            break;
+        case IR_LOAD_ELEMENT: *result = cell->fields[FIRST_ELEMENT + b]; break;
+        case IR_STORE_ELEMENT: cell->fields[FIRST_ELEMENT + b] = value_of(&m, node->inputs[2]); break;
         case IR_NEW: *result = (intptr_t)ARENA_NEW(m.arena, Cell, 1); break;
-        case IR_LOAD_FIELD: *result = cell->fields[node->field->offset / 8]; break;
-        case IR_STORE_FIELD: cell->fields[node->field->offset / 8] = cut(node->field->kind, b); break;
+        case IR_LOAD_FIELD: *result = cell->fields[node->field->offset / WORD_BYTES]; break;
+        case IR_STORE_FIELD: cell->fields[node->field->offset / WORD_BYTES] = cut(node->field->kind, b); break;
         case IR_MONITOR_ENTER: cell->lock_depth++; break;
         case IR_MONITOR_EXIT: cell->lock_depth--; break;
         case IR_CALL_LEAF:
+            if (node->number == HELPER_LOCK_NEW) {
+                cell->lock_depth++;
+                break;
+            }
             observe_inputs(&m, node);
-            argument->fields[1] = int_add((int32_t)argument->fields[1], 1);
+            argument->fields[2] = int_add((int32_t)argument->fields[2], 1);
             break;
         case IR_GOTO:
         case IR_BRANCH: {
@@ -343,6 +457,18 @@ static Machine run(const Graph *graph, const int32_t *arguments)
         }
         node = node->next;
     }
+}
+
+static bool allocations_can_resume(Machine *before, Machine *after)
+{
+    VEC_EACH(allocation, after->allocations) {
+        bool is_found = false;
+        VEC_EACH(resumable, before->resumable)
+            is_found |= *resumable == *allocation;
+        if (!is_found)
+            return false;
+    }
+    return true;
 }
 
 Test(ir_random, pipelines_keep_behaviour)
@@ -359,7 +485,8 @@ Test(ir_random, pipelines_keep_behaviour)
             for (uint32_t j = 0; j < INTS; j++)
                 arguments[j] = pick_int();
             Machine before = run(original, arguments), after = run(optimized, arguments);
-            if (before.trace != after.trace && !after.failed_hoisted_guard)
+            if ((before.trace != after.trace || !allocations_can_resume(&before, &after)) &&
+                !after.failed_hoisted_guard)
                 cr_assert_fail("graph %lu differs for %d %d %d %d:\n%s\n%s", number, arguments[0], arguments[1],
                                arguments[2], arguments[3], graph_text(original), graph_text(optimized));
         }

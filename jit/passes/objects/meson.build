@@ -1,1 +1,2 @@
-jvm_sources += files('escape.c', 'escape_merges.c', 'escape_states.c', 'loads.c')
+jvm_sources += files('expand.c', 'loads.c')
+subdir('escape')

@@ -1,0 +1,275 @@
+/* What each node does to virtual objects. A use that this file does not know is an escape. */
+#include "jit/ir/boxes.h"
+#include "jit/passes/objects/escape/escape.h"
+
+enum { MAX_SELECTED_LENGTH = 8 }; /* of an array that is used at a variable index */
+
+typedef struct {
+    Escape *e;
+    Place *place;
+    Node *node;
+    Candidate *object; /* its first input, which is virtual */
+    const Snapshot *snapshot;
+} Use;
+
+/* `value` is NULL if the node has none. */
+static bool eliminate(Escape *e, Node *node, Node *value)
+{
+    e->values[node->id] = value;
+    e->may_gain_from_round |= value != NULL;
+    if (e->is_rewriting && value && !escape_object(e, value))
+        node_replace(node, value);
+    else if (e->is_rewriting)
+        node_remove(node);
+    return true;
+}
+
+static Snapshot *change_snapshot(const Use *u)
+{
+    Snapshot *snapshot = snapshot_new(u->e, u->object->layout, u->snapshot);
+    place_set(u->e, u->place, u->object, snapshot);
+    return snapshot;
+}
+
+/* Whether the reference may be an object that others have too, so that a store or a lock must really happen. */
+static bool may_be_shared(const Use *u)
+{
+    return u->object->layout->cache || !node_is_constant(u->snapshot->values[SLOT_SUBSTITUTE], 0);
+}
+
+static Node *stored_value(const Use *u, Kind kind)
+{
+    Node *value = escape_value(u->e, u->node->inputs[u->node->input_count - 1]);
+    return value_as_stored(u->e->graph, u->e->is_rewriting ? u->node : NULL, value, kind);
+}
+
+static bool access_slot(const Use *u, uint32_t slot)
+{
+    if (node_has(u->node, OP_WRITES)) {
+        if (may_be_shared(u))
+            return false;
+        change_snapshot(u)->values[slot] = stored_value(u, u->object->layout->slots.items[slot].kind);
+        return eliminate(u->e, u->node, NULL);
+    }
+    escape_account(u->object)->reveals_reference |= u->node->type == TYPE_REF;
+    return eliminate(u->e, u->node, u->snapshot->values[slot]);
+}
+
+/* Code that is never reached may name a field or an element that the object lacks. */
+static bool access_field(const Use *u)
+{
+    const Layout *layout = u->object->layout;
+    for (uint32_t i = FIRST_FIELD_SLOT; i < layout->slots.count; i++)
+        if (layout->slots.items[i].field == u->node->field)
+            return access_slot(u, i);
+    return false;
+}
+
+static bool holds_tracked_object(const Use *u)
+{
+    for (uint32_t i = FIRST_FIELD_SLOT; i < u->object->layout->slots.count; i++)
+        if (escape_object(u->e, u->snapshot->values[i]))
+            return true;
+    return false;
+}
+
+/* Tests the index against each element. A select cannot choose among virtual objects. */
+static bool access_by_selects(const Use *u, Node *index)
+{
+    Escape *e = u->e;
+    int32_t length = u->object->layout->length;
+    bool is_store = node_has(u->node, OP_WRITES);
+    if (!length || length > MAX_SELECTED_LENGTH || holds_tracked_object(u) ||
+        (is_store && escape_object(e, u->node->inputs[2])))
+        return false;
+    escape_account(u->object)->selected += u->node->block->frequency * (float)length;
+    Node *const *elements = &u->snapshot->values[FIRST_FIELD_SLOT];
+    Node *value = is_store ? stored_value(u, u->node->kind) : elements[0];
+    Snapshot *changed = is_store ? change_snapshot(u) : NULL;
+    for (int32_t i = !is_store; i < length; i++) {
+        Node *is_here = place_emit_compare(e, u->place, index, CONDITION_EQ, graph_constant(e->graph, index->type, i));
+        if (changed)
+            changed->values[FIRST_FIELD_SLOT + i] = place_emit_select(e, u->place, is_here, value, elements[i]);
+        else
+            value = place_emit_select(e, u->place, is_here, elements[i], value);
+    }
+    return eliminate(e, u->node, is_store ? NULL : value);
+}
+
+static bool access_element(const Use *u)
+{
+    const Layout *layout = u->object->layout;
+    Node *index = escape_value(u->e, u->node->inputs[1]);
+    if (access_kind_of_elements(layout->klass) != u->node->kind)
+        return false;
+    if (index->op != IR_CONSTANT)
+        return access_by_selects(u, index);
+    return index->number >= 0 && index->number < layout->length && access_slot(u, FIRST_FIELD_SLOT + index->number);
+}
+
+/* A reachability fence on an object also protects what the object holds. */
+static void keep_alive(const Use *u, Node *value, uint32_t mark)
+{
+    const Snapshot *snapshot = place_find_virtual(u->e, u->place, value);
+    Candidate *object = escape_object(u->e, value);
+    if (!snapshot && value->type == TYPE_REF && value->op != IR_CONSTANT)
+        place_emit(u->e, u->place, (Node){.op = IR_KEEP_ALIVE}, 1,
+                   (Node *[]){escape_real_value(u->e, u->place, value)});
+    if (!snapshot || object->mark == mark)
+        return;
+    object->mark = mark;
+    for (uint32_t i = 0; i < object->layout->slots.count; i++)
+        keep_alive(u, snapshot->values[i], mark);
+}
+
+static bool change_lock_depth(const Use *u, int32_t change)
+{
+    if (may_be_shared(u) || (change < 0 && !u->snapshot->lock_depth))
+        return false;
+    change_snapshot(u)->lock_depth += change;
+    return eliminate(u->e, u->node, NULL);
+}
+
+/* Returns whether the node can do without the object. */
+static bool visit_use(const Use *u)
+{
+    Escape *e = u->e;
+    const Layout *layout = u->object->layout;
+    switch (u->node->op) {
+    case IR_LOAD_FIELD:
+    case IR_STORE_FIELD: return access_field(u);
+    case IR_LOAD_ELEMENT:
+    case IR_STORE_ELEMENT: return access_element(u);
+    case IR_CLASS_OF: return eliminate(e, u->node, graph_class(e->graph, layout->klass));
+    case IR_LENGTH: return eliminate(e, u->node, graph_constant(e->graph, TYPE_I32, layout->length));
+    case IR_PUBLISH: return eliminate(e, u->node, NULL);
+    case IR_KEEP_ALIVE: keep_alive(u, u->object->name, escape_new_mark(e)); return eliminate(e, u->node, NULL);
+    case IR_MONITOR_ENTER: return change_lock_depth(u, 1);
+    case IR_MONITOR_EXIT: return change_lock_depth(u, -1);
+    default: return false;
+    }
+}
+
+/* A reference is `real` where the test holds. Elsewhere it is a virtual object, which equals only itself. */
+typedef struct {
+    Node *is_real, *real;
+} Identity;
+
+/* A cached box is never null, so a test for null need not look at the cache. */
+static Identity identity_of(Escape *e, Place *place, Node *reference, bool is_null_test)
+{
+    const Snapshot *snapshot = place_find_virtual(e, place, reference);
+    Node *zero = graph_constant(e->graph, TYPE_I32, 0), *one = graph_constant(e->graph, TYPE_I32, 1);
+    if (!snapshot)
+        return (Identity){one, escape_real_value(e, place, reference)};
+    Identity absent = {snapshot->values[SLOT_IS_ABSENT], snapshot->values[SLOT_SUBSTITUTE]};
+    const Layout *layout = escape_object(e, reference)->layout;
+    if (!layout->cache || is_null_test)
+        return absent;
+    CacheLookup lookup = box_emit_lookup(e->graph, e->is_rewriting ? place->position : NULL, layout->cache,
+                                         snapshot->values[FIRST_FIELD_SLOT]);
+    Node *cached =
+        place_emit(e, place, (Node){.op = IR_LOAD_ELEMENT, .type = TYPE_REF, .kind = KIND_REF}, 2,
+                   (Node *[]){layout->cache, place_emit_select(e, place, lookup.is_cached, lookup.index, zero)});
+    return (Identity){place_emit_select(e, place, absent.is_real, one, lookup.is_cached),
+                      place_emit_select(e, place, absent.is_real, absent.real, cached)};
+}
+
+static Node *emit_and(const Escape *e, const Place *place, Node *a, Node *b)
+{
+    return place_emit(e, place, (Node){.op = IR_AND, .type = TYPE_I32}, 2, (Node *[]){a, b});
+}
+
+static Node *emit_are_same(Escape *e, Place *place, Node *a, Node *b)
+{
+    if (a == b)
+        return graph_constant(e->graph, TYPE_I32, 1);
+    Identity x = identity_of(e, place, a, node_is_constant(b, 0)), y = identity_of(e, place, b, node_is_constant(a, 0));
+    if (node_is_constant(x.is_real, 0) || node_is_constant(y.is_real, 0))
+        return graph_constant(e->graph, TYPE_I32, 0);
+    return emit_and(e, place, emit_and(e, place, x.is_real, y.is_real),
+                    place_emit_compare(e, place, x.real, CONDITION_EQ, y.real));
+}
+
+static bool visit_compare(Escape *e, Place *place, Node *node)
+{
+    Node *a = escape_value(e, node->inputs[0]), *b = escape_value(e, node->inputs[1]);
+    if (!place_find_virtual(e, place, a) && !place_find_virtual(e, place, b))
+        return false;
+    Node *zero = graph_constant(e->graph, TYPE_I32, 0), *are_same = emit_are_same(e, place, a, b);
+    if (are_same->op == IR_CONSTANT)
+        return eliminate(e, node,
+                         graph_constant(e->graph, TYPE_I32, are_same->number == (node->condition == CONDITION_EQ)));
+    return eliminate(e, node,
+                     node->condition == CONDITION_EQ ? are_same
+                                                     : place_emit_compare(e, place, are_same, CONDITION_EQ, zero));
+}
+
+static Node *state_here(Escape *e, const Place *place, const Node *node)
+{
+    return e->is_rewriting ? escape_rewrite_state(e, place, node->state) : node->state;
+}
+
+static void offer_state(Place *place, Node *state)
+{
+    place->resume_state = state;
+    place->resume_block = place->position->block;
+}
+
+/* Its state stays behind for the next round. */
+static void visit_allocation(Escape *e, Place *place, Candidate *object)
+{
+    Node *node = object->name;
+    offer_state(place, state_here(e, place, node));
+    place_emit(e, place, (Node){.op = IR_RESUME_POINT, .state = place->resume_state}, 0, NULL);
+    Snapshot *snapshot = snapshot_new(e, object->layout, NULL);
+    if (node->op == IR_BOX)
+        snapshot->values[FIRST_FIELD_SLOT] = escape_value(e, node->inputs[0]);
+    object->is_tracked = true;
+    object->account = (Account){.allocated = node->block->frequency, .allocation_count = 1};
+    place_set(e, place, object, snapshot);
+    eliminate(e, node, NULL);
+}
+
+/* Leaving a method with a lock held is for the runtime to notice. */
+static void give_up_locked(Escape *e, const Place *place)
+{
+    VEC_EACH(entry, place->entries)
+        if (entry->snapshot->lock_depth)
+            escape_give_up(e, entry->object);
+}
+
+/* A guard's state is no place to resume from: it may hold only if the guard fails. */
+static void visit_remaining(Escape *e, Place *place, Node *node)
+{
+    for (uint32_t i = 0; i < node->input_count; i++) {
+        Node *real = escape_real_value(e, place, node->inputs[i]);
+        if (e->is_rewriting)
+            node->inputs[i] = real;
+    }
+    if (node->state)
+        node->state = state_here(e, place, node);
+    if (node->op == IR_RESUME_POINT || node->op == IR_POLL || node->op == IR_BOX || node_is_allocation(node))
+        offer_state(place, node->state);
+    if (node_has(node, OP_WRITES))
+        place_note_write(place, node);
+    if (node->op == IR_STORE_FIELD && node->field->access & ACC_FINAL)
+        escape_note_final_store(e, node->field);
+    if (node->op == IR_RETURN || node->op == IR_THROW)
+        give_up_locked(e, place);
+}
+
+void escape_visit(Escape *e, Place *place, Node *node)
+{
+    place->position = node;
+    Candidate *made = e->candidate_of[node->id];
+    const Snapshot *first = node->input_count ? place_find_virtual(e, place, node->inputs[0]) : NULL;
+    if (made && !made->is_given_up)
+        visit_allocation(e, place, made);
+    else if (node->op == IR_RESUME_POINT && place->resume_state && place->resume_block == node->block)
+        eliminate(e, node, NULL);
+    else if (node->op == IR_COMPARE
+                 ? !visit_compare(e, place, node)
+                 : !first || !visit_use(&(Use){e, place, node, escape_object(e, node->inputs[0]), first}))
+        visit_remaining(e, place, node);
+}
