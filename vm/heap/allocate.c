@@ -16,6 +16,9 @@ enum {
     LEAST_BUFFER_LINES = 4,           /* shorter holes are left to the collector's copies, while there is a choice */
     MOST_DISCARDED_BYTES = 1024,      /* a buffer with more room than this outlives an object that does not fit */
     PINNED_BUFFER_LINES = 1024,
+    RUN_LINES = 4 * BLOCK_LINES,
+    STEP_BYTES = 4096, /* zeroed at a time */
+    CACHE_LINE_BYTES = 64,
     STRESS_FULL_PERIOD = 8,
     OUT_OF_MEMORY_STATUS = 3, /* as in HotSpot */
 };
@@ -41,7 +44,27 @@ static AllocationBuffer zeroed_buffer(Run run)
 {
     if (run.start && !run.is_zero)
         memset(run.start, 0, (size_t)(run.end - run.start));
-    return (AllocationBuffer){run.start, run.end};
+    return (AllocationBuffer){run.start, run.end, run.end};
+}
+
+static size_t run_room_bytes(const AllocationBuffer *buffer)
+{
+    return (size_t)(buffer->run_end - buffer->top);
+}
+
+/* Zeroes a step of the thread's run, and fetches the next step while the program fills this one. Zeroing the whole run
+ * at once would wait for memory, and push the program's data out of the first-level cache. */
+static void extend_buffer(Thread *t, size_t size_bytes)
+{
+    AllocationBuffer *buffer = &t->buffer;
+    char *end = buffer->top + MIN(size_bytes + STEP_BYTES, run_room_bytes(buffer));
+    size_t stop_bytes = end < buffer->run_end ? sizeof(Object) : 0; /* a zero header ends the parsing of eden */
+    memset(buffer->end, 0, (size_t)(end - buffer->end) + stop_bytes);
+    for (size_t offset = 0; offset < STEP_BYTES; offset += CACHE_LINE_BYTES)
+        __builtin_prefetch(end + offset, 1);
+    space_set_start(buffer->top); /* shortens that parsing */
+    t->allocated_bytes += (size_t)(end - buffer->end);
+    buffer->end = end;
 }
 
 static void open_eden(Run run)
@@ -53,7 +76,7 @@ static void open_eden(Run run)
 }
 
 /* Empty if it is time to collect. */
-static AllocationBuffer take_eden(size_t size_bytes, size_t wanted_lines)
+static Run take_eden(size_t size_bytes, size_t wanted_lines)
 {
     size_t least_lines = lines_for(size_bytes);
     Run run = {0};
@@ -66,7 +89,7 @@ static AllocationBuffer take_eden(size_t size_bytes, size_t wanted_lines)
     }
     open_eden(run);
     pthread_mutex_unlock(&allocation_lock);
-    return zeroed_buffer(run);
+    return run;
 }
 
 static void retire_buffer(Thread *t)
@@ -112,20 +135,24 @@ static size_t wanted_buffer_lines(const Thread *t, size_t size_bytes)
 {
     if (flags.CollectEvery || size_bytes >= LARGE_OBJECT_BYTES)
         return 0;
-    return MIN(LEAST_BUFFER_LINES + lines_for(t->allocated_bytes / 8), BLOCK_LINES);
+    return MIN(LEAST_BUFFER_LINES + lines_for(t->allocated_bytes / 8), RUN_LINES);
 }
 
-static bool replace_buffer(Thread *t, AllocationBuffer buffer)
+static bool replace_buffer(Thread *t, Run run, size_t size_bytes)
 {
     retire_buffer(t);
-    t->buffer = buffer;
-    t->allocated_bytes += room_bytes(&buffer);
-    return buffer.top != NULL;
+    if (!run.start)
+        return false;
+    t->buffer = (AllocationBuffer){run.start, run.is_zero ? run.end : run.start, run.end};
+    t->allocated_bytes += room_bytes(&t->buffer);
+    if (!run.is_zero)
+        extend_buffer(t, size_bytes);
+    return true;
 }
 
 bool allocator_refill(Thread *t, size_t size_bytes)
 {
-    return replace_buffer(t, take_eden(size_bytes, wanted_buffer_lines(t, size_bytes)));
+    return replace_buffer(t, take_eden(size_bytes, wanted_buffer_lines(t, size_bytes)), size_bytes);
 }
 
 bool allocator_refill_with_annex(Thread *t, size_t size_bytes)
@@ -133,7 +160,7 @@ bool allocator_refill_with_annex(Thread *t, size_t size_bytes)
     size_t lines = lines_for(size_bytes);
     Run run = lines <= sizing_allocatable_lines() ? space_take_with_annex(lines) : (Run){0};
     open_eden(run);
-    return replace_buffer(t, zeroed_buffer(run));
+    return replace_buffer(t, run, size_bytes);
 }
 
 /* Threads without a java.lang.Thread are spared, since the first of them boots the VM. */
@@ -163,8 +190,11 @@ static __attribute__((noinline)) void *allocate_slowly(Thread *t, size_t size_by
 {
     if (flags.CollectEvery)
         stress(t);
-    if (room_bytes(&t->buffer) > MOST_DISCARDED_BYTES) {
-        void *memory = take_eden(size_bytes, 0).top;
+    if (size_bytes < LARGE_OBJECT_BYTES && size_bytes <= run_room_bytes(&t->buffer)) {
+        if (size_bytes > room_bytes(&t->buffer))
+            extend_buffer(t, size_bytes);
+    } else if (run_room_bytes(&t->buffer) > MOST_DISCARDED_BYTES) {
+        void *memory = zeroed_buffer(take_eden(size_bytes, 0)).top;
         if (memory) {
             t->allocated_bytes += size_bytes;
             return memory;

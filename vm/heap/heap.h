@@ -8,6 +8,7 @@
  * come to object_new or array_new when the object does not fit. */
 typedef struct {
     char *top, *end;
+    char *run_end; /* from `end` to here the memory is the thread's too, but only its first word is zero yet */
 } AllocationBuffer;
 
 /* Reserves the heap and the card table, sized by the flags; exits with a message if they make no sense. */
