@@ -62,7 +62,7 @@ LirVar lower_memory(Lowering *l, Node *node)
     Node *stored = node_has(node, OP_WRITES) ? node->inputs[node->input_count - 1] : NULL;
     LirInsn access = lir_access(stored ? LIR_STORE : LIR_LOAD, address, heap_kind, node->order);
     /* Under a race, a value that is checked and then used must not be loaded again in between. */
-    if (!stored && node->order == ORDER_PLAIN && kind != KIND_FLOAT && kind != KIND_DOUBLE)
+    if (!stored && node->order == ORDER_PLAIN && kind != KIND_FLOAT && kind != KIND_DOUBLE && !node->flag)
         access.order = ORDER_ONCE;
     if (stored)
         access.c = stored_form(l, stored, kind);
@@ -74,7 +74,7 @@ LirVar lower_memory(Lowering *l, Node *node)
         access.c = stored_form(l, node->inputs[2], kind);
     }
     LirVar loaded = lir_compute(l, node->type == TYPE_REF ? LIR_I32 : lir_type(node->type), access);
-    if (stored && kind == KIND_REF && !node_is_constant(stored, 0))
+    if (stored && kind == KIND_REF && !node_is_constant(stored, 0) && !node->flag)
         mark_card(l, address);
     return node->type == TYPE_REF ? decode(l, loaded) : loaded;
 }

@@ -1,0 +1,135 @@
+#include "jit/passes/loops/preheader.h"
+
+#include "jit/passes/loops/copy.h"
+#include "vm/code/profile.h"
+#include "vm/link/dispatch.h"
+
+bool preheader_find(Preheader *p, Block *header)
+{
+    p->state = NULL;
+    return loop_find(&p->loop, p->scratch, p->graph, header) && p->loop.entry;
+}
+
+Node *preheader_emit(Preheader *p, IrOp op, Node *a, Node *b)
+{
+    return simplify_emit(p->s, p->loop.entry->last, op, a->type, a, b);
+}
+
+Node *preheader_add(Preheader *p, Node *a, int64_t number)
+{
+    return preheader_emit(p, IR_ADD, a, graph_constant(p->graph, a->type, number));
+}
+
+Node *preheader_convert(Preheader *p, IrType type, Node *integer)
+{
+    return integer->type == type ? integer : simplify_emit(p->s, p->loop.entry->last, IR_CONVERT, type, integer, NULL);
+}
+
+Node *preheader_compare(Preheader *p, Node *a, Condition condition, Node *b)
+{
+    return simplify_emit_compare(p->s, p->loop.entry->last, a, condition, b);
+}
+
+Node *preheader_compare_with(Preheader *p, Node *a, Condition condition, int64_t number)
+{
+    return preheader_compare(p, a, condition, graph_constant(p->graph, a->type, number));
+}
+
+Node *preheader_choose(Preheader *p, Node *a, Condition condition, Node *b)
+{
+    Node *select = node_new(p->graph, IR_SELECT, a->type, 3, (Node *[]){preheader_compare(p, a, condition, b), a, b});
+    node_insert_before(p->loop.entry->last, select);
+    return simplify_node(p->s, select);
+}
+
+static bool has_failed_at(const Node *state, Reason reason)
+{
+    const Method *method = state->method;
+    return method && profile_exists(method) &&
+           profile_cell(method, &method->code->insns[state->number])->marks & 1 << reason;
+}
+
+bool preheader_may_guard(Preheader *p, Reason reason)
+{
+    const Node *poll = loop_poll(&p->loop);
+    return p->graph->may_hoist_guards && poll && !has_failed_at(poll->state, reason);
+}
+
+void preheader_guard(Preheader *p, Reason reason, Node *test, bool is_nonzero)
+{
+    if (!p->state) {
+        Substitution on_entry = substitution_on_edge(p->scratch, p->graph, p->loop.entry, p->loop.header);
+        p->state = substitute(&on_entry, loop_poll(&p->loop)->state);
+    }
+    Node *guard = node_new(p->graph, IR_GUARD, TYPE_VOID, 1, &test);
+    guard->flag = is_nonzero;
+    guard->reason = reason;
+    guard->state = p->state;
+    guard->method = p->state->method;
+    guard->number = p->state->number;
+    node_insert_before(p->loop.entry->last, guard);
+    simplify_node(p->s, guard);
+}
+
+bool preheader_require(Preheader *p, Reason reason, Node *const *tests, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        Truth truth = simplify_truth(p->s, p->loop.entry, tests[i]);
+        if (truth == TRUTH_FALSE || (truth == TRUTH_UNKNOWN && !preheader_may_guard(p, reason)))
+            return false;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        if (simplify_truth(p->s, p->loop.entry, tests[i]) != TRUTH_TRUE)
+            preheader_guard(p, reason, tests[i], true);
+    return true;
+}
+
+static bool is_class(const Node *node)
+{
+    return node->op == IR_CLASS || node->op == IR_CLASS_OF || node->op == IR_COMPONENT;
+}
+
+/* The class that a reference is an instance of, at the entry; NULL if it may be null or anything. */
+static Class *class_at_entry(const Preheader *p, Node *reference)
+{
+    RefType type = simplify_type(p->s, p->loop.entry, reference);
+    return type.is_non_null ? type.klass : NULL;
+}
+
+static bool is_array_at_entry(const Preheader *p, Node *reference)
+{
+    const Class *c = class_at_entry(p, reference);
+    return c && class_is_array(c);
+}
+
+static bool element_exists_at_entry(const Preheader *p, const Node *load)
+{
+    Node *array = load->inputs[0], *length = simplify_find(p->s, p->loop.entry, IR_LENGTH, TYPE_I32, array);
+    return length && is_array_at_entry(p, array) && access_kind_of_elements(class_at_entry(p, array)) == load->kind &&
+           simplify_relation(p->s, p->loop.entry, load->inputs[1], CONDITION_BELOW, length) == TRUTH_TRUE;
+}
+
+/* Nodes do not record which guards they depend on. So one that could fault needs facts to show that it cannot. */
+bool preheader_can_run(const Preheader *p, const Node *node)
+{
+    Node *input = node->inputs[0];
+    switch (node->op) {
+    case IR_DIV:
+    case IR_REM:
+        return ir_type_is_float(node->type) || simplify_relation(p->s, p->loop.entry, node->inputs[1], CONDITION_NE,
+                                                                 graph_constant(p->graph, node->type, 0)) == TRUTH_TRUE;
+    case IR_CLASS_OF:
+    case IR_IDENTITY_HASH: return simplify_type(p->s, p->loop.entry, input).is_non_null;
+    case IR_LENGTH: return is_array_at_entry(p, input);
+    case IR_COMPONENT: return input->op == IR_CLASS_OF && is_array_at_entry(p, input->inputs[0]);
+    case IR_IS_SUBTYPE: return is_class(input) && is_class(node->inputs[1]);
+    case IR_MIRROR: return is_class(input);
+    case IR_LOAD_FIELD: {
+        Class *c = class_at_entry(p, input), *owner = node->field->owner;
+        return c &&
+               (node->field->access & ACC_STATIC ? node_object(input) == owner->mirror : class_is_subtype(c, owner));
+    }
+    case IR_LOAD_ELEMENT: return element_exists_at_entry(p, node);
+    default: return true;
+    }
+}

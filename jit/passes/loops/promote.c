@@ -1,0 +1,108 @@
+/* Carries a field or element that a loop both loads and stores in a phi. The stores stay, so memory is right at every
+ * exit; but no load waits for one, and a field that counts can become a recurrence. */
+#include "jit/passes/loops/preheader.h"
+#include "jit/passes/pass_list.h"
+
+enum { MAX_PLACES = 8 }; /* for each loop: registers are few */
+
+static bool is_element_access(const Node *access)
+{
+    return access->op == IR_LOAD_ELEMENT || access->op == IR_STORE_ELEMENT;
+}
+
+/* The attributes that a node does not use are zero. */
+static bool has_same_target(const Node *node, const Node *load)
+{
+    return access_is_tracked(node) && node->field == load->field && node->kind == load->kind;
+}
+
+static bool is_same_place(const Node *node, const Node *load)
+{
+    return has_same_target(node, load) && node_resolved(node->inputs[0]) == node_resolved(load->inputs[0]) &&
+           (!is_element_access(load) || node_resolved(node->inputs[1]) == node_resolved(load->inputs[1]));
+}
+
+static bool is_other_place(const Node *store, const Node *load)
+{
+    if (node_has(store, OP_ONLY_ELEMENTS))
+        return location_of(store) != location_of(load);
+    if (!has_same_target(store, load) ||
+        references_are_distinct(node_resolved(store->inputs[0]), node_resolved(load->inputs[0])))
+        return true;
+    return is_element_access(load) && node_resolved(store->inputs[1])->op == IR_CONSTANT &&
+           node_resolved(load->inputs[1])->op == IR_CONSTANT &&
+           node_resolved(store->inputs[1]) != node_resolved(load->inputs[1]);
+}
+
+static bool may_promote(const Preheader *p, Node *load)
+{
+    const Loop *loop = &p->loop;
+    if (!access_is_tracked(load) || node_has(load, OP_WRITES) || !bitset_has(loop->written, location_of(load)))
+        return false;
+    for (uint32_t i = 0; i < load->input_count; i++) {
+        load->inputs[i] = node_resolved(load->inputs[i]);
+        if (!loop_is_invariant(loop, load->inputs[i]))
+            return false;
+    }
+    VEC_EACH(block, loop->members)
+        FOR_NODES(node, *block)
+            if (node_has(node, OP_WRITES) && !is_same_place(node, load) && !is_other_place(node, load))
+                return false;
+    return preheader_can_run(p, load);
+}
+
+/* Every merge gets a phi; the `phis` pass removes the needless ones. */
+static void promote(Preheader *p, const Node *model)
+{
+    const Loop *loop = &p->loop;
+    Node **at_end = ARENA_NEW(p->scratch, Node *, p->graph->blocks.count), *load = node_clone(p->graph, model);
+    node_insert_before(loop->entry->last, at_end[loop->entry->id] = load);
+    VEC(Node *) phis = {0};
+    VEC_EACH(block, loop->members) {
+        Node *value = at_end[(*block)->predecessors.items[0]->id];
+        if ((*block)->predecessors.count > 1) {
+            value = node_new(p->graph, IR_PHI, load->type, (*block)->predecessors.count, NULL);
+            value->ref_type.klass = load->ref_type.klass;
+            node_prepend(*block, value);
+            VEC_PUSH(p->scratch, phis, value);
+        }
+        FOR_NODES(node, *block) {
+            if (is_same_place(node, load) && node_has(node, OP_WRITES))
+                value = value_as_stored(p->graph, node, node_resolved(node->inputs[node->input_count - 1]),
+                                        is_element_access(load) ? load->kind : load->field->kind);
+            else if (is_same_place(node, load))
+                node_replace(node, value);
+        }
+        at_end[(*block)->id] = value;
+    }
+    VEC_EACH(phi, phis)
+        for (uint32_t i = 0; i < (*phi)->input_count; i++)
+            (*phi)->inputs[i] = at_end[(*phi)->block->predecessors.items[i]->id];
+}
+
+static const Node *find_promotable(const Preheader *p)
+{
+    VEC_EACH(block, p->loop.members)
+        if (loop_always_runs(&p->loop, *block) || (*block)->frequency > p->loop.entry->frequency)
+            FOR_NODES(node, *block)
+                if (may_promote(p, node))
+                    return node;
+    return NULL;
+}
+
+void promote_run(Graph *graph)
+{
+    SCOPED_ARENA(scratch);
+    if (!loop_headers(&scratch, graph).count)
+        return;
+    Preheader p = {graph, simplify_graph(graph), .scratch = &scratch};
+    BlockList headers = loop_headers(&scratch, graph);
+    VEC_EACH(header, headers) {
+        if (!preheader_find(&p, *header) || p.loop.clobbers)
+            continue;
+        const Node *load;
+        for (uint32_t count = 0; count < MAX_PLACES && (load = find_promotable(&p)); count++)
+            promote(&p, load);
+    }
+    phis_run(graph);
+}

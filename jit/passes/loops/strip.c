@@ -1,0 +1,219 @@
+/* Takes the poll out of a loop where another poll serves, where the loop is short, or by strip-mining: a counted loop
+ * then runs a bounded strip of iterations at a time, and polls between strips.
+ *
+ *     outer:  strip_end = min(end, counter + span)
+ *     header: ... if (counter < strip_end) { ...; goto header }
+ *     check:  if (counter < end) { poll; goto outer }
+ *
+ * Guards before a loop take their state from its poll, so this is the last of the loop passes. */
+#include "jit/passes/loops/strip.h"
+
+#include <sys/param.h>
+
+#include "jit/passes/loops/copy.h"
+#include "jit/passes/pass_list.h"
+
+enum { NODES_BETWEEN_POLLS = 1 << 21, MIN_STRIP_TRIPS = 256 };
+/* A loop that averages fewer iterations than this is expected to stay within one strip. */
+enum { SHORT_TRIPS = 300 };
+
+static bool polls_anyway(const Loop *loop, const Node *own_poll)
+{
+    VEC_EACH(block, loop->members)
+        if (loop_always_runs(loop, *block))
+            FOR_NODES(node, *block)
+                if (node->op == IR_CALL || node->op == IR_CALL_VIRTUAL || (node->op == IR_POLL && node != own_poll))
+                    return true;
+    return false;
+}
+
+/* These may work through a whole array, and do not poll. */
+static bool may_take_long(const Node *node)
+{
+    return node->op == IR_CALL_LEAF || node->op == IR_COPY_ELEMENTS || node->op == IR_SCAN || node->op == IR_FILL;
+}
+
+static bool has_brief_iterations(const Loop *loop)
+{
+    VEC_EACH(block, loop->members)
+        FOR_NODES(node, *block)
+            if (may_take_long(node) &&
+                (loop_always_runs(loop, *block) || (*block)->frequency * 32 > loop_frequency(loop)))
+                return false;
+    return loop->is_innermost;
+}
+
+/* Whether an iteration that has got as far as the counter's test can start again. */
+static bool can_restart(const Loop *loop, const Counter *counter)
+{
+    VEC_EACH(block, loop->members)
+        FOR_NODES(node, *block)
+            if (!node_can_repeat(node) && !counter_has_passed(loop, counter, node))
+                return false;
+    return true;
+}
+
+/* If not, as in a do-while loop, the rest of the iteration is copied. That takes it to be one block. */
+static bool can_finish(const Loop *loop, const Counter *counter)
+{
+    const Block *block = counter->test->block;
+    if (counter->test->op == IR_BRANCH)
+        block = loop_staying_successor(loop, block);
+    return block->last->op == IR_GOTO && block->successors.items[0] == loop->header;
+}
+
+static Node *turn_into_branch(Graph *graph, Node *guard)
+{
+    Block *block = guard->block, *rest = block_new(graph), *exit = block_new(graph);
+    rest->frequency = block->frequency;
+    while (guard->next) {
+        Node *node = guard->next;
+        node_remove(node);
+        node_append(rest, node);
+    }
+    VEC_EACH(successor, block->successors)
+        block_replace_predecessor(graph, *successor, block, rest);
+    block->successors.count = 0;
+    block_connect(graph, block, guard->flag ? rest : exit);
+    block_connect(graph, block, guard->flag ? exit : rest);
+    node_remove(guard);
+    node_append(block, node_new(graph, IR_BRANCH, TYPE_VOID, 1, guard->inputs));
+    guard->op = IR_DEOPTIMIZE;
+    guard->input_count = 0;
+    guard->flag = false;
+    node_append(exit, guard);
+    graph_order_blocks(graph);
+    return block->last;
+}
+
+/* Makes `block`, whose first successor goes on with the loop, branch on whether the counter is short of `end`. */
+static void branch_on_counter(Graph *graph, Block *block, const Counter *counter, Node *value, Node *end)
+{
+    Node *test = node_new(graph, IR_COMPARE, TYPE_I32, 2, (Node *[]){value, end});
+    test->condition = counter->is_rising ? CONDITION_LT : CONDITION_GT;
+    node_remove(block->last);
+    node_append(block, test);
+    node_append(block, node_new(graph, IR_BRANCH, TYPE_VOID, 1, &test));
+}
+
+/* Returns the wide phi that the counter's branch now tests. */
+static Node *widen_counter(Preheader *p, const Counter *counter)
+{
+    Block *block = counter->test->block, **successors = block->successors.items;
+    Block *staying = loop_staying_successor(&p->loop, block);
+    successors[1] = successors[successors[0] == staying];
+    successors[0] = staying;
+    Node *wide = wide_phi(p, counter->first, counter->step);
+    branch_on_counter(p->graph, block, counter, wide, counter->end);
+    return wide;
+}
+
+/* Puts a loop around the loop, which goes back from `again` with the values that `next` has for the header's phis. */
+static void add_outer_header(Graph *graph, const Loop *loop, Block *again, Substitution *next)
+{
+    Block *outer = block_with_goto(graph, loop->entry->frequency + again->frequency);
+    FOR_PHIS(phi, loop->header) {
+        Node **first = loop_entry_input(loop, phi);
+        Node *outer_phi = node_new(graph, IR_PHI, phi->type, 2, (Node *[]){*first, substitute(next, phi)});
+        outer_phi->ref_type = phi->ref_type;
+        outer_phi->range = phi->range;
+        node_insert_before(outer->last, *first = outer_phi);
+    }
+    block_replace_predecessor(graph, loop->header, loop->entry, outer);
+    loop->entry->successors.count = 0;
+    block_connect(graph, loop->entry, outer);
+    block_connect(graph, again, outer);
+}
+
+static void mine(Preheader *p, const Counter *counter, Node *span)
+{
+    Graph *graph = p->graph;
+    const Loop *loop = &p->loop;
+    Block *tested = counter->test->block;
+    bool restarts = can_restart(loop, counter);
+    Node *wide = widen_counter(p, counter), *poll = loop_poll(loop);
+    Block *staying = tested->successors.items[0], *exit = tested->successors.items[1];
+    Block *check = block_with_goto(graph, loop->entry->frequency), *again = block_new(graph);
+    again->frequency = check->frequency / 16;
+
+    Substitution next = substitution_new(p->scratch, graph);
+    if (restarts) {
+        node_append(again, node_new(graph, IR_GOTO, TYPE_VOID, 0, NULL));
+    } else {
+        Substitution rest = substitution_new(p->scratch, graph);
+        copy_straight_code(&rest, staying, again);
+        FOR_PHIS(phi, loop->header)
+            next.nodes[phi->id] = substitute(&rest, phi->inputs[block_predecessor_index(loop->header, staying)]);
+    }
+    node_remove(poll);
+    poll->state = substitute(&next, poll->state);
+    node_insert_before(again->last, poll);
+    add_outer_header(graph, loop, again, &next);
+
+    tested->successors.items[1] = check;
+    VEC_PUSH(graph->arena, check->predecessors, tested);
+    block_connect(graph, check, again);
+    block_replace_predecessor(graph, exit, tested, check);
+    branch_on_counter(graph, check, counter, wide, counter->end);
+    graph_order_blocks(graph);
+
+    CHECK(preheader_find(p, loop->header));
+    Node *strip_end = preheader_emit(p, IR_ADD, *loop_entry_input(loop, wide), span);
+    tested->last->inputs[0]->inputs[1] =
+        preheader_choose(p, strip_end, counter->is_rising ? CONDITION_LT : CONDITION_GT, counter->end);
+}
+
+static bool require_short(Preheader *p, const Counter *counter, Node *span)
+{
+    Node *test = preheader_compare(p, counter_distance(p, counter), CONDITION_LE,
+                                   counter->is_rising ? span : preheader_emit(p, IR_NEG, span, NULL));
+    bool looks_short = counter->test->op == IR_BRANCH && loop_trips(&p->loop) < SHORT_TRIPS;
+    /* A loop that usually leaves by another way may have a far bound. */
+    looks_short &= p->loop.exit_count == 1 || counter->stays.bound == NULL || counter->stays.bound->op != IR_CONSTANT;
+    return (looks_short || node_is_constant(test, 1)) && preheader_require(p, REASON_TRIP_COUNT, &test, 1);
+}
+
+static bool remove_poll_by_counter(Preheader *p)
+{
+    const Loop *loop = &p->loop;
+    Counter counter;
+    if (!has_brief_iterations(loop) || loop_mostly_calls(loop) || !counter_find(loop, &counter) ||
+        !counter_measure(p, &counter))
+        return false;
+    int64_t trips = MAX(MIN(NODES_BETWEEN_POLLS / loop->size, MAX_UNPOLLED_TRIPS), MIN_STRIP_TRIPS);
+    Node *span = preheader_emit(p, IR_MUL, counter.step, graph_constant(p->graph, TYPE_I64, trips));
+    bool is_short = require_short(p, &counter, span);
+    if (!is_short && !can_restart(loop, &counter) && !can_finish(loop, &counter))
+        return false;
+    if (counter.test->op == IR_GUARD) {
+        counter.test = turn_into_branch(p->graph, counter.test);
+        CHECK(preheader_find(p, loop->header));
+    }
+    if (is_short) {
+        node_remove(loop_poll(loop));
+        widen_counter(p, &counter);
+    } else {
+        mine(p, &counter, span);
+    }
+    return true;
+}
+
+void strip_run(Graph *graph)
+{
+    SCOPED_ARENA(scratch);
+    if (!loop_headers(&scratch, graph).count)
+        return;
+    Preheader p = {graph, simplify_graph(graph), .scratch = &scratch};
+    BlockList headers = loop_headers(&scratch, graph);
+    VEC_EACH(header, headers) {
+        Node *poll = preheader_find(&p, *header) ? loop_poll(&p.loop) : NULL;
+        if (poll && polls_anyway(&p.loop, poll)) {
+            node_remove(poll);
+        } else if (poll && remove_poll_by_counter(&p)) {
+            widen_indices(&p);
+            if (loop_has_vector_shape(&p.loop))
+                loop_open_to_vectors(graph, &p.loop);
+        }
+    }
+    graph_apply_replacements(graph);
+}
