@@ -3,15 +3,20 @@
 #define KILN_PASS_LIST_H
 #include "jit/ir/simplify.h"
 
-#define FOR_EACH_PASS(X)                                                               \
-    X(phis)     /* replaces phis that have only one value, or that repeat another */   \
-    X(dead)     /* removes what no effect depends on, frame states counting as uses */ \
-    X(simplify) /* folds nodes, guards, branches and switches */                       \
-    X(cleanup)  /* merges, bypasses and threads blocks */                              \
-    X(loads)    /* reuses what earlier loads and stores have shown memory to hold */   \
-    X(escape)   /* replaces objects that do not escape by their fields */              \
-    X(expand)   /* lowers boxes and drops resume points; it cannot be disabled */      \
-    X(hoist)    /* moves invariant nodes and guards out of loops */
+#define FOR_EACH_PASS(X)                                                                           \
+    X(phis)     /* replaces phis that have only one value, or that repeat another */               \
+    X(dead)     /* removes what no effect depends on, frame states counting as uses */             \
+    X(simplify) /* folds nodes, guards, branches and switches */                                   \
+    X(cleanup)  /* merges, bypasses and threads blocks */                                          \
+    X(loads)    /* reuses what earlier loads and stores have shown memory to hold */               \
+    X(escape)   /* replaces objects that do not escape by their fields */                          \
+    X(expand)   /* lowers boxes and drops resume points; it cannot be disabled */                  \
+    X(unroll)   /* replaces a loop of a few iterations by copies of its body */                    \
+    X(invert)   /* tests before a loop whether its body will run */                                \
+    X(hoist)    /* moves invariant nodes and guards out of loops, and checks ranges before them */ \
+    X(promote)  /* carries what a loop loads and stores in a phi */                                \
+    X(unswitch) /* copies a loop for each outcome of an invariant test */                          \
+    X(strip)    /* takes polls out of loops, and shapes them for GCC */
 
 #define AS_PASS_DECLARATION(name) void name##_run(Graph *graph);
 FOR_EACH_PASS(AS_PASS_DECLARATION)

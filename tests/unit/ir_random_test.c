@@ -365,19 +365,22 @@ static int64_t compute(const Node *node, int64_t wide_a, int64_t wide_b)
     int32_t a = (int32_t)wide_a, b = (int32_t)wide_b;
     bool less = wide_a<wide_b, greater = wide_a> wide_b, below = (uint64_t)wide_a < (uint64_t)wide_b;
     bool holds[] = {false, !less && !greater, less || greater, less, !less, greater, !greater, below, !below};
+#define JAVA(operation, x, y) \
+    (node->type == TYPE_I64 ? long_##operation(x, y) : int_##operation((int32_t)x, (int32_t)y))
     switch (node->op) {
+    case IR_OPAQUE: return wide_a;
     case IR_CONVERT: return a;
-    case IR_ADD: return node->type == TYPE_I64 ? long_add(wide_a, wide_b) : int_add(a, b);
-    case IR_SUB: return int_sub(a, b);
-    case IR_NEG: return int_sub(0, a);
-    case IR_MUL: return int_mul(a, b);
-    case IR_DIV: return b ? int_div(a, b) : (fatal("a division has lost its guard"), 0);
+    case IR_ADD: return JAVA(add, wide_a, wide_b);
+    case IR_SUB: return JAVA(sub, wide_a, wide_b);
+    case IR_NEG: return JAVA(sub, 0, wide_a);
+    case IR_MUL: return JAVA(mul, wide_a, wide_b);
+    case IR_DIV: return wide_b ? JAVA(div, wide_a, wide_b) : (fatal("a division has lost its guard"), 0);
     case IR_REM: return b ? int_rem(a, b) : (fatal("a division has lost its guard"), 0);
-    case IR_AND: return a & b;
+    case IR_AND: return wide_a & wide_b;
     case IR_OR: return a | b;
     case IR_XOR: return a ^ b;
     case IR_SHL: return int_shl(a, b);
-    case IR_SHR: return int_shr(a, b);
+    case IR_SHR: return JAVA(shr, wide_a, wide_b);
     case IR_USHR: return int_ushr(a, b);
     case IR_NARROW: return cut(node->kind, a);
     case IR_COMPARE: return holds[node->condition];
@@ -410,7 +413,8 @@ static Machine run(const Graph *graph, const int32_t *arguments)
         Cell *cell = a ? (Cell *)a : argument; /* only nodes that take an object use it */
         if (node->op == IR_RETURN || node->op == IR_DEOPTIMIZE || (node->op == IR_GUARD && !!a != node->flag)) {
             m.trace = trace_if_leaving(&m, node);
-            m.failed_hoisted_guard = node->reason == REASON_HOISTED;
+            m.failed_hoisted_guard =
+                node->reason == REASON_HOISTED || node->reason == REASON_PREDICTED || node->reason == REASON_TRIP_COUNT;
             return m;
         }
         if (node_is_allocation(node))
