@@ -142,8 +142,6 @@ void emit_load(Emitter *e, const LirInsn *insn)
         define_now(e, insn->result, extended(e, insn, load_atomically(e, insn)));
     else if (is_plain)
         define(e, insn->result, extended(e, insn, load_plainly(e, insn)));
-    else if (e->uses_alias_classes) /* to GCC an atomic load may write anything, which would undo the classes */
-        define(e, insn->result, opaque(e, extended(e, insn, load_plainly(e, insn))));
     else /* better code than through `opaque`, which hides that the upper bits are zero */
         define(e, insn->result, extended(e, insn, load_atomically(e, insn)));
 }

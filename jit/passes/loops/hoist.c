@@ -99,6 +99,7 @@ static void hoist_from_loop(Hoist *h)
         Control control = h->is_done[(*block)->id] ? (Control){0} : control_of(loop, *block);
         if (control.is_frequent)
             hoist_from_block(h, *block, control);
+        counters_meet(&h->p, *block);
         h->is_done[(*block)->id] = true;
     }
     /* Beside a call, a check costs too little to be worth more code. */

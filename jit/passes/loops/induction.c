@@ -200,3 +200,40 @@ Node *counter_distance(Preheader *p, const Counter *c)
 {
     return c->is_rising ? preheader_emit(p, IR_SUB, c->end, c->first) : preheader_emit(p, IR_SUB, c->first, c->end);
 }
+
+Node *counter_passes_if_any(Preheader *p, const Counter *c)
+{
+    Node *size = c->is_rising ? c->step : preheader_emit(p, IR_NEG, c->step, NULL);
+    return preheader_emit(p, IR_DIV, preheader_emit(p, IR_ADD, counter_distance(p, c), preheader_add(p, size, -1)),
+                          size);
+}
+
+Node *counter_passes(Preheader *p, const Counter *c)
+{
+    return preheader_choose(p, counter_passes_if_any(p, c), CONDITION_GT, graph_constant(p->graph, TYPE_I64, 0));
+}
+
+void counters_meet(Preheader *p, Block *block)
+{
+    const Loop *loop = &p->loop;
+    const Block *staying = loop_staying_successor(loop, block);
+    const Node *test = staying ? input_of(block->last, 0) : NULL;
+    if (!test || test->op != IR_COMPARE || test->inputs[0]->type != TYPE_I32 || !loop_always_runs(loop, block))
+        return;
+    bool stays_if_true = staying == block->successors.items[0];
+    Condition condition = stays_if_true ? test->condition : negations[test->condition];
+    Node *low = input_of(test, condition == CONDITION_GT), *high = input_of(test, condition != CONDITION_GT);
+    if ((condition != CONDITION_LT && condition != CONDITION_GT) || !is_recurrence(loop, low) ||
+        !is_recurrence(loop, high))
+        return;
+    Recurrence rising = recurrence_of(p, low), falling = recurrence_of(p, high);
+    if (!node_is_constant(rising.stride, 1) || !node_is_constant(falling.stride, -1))
+        return;
+    Node *sum = preheader_emit(p, IR_ADD, preheader_convert(p, TYPE_I64, rising.first),
+                               preheader_convert(p, TYPE_I64, falling.first));
+    Node *middle = preheader_emit(p, IR_SHR, preheader_add(p, sum, 1), graph_constant(p->graph, TYPE_I32, 1));
+    Node *bounded =
+        node_new(p->graph, IR_COMPARE, TYPE_I32, 2, (Node *[]){low, preheader_convert(p, TYPE_I32, middle)});
+    bounded->condition = stays_if_true ? CONDITION_LT : CONDITION_GE;
+    node_insert_before(block->last, block->last->inputs[0] = bounded);
+}

@@ -35,6 +35,11 @@ bool counter_find(const Loop *loop, Counter *counter);
 bool counter_measure(Preheader *p, Counter *counter); /* adds any guards that it takes to rule out wrapping */
 bool counter_has_passed(const Loop *loop, const Counter *counter, const Node *node); /* in the node's iteration */
 Node *counter_distance(Preheader *p, const Counter *counter); /* from `first` to `end`; not positive if it is there */
+Node *counter_passes(Preheader *p, const Counter *counter);   /* how often its test passes */
+Node *counter_passes_if_any(Preheader *p, const Counter *counter); /* cheaper, but may be negative for none */
+
+/* If the block ends the loop once a rising and a falling int meet, it then compares the first with where they will. */
+void counters_meet(Preheader *p, Block *block);
 
 /* The values of a long counter stay below this in size, which leaves room to compute with them. */
 #define COUNTER_LIMIT (INT64_C(1) << 61)

@@ -43,14 +43,6 @@ static bool are_alike(const Check *a, const Check *b)
            a->bounded.condition == b->bounded.condition && a->is_after_test == b->is_after_test;
 }
 
-/* How often the counter's test passes. If that is never, the result may be negative. */
-static Node *count_passes(Preheader *p, const Counter *c)
-{
-    Node *size = c->is_rising ? c->step : preheader_emit(p, IR_NEG, c->step, NULL);
-    return preheader_emit(p, IR_DIV, preheader_emit(p, IR_ADD, counter_distance(p, c), preheader_add(p, size, -1)),
-                          size);
-}
-
 /* The value on the last iteration that makes the check. */
 static Node *last_value(Preheader *p, const Counter *c, const Check *check, Recurrence wide)
 {
@@ -61,10 +53,7 @@ static Node *last_value(Preheader *p, const Counter *c, const Check *check, Recu
         Node *shift = preheader_emit(p, IR_SUB, wide.first, c->first);
         return preheader_add(p, preheader_emit(p, IR_ADD, c->end, shift), c->is_rising ? -1 : 1);
     }
-    Node *passes = count_passes(p, c);
-    Node *last = check->is_after_test
-                     ? preheader_add(p, passes, -1)
-                     : preheader_choose(p, passes, CONDITION_GT, graph_constant(p->graph, TYPE_I64, 0));
+    Node *last = check->is_after_test ? preheader_add(p, counter_passes_if_any(p, c), -1) : counter_passes(p, c);
     return preheader_emit(p, IR_ADD, wide.first, preheader_emit(p, IR_MUL, last, wide.stride));
 }
 

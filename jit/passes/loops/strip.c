@@ -13,7 +13,7 @@
 #include "jit/passes/loops/copy.h"
 #include "jit/passes/pass_list.h"
 
-enum { NODES_BETWEEN_POLLS = 1 << 21, MIN_STRIP_TRIPS = 256 };
+enum { NODES_BETWEEN_POLLS = 1 << 21, MIN_STRIP_TRIPS = 256, MAX_STRIP_TRIPS = 1 << 16 };
 /* A loop that averages fewer iterations than this is expected to stay within one strip. */
 enum { SHORT_TRIPS = 300 };
 
@@ -86,28 +86,6 @@ static Node *turn_into_branch(Graph *graph, Node *guard)
     return block->last;
 }
 
-/* Makes `block`, whose first successor goes on with the loop, branch on whether the counter is short of `end`. */
-static void branch_on_counter(Graph *graph, Block *block, const Counter *counter, Node *value, Node *end)
-{
-    Node *test = node_new(graph, IR_COMPARE, TYPE_I32, 2, (Node *[]){value, end});
-    test->condition = counter->is_rising ? CONDITION_LT : CONDITION_GT;
-    node_remove(block->last);
-    node_append(block, test);
-    node_append(block, node_new(graph, IR_BRANCH, TYPE_VOID, 1, &test));
-}
-
-/* Returns the wide phi that the counter's branch now tests. */
-static Node *widen_counter(Preheader *p, const Counter *counter)
-{
-    Block *block = counter->test->block, **successors = block->successors.items;
-    Block *staying = loop_staying_successor(&p->loop, block);
-    successors[1] = successors[successors[0] == staying];
-    successors[0] = staying;
-    Node *wide = wide_phi(p, counter->first, counter->step);
-    branch_on_counter(p->graph, block, counter, wide, counter->end);
-    return wide;
-}
-
 /* Puts a loop around the loop, which goes back from `again` with the values that `next` has for the header's phis. */
 static void add_outer_header(Graph *graph, const Loop *loop, Block *again, Substitution *next)
 {
@@ -125,13 +103,14 @@ static void add_outer_header(Graph *graph, const Loop *loop, Block *again, Subst
     block_connect(graph, again, outer);
 }
 
-static void mine(Preheader *p, const Counter *counter, Node *span)
+/* Afterwards the preheader and the counter are those of the inner loop. */
+static void mine(Preheader *p, Counter *counter, Node *wide, Node *span)
 {
     Graph *graph = p->graph;
     const Loop *loop = &p->loop;
     Block *tested = counter->test->block;
     bool restarts = can_restart(loop, counter);
-    Node *wide = widen_counter(p, counter), *poll = loop_poll(loop);
+    Node *poll = loop_poll(loop);
     Block *staying = tested->successors.items[0], *exit = tested->successors.items[1];
     Block *check = block_with_goto(graph, loop->entry->frequency), *again = block_new(graph);
     again->frequency = check->frequency / 16;
@@ -154,13 +133,14 @@ static void mine(Preheader *p, const Counter *counter, Node *span)
     VEC_PUSH(graph->arena, check->predecessors, tested);
     block_connect(graph, check, again);
     block_replace_predecessor(graph, exit, tested, check);
-    branch_on_counter(graph, check, counter, wide, counter->end);
+    branch_on_counter(graph, check, counter, wide);
     graph_order_blocks(graph);
 
     CHECK(preheader_find(p, loop->header));
-    Node *strip_end = preheader_emit(p, IR_ADD, *loop_entry_input(loop, wide), span);
-    tested->last->inputs[0]->inputs[1] =
-        preheader_choose(p, strip_end, counter->is_rising ? CONDITION_LT : CONDITION_GT, counter->end);
+    counter->first = *loop_entry_input(loop, wide);
+    counter->end = counter->test->inputs[0]->inputs[1] =
+        preheader_choose(p, preheader_emit(p, IR_ADD, counter->first, span),
+                         counter->is_rising ? CONDITION_LT : CONDITION_GT, counter->end);
 }
 
 static bool require_short(Preheader *p, const Counter *counter, Node *span)
@@ -173,29 +153,40 @@ static bool require_short(Preheader *p, const Counter *counter, Node *span)
     return (looks_short || node_is_constant(test, 1)) && preheader_require(p, REASON_TRIP_COUNT, &test, 1);
 }
 
-static bool remove_poll_by_counter(Preheader *p)
+static void reshape(Preheader *p, Counter *counter, Node *span, bool is_short)
+{
+    bool has_vector_shape = loop_has_vector_shape(&p->loop);
+    Node *wide = widen_counter(p, counter);
+    widen_indices(p, counter, wide);
+    /* In a vector, an int that counts is cheaper than the lower halves of longs. */
+    Followers followers = has_vector_shape ? (Followers){0} : followers_find(p, counter, wide);
+    if (is_short)
+        node_remove(loop_poll(&p->loop));
+    else
+        mine(p, counter, wide, span);
+    followers_replace(p->graph, followers, wide);
+    if (has_vector_shape)
+        loop_open_to_vectors(p, counter);
+    graph_apply_replacements(p->graph);
+}
+
+static void remove_poll_by_counter(Preheader *p)
 {
     const Loop *loop = &p->loop;
     Counter counter;
     if (!has_brief_iterations(loop) || loop_mostly_calls(loop) || !counter_find(loop, &counter) ||
         !counter_measure(p, &counter))
-        return false;
-    int64_t trips = MAX(MIN(NODES_BETWEEN_POLLS / loop->size, MAX_UNPOLLED_TRIPS), MIN_STRIP_TRIPS);
+        return;
+    int64_t trips = MAX(MIN(NODES_BETWEEN_POLLS / loop->size, MAX_STRIP_TRIPS), MIN_STRIP_TRIPS);
     Node *span = preheader_emit(p, IR_MUL, counter.step, graph_constant(p->graph, TYPE_I64, trips));
     bool is_short = require_short(p, &counter, span);
     if (!is_short && !can_restart(loop, &counter) && !can_finish(loop, &counter))
-        return false;
+        return;
     if (counter.test->op == IR_GUARD) {
         counter.test = turn_into_branch(p->graph, counter.test);
         CHECK(preheader_find(p, loop->header));
     }
-    if (is_short) {
-        node_remove(loop_poll(loop));
-        widen_counter(p, &counter);
-    } else {
-        mine(p, &counter, span);
-    }
-    return true;
+    reshape(p, &counter, span, is_short);
 }
 
 void strip_run(Graph *graph)
@@ -207,13 +198,9 @@ void strip_run(Graph *graph)
     BlockList headers = loop_headers(&scratch, graph);
     VEC_EACH(header, headers) {
         Node *poll = preheader_find(&p, *header) ? loop_poll(&p.loop) : NULL;
-        if (poll && polls_anyway(&p.loop, poll)) {
+        if (poll && polls_anyway(&p.loop, poll))
             node_remove(poll);
-        } else if (poll && remove_poll_by_counter(&p)) {
-            widen_indices(&p);
-            if (loop_has_vector_shape(&p.loop))
-                loop_open_to_vectors(graph, &p.loop);
-        }
+        else if (poll)
+            remove_poll_by_counter(&p);
     }
-    graph_apply_replacements(graph);
 }

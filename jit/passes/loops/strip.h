@@ -3,14 +3,21 @@
 #define KILN_STRIP_H
 #include "jit/passes/loops/induction.h"
 
-/* A loop with no poll goes round at most this many times. */
-enum { MAX_UNPOLLED_TRIPS = 1 << 16 };
+/* A phi that keeps in step with the counter, and by how much it is ahead. */
+typedef struct {
+    Node *phi, *lead;
+} Follower;
+typedef VEC(Follower) Followers;
 
-/* widen.c. These take a counted loop with no poll. */
-Node *wide_phi(Preheader *p, Node *first, Node *stride); /* an i64 recurrence in the header */
-void widen_indices(Preheader *p);
+/* widen.c. The counter's test is a branch. */
+Node *widen_counter(Preheader *p, Counter *counter); /* returns the i64 phi that it now tests; stays on successor 0 */
+void widen_indices(Preheader *p, const Counter *counter, Node *wide);
+Followers followers_find(Preheader *p, const Counter *counter, const Node *wide);
+void followers_replace(Graph *graph, Followers followers, Node *wide);
+/* Ends the block with a branch on whether `wide` is short of the counter's end. */
+Node *branch_on_counter(Graph *graph, Block *block, const Counter *counter, Node *wide);
 
 /* vector_shape.c */
-bool loop_has_vector_shape(const Loop *loop);
-void loop_open_to_vectors(Graph *graph, const Loop *loop); /* which has that shape */
+bool loop_has_vector_shape(const Loop *loop);                    /* but for its poll */
+void loop_open_to_vectors(Preheader *p, const Counter *counter); /* it has that shape, and no poll */
 #endif

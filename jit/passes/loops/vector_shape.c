@@ -24,6 +24,7 @@ static bool fits_vector_shape(const Loop *loop, const Node *node)
 {
     switch (node->op) {
     case IR_PHI: return node->type != TYPE_REF;
+    case IR_POLL:
     case IR_GOTO: return true;
     case IR_BRANCH: return !ties_data_to_index(loop, node_resolved(node->inputs[0]));
     case IR_LOAD_ELEMENT:
@@ -50,25 +51,29 @@ bool loop_has_vector_shape(const Loop *loop)
     return true;
 }
 
-static void hide_results(const Loop *loop, Block *exit)
+/* Also computes the last value of each recurrence in advance, as GCC would keep a vector for it. */
+static void close_exit(Preheader *p, const Counter *counter, Block *exit)
 {
     FOR_PHIS(phi, exit) {
-        if (ir_type_is_integer(phi->type) && is_data(loop, phi->inputs[0]))
+        Node *value = phi->inputs[0];
+        if (ir_type_is_integer(phi->type) && is_data(&p->loop, value)) {
             phi->op = IR_OPAQUE;
-        else
-            node_replace(phi, phi->inputs[0]);
+            continue;
+        }
+        if (is_recurrence(&p->loop, value) && counter->step->op == IR_CONSTANT) {
+            Recurrence r = recurrence_of(p, value);
+            Node *passes = preheader_convert(p, value->type, counter_passes(p, counter));
+            value = preheader_emit(p, IR_ADD, r.first, preheader_emit(p, IR_MUL, passes, r.stride));
+        }
+        node_replace(phi, value);
     }
 }
 
-void loop_open_to_vectors(Graph *graph, const Loop *loop)
+void loop_open_to_vectors(Preheader *p, const Counter *counter)
 {
-    loop_close(graph, loop);
-    VEC_EACH(block, loop->members) {
+    loop_close(p->graph, &p->loop);
+    close_exit(p, counter, counter->test->block->successors.items[1]);
+    VEC_EACH(block, p->loop.members)
         FOR_NODES(node, *block)
             node->flag |= node->op == IR_LOAD_ELEMENT;
-        VEC_EACH(successor, (*block)->successors)
-            if (!loop_has(loop, *successor))
-                hide_results(loop, *successor);
-    }
-    graph_apply_replacements(graph);
 }

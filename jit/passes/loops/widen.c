@@ -1,63 +1,123 @@
-/* Gives the indices that are recurrences 64 bits. An int may wrap, so GCC cannot tell that its addresses are affine.
+/* Gives the counter, and the indices that are recurrences, 64 bits. An int may wrap, so GCC cannot tell that addresses
+ * made from one are affine.
  *
  * An index matters only where it is in range, and the wide one equals it modulo 2^32. So the two are equal if the wide
- * one lies in [-2^31, 2^32). It starts in [-2^30, 3 * 2^30), and either cannot move by 2^30 before the loop ends, or
- * was in range one iteration ago. */
+ * one lies in [-2^31, 2^32). That holds at the start. It then holds if the index was in range one iteration ago, or if
+ * it cannot move far before the loop ends. */
 #include "jit/passes/loops/strip.h"
 
-enum { MARGIN = 1 << 30, MAX_STRIDE = MARGIN / 2 / MAX_UNPOLLED_TRIPS };
+enum { MARGIN = 1 << 29 };
 
-static Node *emit_before(Graph *graph, Node *position, IrOp op, Node *a, Node *b)
+static Node *emit_before(Graph *graph, Node *position, IrOp op, IrType type, Node *a, Node *b)
 {
-    Node *node = node_new(graph, op, TYPE_I64, 2, (Node *[]){a, b});
+    if (op == IR_ADD && node_is_constant(b, 0))
+        return a;
+    Node *node = node_new(graph, op, type, b ? 2 : 1, (Node *[]){a, b});
     node_insert_before(position, node);
     return node;
 }
 
-Node *wide_phi(Preheader *p, Node *first, Node *stride)
+static Node *wide_phi(Preheader *p, Node *first, Node *stride)
 {
     const Loop *loop = &p->loop;
-    FOR_PHIS(phi, loop->header) {
-        if (phi->type != TYPE_I64 || node_resolved(*loop_entry_input(loop, phi)) != first || !is_recurrence(loop, phi))
-            continue;
-        if (recurrence_of(p, phi).stride == stride)
+    FOR_PHIS(phi, loop->header)
+        if (node_resolved(*loop_entry_input(loop, phi)) == first && is_recurrence(loop, phi) &&
+            recurrence_of(p, phi).stride == stride)
             return phi;
-    }
     Node *phi = node_new(p->graph, IR_PHI, TYPE_I64, loop->header->predecessors.count, NULL);
     node_prepend(loop->header, phi);
-    Node *next = emit_before(p->graph, loop->latch->last, IR_ADD, phi, stride);
+    Node *next = emit_before(p->graph, loop->latch->last, IR_ADD, TYPE_I64, phi, stride);
     for (uint32_t i = 0; i < phi->input_count; i++)
         phi->inputs[i] = loop->header->predecessors.items[i] == loop->entry ? first : next;
     return phi;
 }
 
-static Node *wide_start(Preheader *p, Node *first)
+Node *branch_on_counter(Graph *graph, Block *block, const Counter *counter, Node *wide)
 {
-    if (simplify_range(p->s, p->loop.entry, first).min >= -MARGIN)
-        return preheader_convert(p, TYPE_I64, first);
-    Node *raised = preheader_convert(p, TYPE_I64, preheader_add(p, first, MARGIN));
-    return preheader_add(p, preheader_emit(p, IR_AND, raised, graph_constant(p->graph, TYPE_I64, UINT32_MAX)), -MARGIN);
+    Node *test = emit_before(graph, block->last, IR_COMPARE, TYPE_I32, wide, counter->end);
+    test->condition = counter->is_rising ? CONDITION_LT : CONDITION_GT;
+    node_remove(block->last);
+    node_append(block, node_new(graph, IR_BRANCH, TYPE_VOID, 1, &test));
+    return block->last;
 }
 
-static void widen_index(Preheader *p, Node *access)
+Node *widen_counter(Preheader *p, Counter *counter)
+{
+    Block *block = counter->test->block, **successors = block->successors.items;
+    Block *staying = loop_staying_successor(&p->loop, block);
+    successors[1] = successors[successors[0] == staying];
+    successors[0] = staying;
+    Node *wide = wide_phi(p, counter->first, counter->step);
+    counter->test = branch_on_counter(p->graph, block, counter, wide);
+    return wide;
+}
+
+/* Whether the wide form of base + offset is right wherever the access uses it. */
+static bool require_exact(Preheader *p, const Counter *counter, const Node *access, Recurrence base, int64_t offset)
+{
+    bool is_counter = base.first == counter->first && base.stride == counter->step;
+    bool cannot_wrap = loop_always_runs(&p->loop, access->block) ||
+                       (is_counter && counter->stays.value->type == TYPE_I32 && counter->is_rising);
+    Node *tests[2];
+    uint32_t count = 0;
+    if (offset < 0 || !cannot_wrap)
+        tests[count++] = preheader_compare_with(p, base.first, CONDITION_GE, -MARGIN);
+    if (!cannot_wrap) {
+        if (base.stride->op != IR_CONSTANT || !base.stride->number)
+            return false;
+        int64_t most_trips = MARGIN / (base.stride->number < 0 ? -base.stride->number : base.stride->number);
+        tests[count++] = preheader_compare_with(p, counter_distance(p, counter), CONDITION_LE, most_trips);
+    }
+    return preheader_require(p, REASON_PREDICTED, tests, count);
+}
+
+static void widen_index(Preheader *p, const Counter *counter, Node *wide, Node *access)
 {
     int64_t offset;
     Node *base = without_offset(access->inputs[1], &offset);
     if (!is_recurrence(&p->loop, base))
         return;
     Recurrence r = recurrence_of(p, base);
-    bool stays_near = r.stride->op == IR_CONSTANT && r.stride->number >= -MAX_STRIDE && r.stride->number <= MAX_STRIDE;
-    if (!stays_near && !loop_always_runs(&p->loop, access->block))
+    r = (Recurrence){preheader_convert(p, TYPE_I64, r.first), preheader_convert(p, TYPE_I64, r.stride)};
+    if (!require_exact(p, counter, access, r, offset))
         return;
-    Node *first = wide_start(p, r.first), *wide = wide_phi(p, first, preheader_convert(p, TYPE_I64, r.stride));
+    Node *index = r.stride == counter->step ? emit_before(p->graph, access, IR_ADD, TYPE_I64, wide,
+                                                          preheader_emit(p, IR_SUB, r.first, counter->first))
+                                            : wide_phi(p, r.first, r.stride);
     access->inputs[1] =
-        offset ? emit_before(p->graph, access, IR_ADD, wide, graph_constant(p->graph, TYPE_I64, offset)) : wide;
+        emit_before(p->graph, access, IR_ADD, TYPE_I64, index, graph_constant(p->graph, TYPE_I64, offset));
 }
 
-void widen_indices(Preheader *p)
+void widen_indices(Preheader *p, const Counter *counter, Node *wide)
 {
     VEC_EACH(block, p->loop.members)
         FOR_NODES(node, *block)
             if (node->op == IR_LOAD_ELEMENT || node->op == IR_STORE_ELEMENT)
-                widen_index(p, node);
+                widen_index(p, counter, wide, node);
+}
+
+Followers followers_find(Preheader *p, const Counter *counter, const Node *wide)
+{
+    Followers followers = {0};
+    FOR_PHIS(phi, p->loop.header) {
+        if (phi == wide || !is_recurrence(&p->loop, phi))
+            continue;
+        Recurrence r = recurrence_of(p, phi);
+        if (preheader_convert(p, TYPE_I64, r.stride) == counter->step)
+            VEC_PUSH(
+                p->scratch, followers,
+                (Follower){phi, preheader_emit(p, IR_SUB, r.first, preheader_convert(p, phi->type, counter->first))});
+    }
+    return followers;
+}
+
+void followers_replace(Graph *graph, Followers followers, Node *wide)
+{
+    VEC_EACH(follower, followers) {
+        Node *position = wide, *phi = follower->phi;
+        while (position->op == IR_PHI)
+            position = position->next;
+        Node *value = phi->type == TYPE_I64 ? wide : emit_before(graph, position, IR_CONVERT, TYPE_I32, wide, NULL);
+        node_replace(phi, emit_before(graph, position, IR_ADD, phi->type, value, follower->lead));
+    }
 }
