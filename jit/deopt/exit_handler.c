@@ -5,6 +5,7 @@
 #include "vm/exception/exception.h"
 #include "vm/flags/flags.h"
 #include "vm/interp/low.h"
+#include "vm/thread/monitor.h"
 #include "vm/thread/safepoint.h"
 
 enum { RESUME = 0 };
@@ -124,11 +125,16 @@ uintptr_t handle_exit(Thread *t, const ExitContext *context)
                  tables->positions.items[info->first_frame],
                  tables->frames.items[info->first_frame].insn_index};
 
+    const Value *locks = &operands[info->operand_count - 2 * info->lock_count];
+    for (const Value *lock = locks; lock < operands + info->operand_count; lock += 2)
+        monitor_push_entry(t, lock[0].ref, lock[1].i);
     t->stack.anchor.native_frame = stub;
     uintptr_t outcome = info->kind == EXIT_GUARD      ? handle_guard(&exit)
                         : info->kind == EXIT_ALLOCATE ? handle_allocation(&exit)
                                                       : handle_poll(&exit);
     t->stack.anchor.native_frame = NULL;
+    if (outcome == RESUME)
+        t->stack.locks_top -= info->lock_count;
     return outcome;
 }
 

@@ -37,6 +37,7 @@ typedef struct {
 typedef struct {
     uint32_t first_frame, first_object, first_value;
     uint16_t frame_count, object_count, operand_count;
+    uint8_t lock_count; /* the last operands are an object and a byte for each deferred lock (jit/lower/locks.h) */
     ExitKind kind;
     bool has_handler; /* in any of its frames */
 } ExitInfo;

@@ -26,6 +26,8 @@ enum { MAX_HELPER_DIMENSIONS = 3 };
     X(SELECT, select_quietly)                   \
     X(LOCK_NEW, monitor_enter) /* unshared */   \
     X(WAKE_HEIRS, monitor_wake_heirs)           \
+    X(PUSH_LOCK, monitor_push_entry)            \
+    X(PULL_LOCK, monitor_pull_entry)            \
     X(IS_SUBTYPE, is_subtype)                   \
     X(IDENTITY_HASH, object_identity_hash)      \
     X(ARRAY_COPY, copy_quietly)                 \

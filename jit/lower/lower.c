@@ -1,5 +1,5 @@
 /* Lowers the graph's blocks, edges and phis, and hands each other node to its part. */
-#include "jit/lower/lowering.h"
+#include "jit/lower/locks.h"
 #include "vm/thread/thread.h"
 
 /* An edge that is taken this many times more often than the other gets a hint. */
@@ -153,7 +153,7 @@ static LirVar lower_node(Lowering *l, Node *node)
         return lir_op(l, LIR_SUB, LIR_I64, lir_op(l, LIR_MOVE, LIR_I64, lir_variable(l, LIR_PTR, VARIABLE_FRAME, 0), 0),
                       loaded);
     case IR_MONITOR_ENTER:
-    case IR_MONITOR_EXIT:
+    case IR_MONITOR_EXIT: lower_locking(l, node); return 0;
     case IR_CALL:
     case IR_CALL_VIRTUAL:
     case IR_CALL_RUNTIME:
@@ -187,13 +187,14 @@ bool lower(const Compilation *c, Lowered *lowered, ExitTables *tables)
     const Graph *graph = c->graph;
     Lowering *l = &(Lowering){.c = c, .arena = c->arena, .tables = tables, .label_count = graph->blocks.count};
     l->vars = ARENA_NEW(c->arena, LirVar, graph->node_count);
-    l->guard_labels = ARENA_NEW(c->arena, uint32_t, graph->node_count);
+    l->guard_exit_numbers = ARENA_NEW(c->arena, uint32_t, graph->node_count);
     l->constant_slots = ARENA_NEW(c->arena, uint32_t, graph->node_count);
     l->listed = arena_alloc(c->arena, graph->node_count * sizeof *l->listed);
     lir_variable(l, LIR_VOID, VARIABLE_LOCAL, 0); /* number 0, which stands for none */
     l->thread = lir_variable(l, LIR_PTR, VARIABLE_THREAD, 0);
     l->failed_guard = lir_local(l, LIR_I32);
     find_array_bases(l);
+    pair_locks(l);
 
     bool *has_value = ARENA_NEW(c->arena, bool, graph->node_count), calls_java = false;
     FOR_BLOCKS(block, graph) {
@@ -204,6 +205,7 @@ bool lower(const Compilation *c, Lowered *lowered, ExitTables *tables)
     }
     FOR_BLOCKS(block, graph) {
         l->block = block;
+        l->held = locks_held_on_entry(l, block);
         lir_label(l, block->id);
         FOR_NODES(node, block) {
             /* A frame that calls no Java code fits in the stack's reserve. */
@@ -211,6 +213,7 @@ bool lower(const Compilation *c, Lowered *lowered, ExitTables *tables)
                                (node->op == IR_GUARD && node->reason == REASON_STACK && !calls_java);
             if (!is_needless)
                 l->vars[node->id] = lower_node(l, node);
+            l->held = l->locks[node->id];
         }
     }
     lower_guard_exits(l);

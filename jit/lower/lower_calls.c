@@ -1,15 +1,8 @@
 /* Lowers calls, and tier 3's counting and profiling. */
 #include "jit/lower/layout.h"
+#include "jit/lower/locks.h"
 #include "vm/code/profile.h"
 #include "vm/thread/thread.h"
-
-#define LEAST_INLINE_FREQUENCY 0.02F
-
-/* A quick path saves a few nanoseconds and costs GCC several blocks. */
-static bool is_worth_inline_code(const Lowering *l)
-{
-    return l->c->tier == 4 && l->block->frequency >= LEAST_INLINE_FREQUENCY;
-}
 
 static LirVar register_entry(Lowering *l, LirVar method)
 {
@@ -45,7 +38,7 @@ static LirVar call_target(Lowering *l, const Node *node, LirVar receiver, LirVar
     if (node->op == IR_CALL)
         return register_entry(l, *method);
     bool is_in_table = node->method->vtable_index != NO_VTABLE_INDEX;
-    if (!is_in_table && !is_worth_inline_code(l))
+    if (!is_in_table && !is_worth_inline_code(l, l->block))
         return lir_low_address(l, LIR_PTR, op_call_out_interface);
     LirVar klass = lir_load(l, LIR_I32, header_field(receiver, offsetof(Object, klass)), KIND_INT, ORDER_PLAIN);
     return (is_in_table ? select_by_table : select_by_cache)(l, node->method, klass, method);
@@ -67,31 +60,19 @@ static LirVar call_method(Lowering *l, const Node *node, LirVar *args)
     return lir_call(l, lir_type(node->type), target, all, count);
 }
 
-static void lower_locking(Lowering *l, Node *node, LirVar object)
-{
-    uint32_t done = lir_new_label(l);
-    if (is_worth_inline_code(l))
-        lower_quick_locking(l, node, done);
-    lir_call_runtime(l, LIR_VOID, node->op == IR_MONITOR_ENTER ? HELPER_MONITOR_ENTER : HELPER_MONITOR_EXIT, &object,
-                     1);
-    lower_exit(l, LIR_POLL, EXIT_CALL, node->state, 0);
-    lir_label(l, done);
-}
-
 LirVar lower_call(Lowering *l, Node *node)
 {
-    LirVar *args = ARENA_NEW(l->arena, LirVar, node->input_count), result;
+    LirVar *args = ARENA_NEW(l->arena, LirVar, node->input_count);
     for (uint32_t i = 0; i < node->input_count; i++)
         args[i] = lir_value(l, node->inputs[i]);
     LirType type = lir_type(node->type);
-    switch (node->op) {
-    case IR_CALL_LEAF: return lir_call_leaf(l, type, node->number, args, node->input_count);
-    case IR_CALL_RUNTIME: result = lir_call_runtime(l, type, node->number, args, node->input_count); break;
-    case IR_MONITOR_ENTER:
-    case IR_MONITOR_EXIT: lower_locking(l, node, args[0]); return 0;
-    default: result = call_method(l, node, args); break;
-    }
+    if (node->op == IR_CALL_LEAF)
+        return lir_call_leaf(l, type, node->number, args, node->input_count);
+    push_deferred_locks(l, l->held);
+    LirVar result = node->op == IR_CALL_RUNTIME ? lir_call_runtime(l, type, node->number, args, node->input_count)
+                                                : call_method(l, node, args);
     lower_exit(l, LIR_POLL, node->flag ? EXIT_CATCHING_CALL : EXIT_CALL, node->state, result);
+    pull_deferred_locks(l, l->held);
     return result;
 }
 

@@ -2,6 +2,7 @@
 #include "jit/backend/poll_shortcut.h"
 #include "jit/ir/simplify.h"
 #include "jit/lower/layout.h"
+#include "jit/lower/locks.h"
 #include "vm/code/register_code.h"
 #include "vm/flags/flags.h"
 #include "vm/thread/thread.h"
@@ -96,6 +97,16 @@ static void describe_frame(Describer *d, const Node *state, ExitInfo *exit)
     exit->has_handler |= code_has_handler_at(code, state->number);
 }
 
+static void describe_locks(Describer *d, const HeldLock *innermost, ExitInfo *exit)
+{
+    if (!lock_is_deferred(innermost))
+        return;
+    describe_locks(d, innermost->outer, exit);
+    VEC_PUSH(d->l->arena, d->operands, lir_value(d->l, innermost->enter->inputs[0]));
+    VEC_PUSH(d->l->arena, d->operands, innermost->byte);
+    d->l->is_too_large |= ++exit->lock_count == UINT8_MAX;
+}
+
 /* An exception alone needs no exit if the code looks for it, or if none of its frames could catch it. */
 static PollShortcut exception_shortcut(const ExitInfo *exit)
 {
@@ -118,6 +129,8 @@ void lower_exit_with(Lowering *l, LirOp op, ExitKind kind, Node *state, const Li
         for (uint32_t i = 0; i < object->input_count; i++)
             describe_value(&d, object->inputs[i]->inputs[0], object->inputs[i]->number, object->inputs[i]->kind);
     }
+    if (op != LIR_POLL)
+        describe_locks(&d, l->held, &exit);
     exit.operand_count = d.operands.count;
     if (op != LIR_EXIT)
         VEC_EACH(array, l->array_bases[l->block->id])
@@ -142,26 +155,33 @@ static void lower_stress(Lowering *l, uint32_t exit_label)
     lir_jump_if(l, left, CONDITION_LE, lir_int(l, 0), exit_label, HINT_UNLIKELY);
 }
 
+/* Guards with one state share an exit, unless they are in two copies of a critical section. */
+static uint32_t guard_exit_label(Lowering *l, Node *state)
+{
+    uint32_t *number = &l->guard_exit_numbers[state->id];
+    if (!*number || l->guard_exits.items[*number - 1].held != l->held) {
+        VEC_PUSH(l->arena, l->guard_exits, (GuardExit){state, lir_new_label(l), l->held});
+        *number = l->guard_exits.count;
+    }
+    return l->guard_exits.items[*number - 1].label;
+}
+
 void lower_guard(Lowering *l, Node *guard)
 {
-    uint32_t *label = &l->guard_labels[guard->state->id];
-    if (!*label) {
-        *label = lir_new_label(l);
-        VEC_PUSH(l->arena, l->guard_exits, (GuardExit){guard->state, *label});
-    }
+    uint32_t label = guard_exit_label(l, guard->state);
     /* The state of a guard on a leaf's success is from before the leaf, and holds only if it did nothing. */
     if (flags.DeoptimizeEvery && guard->op == IR_GUARD && guard->inputs[0]->op != IR_CALL_LEAF)
-        lower_stress(l, *label);
+        lower_stress(l, label);
     lir_move(l, l->failed_guard, lir_int(l, (int32_t)l->tables->guards.count));
     VEC_PUSH(NULL, l->tables->guards, (GuardInfo){guard->method, guard->number, guard->reason});
     if (guard->op == IR_DEOPTIMIZE) {
-        lir_emit(l, (LirInsn){.op = LIR_GOTO, .target = *label});
+        lir_emit(l, (LirInsn){.op = LIR_GOTO, .target = label});
         return;
     }
     LirInsn branch = lower_test(l, guard->inputs[0]);
     uint32_t passed = lir_new_label(l);
-    branch.target = guard->flag ? passed : *label;
-    branch.other = guard->flag ? *label : passed;
+    branch.target = guard->flag ? passed : label;
+    branch.other = guard->flag ? label : passed;
     branch.hint = guard->flag ? HINT_LIKELY : HINT_UNLIKELY;
     lir_emit(l, branch);
     lir_label(l, passed);
@@ -170,6 +190,7 @@ void lower_guard(Lowering *l, Node *guard)
 void lower_guard_exits(Lowering *l)
 {
     VEC_EACH(exit, l->guard_exits) {
+        l->held = exit->held;
         lir_label(l, exit->label);
         lower_exit(l, LIR_EXIT, EXIT_GUARD, exit->state, l->failed_guard);
     }

@@ -1,34 +1,50 @@
-/* Lowers uncontended locking: one atomic update to lock, and a plain store to unlock (vm/thread/monitor.c). */
+/* Lowers locking. With no contention it takes one atomic update, and unlocking a plain store (vm/thread/monitor.c). */
 #include "jit/lower/layout.h"
+#include "jit/lower/locks.h"
 #include "vm/thread/thread.h"
 
-enum { ENTRY_BYTES = sizeof(uintptr_t), LOCKED_IN_BYTE = STATUS_LOCKED >> STATUS_LOCK_BYTE_SHIFT };
+enum { ENTRY_BYTES = sizeof(uintptr_t) };
 
 typedef struct {
     LirVar object;
-    LirVar entry, top; /* I64s: the object's address, and the top of the lock stack */
     uint32_t slow, done;
 } Locking;
 
-static Address status_byte(const Locking *locking, uint32_t shift)
+static Address status_byte(LirVar object, uint32_t shift)
 {
-    return (Address){.base = locking->object, .offset = (int32_t)(offsetof(Object, status) + shift / 8)};
+    return (Address){.base = object, .offset = (int32_t)(offsetof(Object, status) + shift / 8)};
 }
 
-static LirVar load_status_byte(Lowering *l, const Locking *locking, uint32_t shift)
+static LirVar load_status_byte(Lowering *l, LirVar object, uint32_t shift)
 {
-    return lir_load(l, LIR_I32, status_byte(locking, shift), KIND_BOOLEAN, ORDER_OPAQUE);
+    return lir_load(l, LIR_I32, status_byte(object, shift), KIND_BOOLEAN, ORDER_OPAQUE);
 }
 
-static Address stack_entry(Lowering *l, const Locking *locking, int32_t index)
+/* Entries and the addresses of the lock stack are I64s. */
+static LirVar load_top(Lowering *l)
 {
-    return (Address){.base = lir_op(l, LIR_MOVE, LIR_PTR, locking->top, 0), .offset = index * ENTRY_BYTES};
+    return lir_load(l, LIR_I64, thread_field(l, offsetof(Thread, stack.locks_top)), KIND_LONG, ORDER_PLAIN);
 }
 
-static void move_top(Lowering *l, const Locking *locking, int32_t entries)
+static void move_top(Lowering *l, LirVar top, int64_t entries)
 {
     lir_store(l, thread_field(l, offsetof(Thread, stack.locks_top)), KIND_LONG, ORDER_PLAIN,
-              lir_op(l, LIR_ADD, LIR_I64, locking->top, lir_long(l, (int64_t)entries * ENTRY_BYTES)));
+              lir_op(l, LIR_ADD, LIR_I64, top, lir_long(l, entries * ENTRY_BYTES)));
+}
+
+static Address stack_entry(Lowering *l, LirVar top, int32_t index)
+{
+    return (Address){.base = lir_op(l, LIR_MOVE, LIR_PTR, top, 0), .offset = index * ENTRY_BYTES};
+}
+
+static LirVar newest_entry(Lowering *l, LirVar top)
+{
+    return lir_load(l, LIR_I64, stack_entry(l, top, -1), KIND_LONG, ORDER_PLAIN);
+}
+
+static LirVar as_entry(Lowering *l, LirVar object)
+{
+    return lir_op(l, LIR_MOVE, LIR_I64, object, 0);
 }
 
 static LirVar as_nested(Lowering *l, LirVar entry)
@@ -41,59 +57,109 @@ static void finish(Lowering *l, const Locking *locking)
     lir_emit(l, (LirInsn){.op = LIR_GOTO, .target = locking->done});
 }
 
-static void push_and_finish(Lowering *l, const Locking *locking, LirVar entry)
+/* Goes on if it has set the locked bit, or if this thread's newest lock is the same. `byte` is as it was before. */
+static void acquire(Lowering *l, const Locking *locking, LirVar byte)
 {
-    lir_store(l, stack_entry(l, locking, 0), KIND_LONG, ORDER_PLAIN, entry);
-    move_top(l, locking, 1);
-    finish(l, locking);
-}
-
-static void lower_enter(Lowering *l, const Locking *locking)
-{
-    uint32_t is_locked = lir_new_label(l);
-    LirVar end = lir_load(l, LIR_I64, thread_field(l, offsetof(Thread, stack.locks_end)), KIND_LONG, ORDER_PLAIN);
-    lir_jump_if(l, locking->top, CONDITION_EQ, end, locking->slow, HINT_UNLIKELY);
-    LirVar old = load_status_byte(l, locking, STATUS_LOCK_BYTE_SHIFT);
-    lir_jump_if(l, old, CONDITION_GE, lir_int(l, LOCKED_IN_BYTE), is_locked, HINT_UNLIKELY);
-    LirInsn swap =
-        lir_access(LIR_COMPARE_EXCHANGE, status_byte(locking, STATUS_LOCK_BYTE_SHIFT), KIND_BOOLEAN, ORDER_SEQUENTIAL);
-    swap.c = old;
-    swap = lir_with_list(l, swap, (LirVar[]){lir_op(l, LIR_OR, LIR_I32, old, lir_int(l, LOCKED_IN_BYTE))}, 1);
-    lir_jump_if(l, lir_compute(l, LIR_I32, swap), CONDITION_NE, old, locking->slow, HINT_UNLIKELY);
-    push_and_finish(l, locking, locking->entry);
+    uint32_t is_locked = lir_new_label(l), is_held = lir_new_label(l);
+    lir_move(l, byte, load_status_byte(l, locking->object, STATUS_LOCK_BYTE_SHIFT));
+    lir_jump_if(l, byte, CONDITION_GE, lir_int(l, STATUS_LOCKED_IN_BYTE), is_locked, HINT_UNLIKELY);
+    LirInsn swap = lir_access(LIR_COMPARE_EXCHANGE, status_byte(locking->object, STATUS_LOCK_BYTE_SHIFT), KIND_BOOLEAN,
+                              ORDER_SEQUENTIAL);
+    swap.c = byte;
+    swap = lir_with_list(l, swap, (LirVar[]){lir_op(l, LIR_OR, LIR_I32, byte, lir_int(l, STATUS_LOCKED_IN_BYTE))}, 1);
+    lir_jump_if(l, lir_compute(l, LIR_I32, swap), CONDITION_EQ, byte, is_held, HINT_LIKELY);
+    lir_emit(l, (LirInsn){.op = LIR_GOTO, .target = locking->slow});
 
     lir_label(l, is_locked);
-    LirVar nested = as_nested(l, locking->entry);
-    LirVar newest = lir_load(l, LIR_I64, stack_entry(l, locking, -1), KIND_LONG, ORDER_PLAIN);
-    lir_jump_if(l, as_nested(l, newest), CONDITION_NE, nested, locking->slow, HINT_UNLIKELY);
-    push_and_finish(l, locking, nested);
+    lir_jump_if(l, as_nested(l, newest_entry(l, load_top(l))), CONDITION_NE, as_nested(l, as_entry(l, locking->object)),
+                locking->slow, HINT_UNLIKELY);
+    lir_label(l, is_held);
 }
 
-static void lower_leave(Lowering *l, const Locking *locking)
+static void release(Lowering *l, const Locking *locking, LirVar unlocked_byte)
 {
-    uint32_t is_other = lir_new_label(l);
-    LirVar newest = lir_load(l, LIR_I64, stack_entry(l, locking, -1), KIND_LONG, ORDER_PLAIN);
-    lir_jump_if(l, newest, CONDITION_NE, locking->entry, is_other, HINT_UNLIKELY);
-    move_top(l, locking, -1);
-    LirVar unlocked = lir_op(l, LIR_AND, LIR_I32, load_status_byte(l, locking, STATUS_LOCK_BYTE_SHIFT),
-                             lir_int(l, LOCKED_IN_BYTE - 1));
-    lir_store(l, status_byte(locking, STATUS_LOCK_BYTE_SHIFT), KIND_BOOLEAN, ORDER_RELEASE, unlocked);
-    LirVar parked = lir_op(l, LIR_AND, LIR_I32, load_status_byte(l, locking, 0), lir_int(l, STATUS_PARKED));
+    lir_store(l, status_byte(locking->object, STATUS_LOCK_BYTE_SHIFT), KIND_BOOLEAN, ORDER_RELEASE, unlocked_byte);
+    LirVar parked = lir_op(l, LIR_AND, LIR_I32, load_status_byte(l, locking->object, 0), lir_int(l, STATUS_PARKED));
     lir_jump_if(l, parked, CONDITION_EQ, lir_int(l, 0), locking->done, HINT_LIKELY);
     lir_call_leaf(l, LIR_VOID, HELPER_WAKE_HEIRS, &locking->object, 1);
     finish(l, locking);
+}
 
-    lir_label(l, is_other);
-    lir_jump_if(l, newest, CONDITION_NE, as_nested(l, locking->entry), locking->slow, HINT_UNLIKELY);
-    move_top(l, locking, -1);
+static void enter_and_push(Lowering *l, const Locking *locking)
+{
+    LirVar top = load_top(l), byte = lir_local(l, LIR_I32);
+    LirVar end = lir_load(l, LIR_I64, thread_field(l, offsetof(Thread, stack.locks_end)), KIND_LONG, ORDER_PLAIN);
+    lir_jump_if(l, top, CONDITION_EQ, end, locking->slow, HINT_UNLIKELY);
+    acquire(l, locking, byte);
+    LirVar was_locked = lir_op(l, LIR_USHR, LIR_I32, byte, lir_int(l, __builtin_ctz(STATUS_LOCKED_IN_BYTE)));
+    lir_store(l, stack_entry(l, top, 0), KIND_LONG, ORDER_PLAIN,
+              lir_op(l, LIR_OR, LIR_I64, as_entry(l, locking->object), as_entry(l, was_locked)));
+    move_top(l, top, 1);
     finish(l, locking);
 }
 
-void lower_quick_locking(Lowering *l, const Node *node, uint32_t done)
+static void pop_and_exit(Lowering *l, const Locking *locking)
 {
-    Locking locking = {.object = lir_value(l, node->inputs[0]), .slow = lir_new_label(l), .done = done};
-    locking.entry = lir_op(l, LIR_MOVE, LIR_I64, locking.object, 0);
-    locking.top = lir_load(l, LIR_I64, thread_field(l, offsetof(Thread, stack.locks_top)), KIND_LONG, ORDER_PLAIN);
-    (node->op == IR_MONITOR_ENTER ? lower_enter : lower_leave)(l, &locking);
-    lir_label(l, locking.slow);
+    uint32_t is_other = lir_new_label(l);
+    LirVar top = load_top(l), newest = newest_entry(l, top), entry = as_entry(l, locking->object);
+    lir_jump_if(l, newest, CONDITION_NE, entry, is_other, HINT_UNLIKELY);
+    move_top(l, top, -1);
+    LirVar byte = load_status_byte(l, locking->object, STATUS_LOCK_BYTE_SHIFT);
+    release(l, locking, lir_op(l, LIR_AND, LIR_I32, byte, lir_int(l, STATUS_LOCKED_IN_BYTE - 1)));
+
+    lir_label(l, is_other);
+    lir_jump_if(l, newest, CONDITION_NE, as_nested(l, entry), locking->slow, HINT_UNLIKELY);
+    move_top(l, top, -1);
+    finish(l, locking);
+}
+
+void push_deferred_locks(Lowering *l, const HeldLock *innermost)
+{
+    if (!lock_is_deferred(innermost))
+        return;
+    push_deferred_locks(l, innermost->outer);
+    lir_call_leaf(l, LIR_VOID, HELPER_PUSH_LOCK, (LirVar[]){lir_value(l, innermost->enter->inputs[0]), innermost->byte},
+                  2);
+}
+
+/* A wait lets go of the lock, and a hash may then change the byte. */
+void pull_deferred_locks(Lowering *l, const HeldLock *innermost)
+{
+    for (const HeldLock *lock = innermost; lock_is_deferred(lock); lock = lock->outer) {
+        LirVar byte = lir_call_leaf(l, LIR_I32, HELPER_PULL_LOCK, (LirVar[]){lir_value(l, lock->enter->inputs[0])}, 1);
+        if (!lock->is_nested)
+            lir_move(l, lock->byte, byte);
+    }
+}
+
+static void lower_slow_path(Lowering *l, Node *node, const Locking *locking)
+{
+    lir_label(l, locking->slow);
+    push_deferred_locks(l, l->held);
+    lir_call_runtime(l, LIR_VOID, node->op == IR_MONITOR_ENTER ? HELPER_MONITOR_ENTER : HELPER_MONITOR_EXIT,
+                     &locking->object, 1);
+    lower_exit(l, LIR_POLL, EXIT_CALL, node->state, 0);
+    pull_deferred_locks(l, l->locks[node->id]);
+}
+
+void lower_locking(Lowering *l, Node *node)
+{
+    bool is_enter = node->op == IR_MONITOR_ENTER;
+    const HeldLock *lock = is_enter ? l->locks[node->id] : l->held;
+    if (lock_is_deferred(lock) && lock->is_nested)
+        return;
+    Locking locking = {lir_value(l, node->inputs[0]), lir_new_label(l), lir_new_label(l)};
+    if (!lock_is_deferred(lock)) {
+        if (is_worth_inline_code(l, node->block))
+            (is_enter ? enter_and_push : pop_and_exit)(l, &locking);
+        lower_slow_path(l, node, &locking);
+    } else if (is_enter) {
+        acquire(l, &locking, lock->byte);
+        finish(l, &locking);
+        lower_slow_path(l, node, &locking);
+    } else {
+        lir_jump_if(l, lock->byte, CONDITION_GE, lir_int(l, STATUS_LOCKED_IN_BYTE), locking.done, HINT_UNLIKELY);
+        release(l, &locking, lock->byte);
+    }
+    lir_label(l, locking.done);
 }

@@ -28,6 +28,7 @@ typedef VEC(LirVar) VarList;
 typedef struct {
     Node *state;
     uint32_t label;
+    struct HeldLock *held;
 } GuardExit;
 
 typedef struct {
@@ -45,8 +46,9 @@ typedef struct {
 
     /* By node id. */
     LirVar *vars;
-    uint32_t *guard_labels;   /* of a state; 0 if it has no exit yet */
-    uint32_t *constant_slots; /* 1 + its index in tables->constants */
+    uint32_t *guard_exit_numbers; /* of a state: 1 + its index in guard_exits */
+    struct HeldLock **locks;      /* the innermost that is held after it (jit/lower/locks.h) */
+    uint32_t *constant_slots;     /* 1 + its index in tables->constants */
     struct {
         uint32_t exit, index; /* `index` among the operands or objects of exit number `exit` - 1 */
     } * listed;
@@ -54,6 +56,7 @@ typedef struct {
     VEC(GuardExit) guard_exits;
     VEC(Node *) * array_bases; /* by block id: see lower_exits.c */
     const Block *block;
+    struct HeldLock *held; /* before the node that is being lowered */
 } Lowering;
 
 /* lir_builder.c */

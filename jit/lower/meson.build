@@ -9,5 +9,6 @@ jvm_sources += files(
   'lower_exits.c',
   'lower_locks.c',
   'lower_memory.c',
+  'pair_locks.c',
 )
 low_sources += files('trampolines.c')

@@ -14,8 +14,9 @@ enum {
     STATUS_HASH_SHIFT = 5,
     STATUS_HASH_MASK = (1 << 26) - 1, /* after the shift; 0 means no hash yet */
     STATUS_LOCK_BYTE_SHIFT = 24,
+    STATUS_LOCKED_IN_BYTE = 1 << 7,
 };
-#define STATUS_LOCKED (1U << 31)
+#define STATUS_LOCKED ((uint32_t)STATUS_LOCKED_IN_BYTE << STATUS_LOCK_BYTE_SHIFT)
 
 static inline uint32_t status_hash(uint32_t status)
 {

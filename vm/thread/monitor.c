@@ -239,10 +239,38 @@ static void grow_lock_stack(JavaStack *stack)
     stack->locks_end = stack->locks_base + capacity;
 }
 
+static void push_entry(JavaStack *stack, const Object *object, bool is_nested)
+{
+    if (stack->locks_top == stack->locks_end)
+        grow_lock_stack(stack);
+    *stack->locks_top++ = (uintptr_t)object | (is_nested ? LOCK_ENTRY_NESTED : 0);
+}
+
+/* Returns whether it was nested. */
+static bool remove_entry(JavaStack *stack, uintptr_t *entry)
+{
+    bool is_nested = *entry & LOCK_ENTRY_NESTED;
+    if (--stack->locks_top != entry)
+        memmove(entry, entry + 1, (size_t)(stack->locks_top - entry) * sizeof *entry);
+    return is_nested;
+}
+
+void monitor_push_entry(Thread *t, Object *object, uint32_t byte)
+{
+    push_entry(&t->stack, object, byte & STATUS_LOCKED_IN_BYTE);
+}
+
+/* If a callee has unlocked the object, against the rules of structured locking, there is nothing left to unlock. */
+uint32_t monitor_pull_entry(Thread *t, Object *object)
+{
+    uintptr_t *entry = find_entry(&t->stack, object);
+    if (!entry || remove_entry(&t->stack, entry))
+        return STATUS_LOCKED_IN_BYTE;
+    return (object->status & ~STATUS_LOCKED) >> STATUS_LOCK_BYTE_SHIFT;
+}
+
 static Thread *enter(Thread *t, Object *object, bool may_unmount)
 {
-    if (t->stack.locks_top == t->stack.locks_end)
-        grow_lock_stack(&t->stack);
     bool is_nested = monitor_is_held(t, object);
     if (!is_nested && !spin_to_acquire(t, object, 0)) {
         Waiter local = {object, may_unmount ? virtual_thread_unmountable(t) : NULL, .state = WOKEN};
@@ -252,7 +280,7 @@ static Thread *enter(Thread *t, Object *object, bool may_unmount)
         t = acquire(t, waiter);
         close_waiter(waiter, &local);
     }
-    *t->stack.locks_top++ = (uintptr_t)object | (is_nested ? LOCK_ENTRY_NESTED : 0);
+    push_entry(&t->stack, object, is_nested);
     return t;
 }
 
@@ -269,12 +297,7 @@ Thread *monitor_enter_from_java(Thread *t, Object *object)
 void monitor_exit(Thread *t, Object *object)
 {
     uintptr_t *entry = require_entry(t, object);
-    if (!entry)
-        return;
-    bool is_nested = *entry & LOCK_ENTRY_NESTED;
-    t->stack.locks_top--;
-    memmove(entry, entry + 1, (size_t)(t->stack.locks_top - entry) * sizeof *entry);
-    if (!is_nested)
+    if (entry && !remove_entry(&t->stack, entry))
         release(t, object);
 }
 

@@ -41,6 +41,11 @@ static inline bool monitor_try_exit(Thread *t, Object *object)
 /* For whoever has cleared the locked bit and then seen the parked bit. Never reaches a safepoint. */
 void monitor_wake_heirs(Thread *t, Object *object);
 
+/* For compiled code that keeps a lock's entry to itself between calls. The byte is what unlocking is to leave in the
+ * status's lock byte: it has the locked bit if the lock is nested. Neither reaches a safepoint. */
+void monitor_push_entry(Thread *t, Object *object, uint32_t byte);
+uint32_t monitor_pull_entry(Thread *t, Object *object);
+
 void monitor_enter(Thread *t, Object *object); /* may block; never throws */
 /* For a caller that Java code called directly. This and monitor_wait unmount a virtual thread instead of blocking its
  * carrier, so the rules of vm/continuation/continuation.h hold for their callers. */
