@@ -1,6 +1,7 @@
 /* The control-flow graph: edges, order and dominators. */
 #include "jit/ir/ir.h"
 
+#include <math.h>
 #include <string.h>
 
 Block *block_new(Graph *graph)
@@ -48,6 +49,19 @@ Block *block_split(Graph *graph, Node *first)
     VEC_EACH(successor, rest->successors)
         (*successor)->predecessors.items[block_predecessor_index(*successor, block)] = rest;
     return rest;
+}
+
+Block *block_split_edge(Graph *graph, Block *from, Block *to)
+{
+    Block *between = block_new(graph);
+    node_append(between, node_new(graph, IR_GOTO, TYPE_VOID, 0, NULL));
+    between->frequency = fminf(from->frequency, to->frequency);
+    VEC_EACH(successor, from->successors)
+        *successor = *successor == to ? between : *successor;
+    to->predecessors.items[block_predecessor_index(to, from)] = between;
+    VEC_PUSH(graph->arena, between->predecessors, from);
+    VEC_PUSH(graph->arena, between->successors, to);
+    return between;
 }
 
 void block_set_dominator(Block *block, Block *dominator)

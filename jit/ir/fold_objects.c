@@ -70,6 +70,11 @@ static Node *read_constant(Graph *graph, const void *address, Kind kind, bool ma
     return constant;
 }
 
+static bool is_optional(const Class *c)
+{
+    return strncmp(c->name->text, "java/util/Optional", strlen("java/util/Optional")) == 0;
+}
+
 /* Reflection cannot set the finals of records and hidden classes, and the JDK does not set those of these packages. */
 static bool has_trusted_finals(const Class *c)
 {
@@ -91,7 +96,8 @@ static bool has_trusted_finals(const Class *c)
     for (size_t i = 0; i < COUNT_OF(packages); i++)
         if (symbol_is(c->package, packages[i]))
             return true;
-    return symbol_is(c->package, "java/util/concurrent/atomic") && strstr(c->name->text, "FieldUpdater$");
+    return is_optional(c) ||
+           (symbol_is(c->package, "java/util/concurrent/atomic") && strstr(c->name->text, "FieldUpdater$"));
 }
 
 #define IS_KNOWN_FIELD(field, class, name) ((field)->owner == known.class && (field)->offset == offsets.class##_##name)
@@ -115,14 +121,22 @@ static Constancy instance_constancy(const Field *field)
     if (field->flags & FIELD_INJECTED || owner == known.Reference || IS_KNOWN_FIELD(field, CallSite, target))
         return CHANGES;
     if (field->access & ACC_FINAL && has_trusted_finals(owner)) {
-        /* Nobody sees a string, a mirror or a box before its constructor has ended; any other object may be seen. */
+        /* Nobody sees a string, a mirror, a box or an Optional before its constructor has ended; any other object may
+         * be seen. */
         bool is_box = symbol_is(owner->package, "java/lang") && symbol_is(field->name, "value");
-        return owner == known.String || owner == known.Class || is_box ? CONSTANT : CONSTANT_ONCE_SET;
+        return owner == known.String || owner == known.Class || is_box || is_optional(owner) ? CONSTANT
+                                                                                             : CONSTANT_ONCE_SET;
     }
     /* A later value of either of the two means the same as the first. */
     bool is_stable = field->flags & FIELD_STABLE || IS_KNOWN_FIELD(field, LambdaForm, vmentry) ||
                      IS_KNOWN_FIELD(field, MemberName, method);
     return is_stable ? CONSTANT_ONCE_SET : CHANGES;
+}
+
+bool field_is_trusted_final(const Field *field)
+{
+    return (field->access & (ACC_FINAL | ACC_STATIC)) == ACC_FINAL && has_trusted_finals(field->owner) &&
+           instance_constancy(field) != CHANGES;
 }
 
 /* What the load would give from `holder`; NULL if that is not known. */

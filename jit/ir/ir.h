@@ -157,7 +157,8 @@ void block_disconnect(Block *from, Block *to);            /* drops the inputs of
 /* Moves `first` and the nodes after it to a new block, which takes over the successors. The old one has no terminator.
  */
 Block *block_split(Graph *graph, Node *first);
-bool block_dominates(const Block *a, const Block *b); /* a block dominates itself */
+Block *block_split_edge(Graph *graph, Block *from, Block *to); /* returns the block between, which has only a goto */
+bool block_dominates(const Block *a, const Block *b);          /* a block dominates itself */
 Block *block_common_dominator(Block *a, Block *b);
 void block_set_dominator(Block *block, Block *dominator);
 uint32_t block_predecessor_index(const Block *block, const Block *predecessor);

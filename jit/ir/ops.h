@@ -85,13 +85,14 @@ enum { ANY_INPUTS = -1 };
     X(NEW_ARRAY,        "new_array",        1,          OP_STATE | OP_SAFEPOINT,         HAS_CLASS) /* length >= 0 */ \
     /* Integer.valueOf and the like, given the value and the class's cache or null. `expand` removes it. */ \
     X(BOX,              "box",              2,          OP_STATE | OP_SAFEPOINT,         HAS_FIELD) /* the field of the value */ \
-    /* The object is the mirror for a static. Any order but plain clobbers; a store takes the value second. */ \
+    /* The object is the mirror for a static. Any order but plain clobbers; a store takes the value second, and \
+     * with `flag` it marks no card. */ \
     X(LOAD_FIELD,       "load_field",       1,          0,                               HAS_FIELD | HAS_ORDER) \
-    X(STORE_FIELD,      "store_field",      2,          OP_EFFECT | OP_WRITES,           HAS_FIELD | HAS_ORDER) \
+    X(STORE_FIELD,      "store_field",      2,          OP_EFFECT | OP_WRITES,           HAS_FIELD | HAS_ORDER | HAS_FLAG) \
     /* Array, index, value. KIND_BYTE is for boolean arrays too. After `strip`, the index may be an i64, and `flag` \
      * says that no check depends on the loaded value. */ \
     X(LOAD_ELEMENT,     "load_element",     2,          0,                               HAS_KIND | HAS_FLAG) \
-    X(STORE_ELEMENT,    "store_element",    3,          OP_EFFECT | OP_WRITES,           HAS_KIND) \
+    X(STORE_ELEMENT,    "store_element",    3,          OP_EFFECT | OP_WRITES,           HAS_KIND | HAS_FLAG) \
     /* Target, its index, source, its index, count: all in bounds, and needing no store check. They may overlap. */ \
     X(COPY_ELEMENTS,    "copy_elements",    5,          OP_BULK,                         HAS_KIND) \
     /* A plain store_raw of the primitive Kind `number`, into an array of `kind` or, with null, outside the heap. */ \

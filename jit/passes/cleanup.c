@@ -177,19 +177,6 @@ static bool bypass_merge(Cleanup *c, Block *block)
     return true;
 }
 
-/* The block that this side of the branch leads to, made fit to have more predecessors. */
-static Block *split_edge(Graph *graph, Block *block, uint32_t side)
-{
-    Block *target = block->successors.items[side], *between = block_new(graph);
-    node_append(between, node_new(graph, IR_GOTO, TYPE_VOID, 0, NULL));
-    between->frequency = target->frequency;
-    block->successors.items[side] = between;
-    VEC_PUSH(graph->arena, between->predecessors, block);
-    target->predecessors.count = 0;
-    block_connect(graph, between, target);
-    return target;
-}
-
 /* A merge that only tests its one phi: an edge that brings a constant goes straight to its side of the branch. */
 static bool thread_branch(Cleanup *c, Block *block)
 {
@@ -210,8 +197,10 @@ static bool thread_branch(Cleanup *c, Block *block)
             continue;
         uint32_t side =
             is_compared ? !condition_holds(test->condition, value->number, test->inputs[1]->number) : !value->number;
-        if (!targets[side])
-            targets[side] = split_edge(c->graph, block, side);
+        if (!targets[side]) {
+            targets[side] = block->successors.items[side];
+            block_split_edge(c->graph, block, targets[side]);
+        }
         Block *predecessor = block->predecessors.items[i], *between = block->successors.items[side];
         block_disconnect(predecessor, block);
         block_connect(c->graph, predecessor, targets[side]);

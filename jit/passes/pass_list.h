@@ -8,9 +8,12 @@
     X(dead)     /* removes what no effect depends on, frame states counting as uses */             \
     X(simplify) /* folds nodes, guards, branches and switches */                                   \
     X(cleanup)  /* merges, bypasses and threads blocks */                                          \
+    X(thread)   /* copies code onto an edge that decides the branches after a merge */             \
     X(loads)    /* reuses what earlier loads and stores have shown memory to hold */               \
     X(escape)   /* replaces objects that do not escape by their fields */                          \
     X(expand)   /* lowers boxes and drops resume points; it cannot be disabled */                  \
+    X(locks)    /* joins adjacent locks, and drops nested ones */                                  \
+    X(barriers) /* drops the card marks of stores into new objects */                              \
     X(unroll)   /* replaces a loop of a few iterations by copies of its body */                    \
     X(invert)   /* tests before a loop whether its body will run */                                \
     X(hoist)    /* moves invariant nodes and guards out of loops, and checks ranges before them */ \

@@ -23,20 +23,23 @@ static const struct {
     {PASS_dead, 3},
     {PASS_cleanup, 3},
     {PASS_loads, 4},
-    {PASS_simplify, 4},
-    {PASS_dead, 4},
+    {PASS_thread, 4},
     /* What an object's fields turn out to hold may cut off the paths on which others escape. */
     {PASS_escape, 4},
     {PASS_phis, 4},
+    {PASS_loads, 4},
     {PASS_simplify, 4},
     {PASS_dead, 4},
     {PASS_cleanup, 4},
+    {PASS_thread, 4},
     {PASS_unroll, 4},
     {PASS_escape, 4},
     {PASS_expand, 4},
     {PASS_phis, 4},
     {PASS_dead, 4},
     {PASS_cleanup, 4},
+    {PASS_thread, 4},
+    {PASS_locks, 4},
     {PASS_invert, 4},
     {PASS_hoist, 4},
     {PASS_promote, 4},
@@ -49,6 +52,7 @@ static const struct {
     {PASS_cleanup, 4},
     {PASS_strip, 4},
     {PASS_dead, 4},
+    {PASS_barriers, 4},
 };
 
 static bool is_word(const char *text, size_t length, const char *word)

@@ -6,7 +6,7 @@
 
 #include "jit/passes/loops/loops.h"
 
-enum { MAX_ENTRIES = 64 }; /* the oldest is forgotten */
+enum { MAX_ENTRIES = 128 }; /* the oldest is forgotten */
 
 typedef struct {
     const Node *access; /* a load or store, which names the place; or an allocation */
@@ -14,6 +14,7 @@ typedef struct {
         Node *value;
         uint64_t written; /* of an allocation: the locations, modulo 64, that may no longer be zero */
     };
+    bool outlasts_calls; /* it is the value of a trusted final */
 } Entry;
 
 typedef struct {
@@ -45,12 +46,18 @@ static const Node *index_base(const Node *index, int64_t *displacement)
     return is_sum ? index->inputs[0] : index->op == IR_CONSTANT ? NULL : index;
 }
 
+static bool may_write_to(const Node *store, const Node *object)
+{
+    return store->op == IR_FILL || !references_are_distinct(store->inputs[0], object);
+}
+
+/* `b` is a store, or writes many elements. */
 static bool may_overlap(const Node *a, const Node *b)
 {
-    if (!have_same_target(a, b) || references_are_distinct(a->inputs[0], b->inputs[0]))
+    if (!have_same_target(a, b) || !may_write_to(b, a->inputs[0]))
         return false;
     int64_t x, y;
-    return !is_element_access(a) || index_base(a->inputs[1], &x) != index_base(b->inputs[1], &y) || x == y;
+    return !is_element_access(b) || index_base(a->inputs[1], &x) != index_base(b->inputs[1], &y) || x == y;
 }
 
 static Kind kind_of_access(const Node *access)
@@ -92,6 +99,34 @@ static void remember(Table *table, Entry entry)
     table->entries[table->count++] = entry;
 }
 
+static void remember_value(Table *table, const Node *access, Node *value)
+{
+    remember(table, (Entry){access, {value}, !is_element_access(access) && field_is_trusted_final(access->field)});
+}
+
+static void forget_overlapping(Table *table, const Node *store)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < table->count; i++) {
+        Entry entry = table->entries[i];
+        bool is_allocation = node_is_allocation(entry.access);
+        if (is_allocation && may_write_to(store, entry.access))
+            entry.written |= location_bit(store);
+        if (is_allocation || !may_overlap(entry.access, store))
+            table->entries[kept++] = entry;
+    }
+    table->count = kept;
+}
+
+static void forget_changeable(Table *table)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < table->count; i++)
+        if (table->entries[i].outlasts_calls)
+            table->entries[kept++] = table->entries[i];
+    table->count = kept;
+}
+
 static void visit_store(Graph *graph, Table *table, Node *store)
 {
     Node *value = store->inputs[store->input_count - 1];
@@ -99,25 +134,21 @@ static void visit_store(Graph *graph, Table *table, Node *store)
         node_remove(store);
         return;
     }
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < table->count; i++) {
-        Entry entry = table->entries[i];
-        bool is_allocation = node_is_allocation(entry.access);
-        if (is_allocation && !references_are_distinct(entry.access, store->inputs[0]))
-            entry.written |= location_bit(store);
-        if (is_allocation || !may_overlap(entry.access, store))
-            table->entries[kept++] = entry;
-    }
-    table->count = kept;
-    remember(table, (Entry){store, {value_as_stored(graph, store, value, kind_of_access(store))}});
+    forget_overlapping(table, store);
+    remember_value(table, store, value_as_stored(graph, store, value, kind_of_access(store)));
 }
 
 static void visit(Graph *graph, Table *table, Node *node)
 {
     for (uint32_t i = 0; i < node->input_count; i++)
         node->inputs[i] = node_resolved(node->inputs[i]);
-    if (node_clobbers(node)) {
-        table->count = 0;
+    /* A release only keeps earlier accesses before it: a later load may still take its value from before. */
+    if (node->op == IR_MONITOR_EXIT || (node->op == IR_FENCE && node->order == ORDER_RELEASE))
+        return;
+    if (node_has(node, OP_ONLY_ELEMENTS) || (node->op == IR_STORE_FIELD && node->order != ORDER_PLAIN)) {
+        forget_overlapping(table, node);
+    } else if (node_clobbers(node)) {
+        forget_changeable(table);
     } else if (node_is_allocation(node)) {
         remember(table, (Entry){.access = node});
     } else if (access_is_tracked(node) && node_has(node, OP_WRITES)) {
@@ -127,13 +158,14 @@ static void visit(Graph *graph, Table *table, Node *node)
         if (value)
             node_replace(node, value);
         else
-            remember(table, (Entry){node, {node}});
+            remember_value(table, node, node);
     }
 }
 
 typedef struct {
     Graph *graph;
     const Table *at_end; /* by block id */
+    const BitWord *late_finals;
     Block *block;
     const Loop *loop; /* that the block heads, or NULL */
     Node **values;    /* room for one from each predecessor */
@@ -157,7 +189,7 @@ static bool merge_allocation(const Merge *m, Entry *entry)
 
 static bool merge_value(const Merge *m, Entry *entry)
 {
-    if (m->loop && bitset_has(m->loop->written, location_of(entry->access)))
+    if (m->loop && bitset_has(entry->outlasts_calls ? m->late_finals : m->loop->written, location_of(entry->access)))
         return false;
     bool differ = false;
     uint32_t count = m->block->predecessors.count;
@@ -175,7 +207,7 @@ static bool merge_value(const Merge *m, Entry *entry)
     return !differ || !m->loop;
 }
 
-static void enter_block(Graph *graph, const Table *at_end, Block *block, Table *table)
+static void enter_block(Graph *graph, const Table *at_end, const BitWord *late_finals, Block *block, Table *table)
 {
     SCOPED_ARENA(scratch);
     table->count = 0;
@@ -194,7 +226,12 @@ static void enter_block(Graph *graph, const Table *at_end, Block *block, Table *
     bool is_header = block_is_loop_header(block);
     if (is_header && !loop_find(&loop, &scratch, graph, block))
         return;
-    Merge m = {graph, at_end, block, is_header ? &loop : NULL, ARENA_NEW(&scratch, Node *, block->predecessors.count)};
+    Merge m = {graph,
+               at_end,
+               late_finals,
+               block,
+               is_header ? &loop : NULL,
+               ARENA_NEW(&scratch, Node *, block->predecessors.count)};
     for (uint32_t i = 0; i < first->count; i++) {
         Entry entry = first->entries[i];
         if (node_is_allocation(entry.access) ? merge_allocation(&m, &entry) : merge_value(&m, &entry))
@@ -202,13 +239,26 @@ static void enter_block(Graph *graph, const Table *at_end, Block *block, Table *
     }
 }
 
+/* The locations of finals that are set away from their object's allocation, and so perhaps in a loop that it precedes.
+ */
+static void find_late_finals(const Graph *graph, BitWord *locations)
+{
+    FOR_BLOCKS(block, graph)
+        FOR_NODES(node, block)
+            if (node->op == IR_STORE_FIELD && node->field->access & ACC_FINAL &&
+                !(node_is_allocation(node->inputs[0]) && node->inputs[0]->block == block))
+                bitset_add(locations, location_of(node));
+}
+
 void loads_run(Graph *graph)
 {
     SCOPED_ARENA(scratch);
+    BitWord late_finals[LOCATION_COUNT / 32] = {0};
+    find_late_finals(graph, late_finals);
     Table *at_end = ARENA_NEW(&scratch, Table, graph->blocks.count);
     Table table = {ARENA_NEW(&scratch, Entry, MAX_ENTRIES), 0};
     FOR_BLOCKS(block, graph) {
-        enter_block(graph, at_end, block, &table);
+        enter_block(graph, at_end, late_finals, block, &table);
         FOR_NODES(node, block)
             visit(graph, &table, node);
         at_end[block->id] = (Table){arena_copy(&scratch, table.entries, table.count * sizeof(Entry)), table.count};

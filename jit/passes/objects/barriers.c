@@ -1,0 +1,46 @@
+/* Flags the stores of references that need no card mark: those into the object that was allocated last, if no safepoint
+ * has come since. That object is young, or else the slow path of its allocation has dirtied its cards.
+ *
+ * No later pass may add a safepoint or move a store. */
+#include "jit/passes/pass_list.h"
+#include "vm/heap/object.h"
+
+static bool stores_references(const Node *node)
+{
+    if (node->op == IR_STORE_FIELD)
+        return node->field->kind == KIND_REF;
+    return node->op == IR_STORE_ELEMENT && node->kind == KIND_REF;
+}
+
+/* The slow path dirties two cards. */
+static bool is_small_allocation(const Node *node)
+{
+    if (node->op == IR_NEW_ARRAY && node->inputs[0]->op == IR_CONSTANT)
+        return array_size_bytes(node->klass, (int32_t)node->inputs[0]->number & INT32_MAX) <= 1 << CARD_SHIFT;
+    return node->op == IR_NEW && node->klass->instance_bytes <= 1 << CARD_SHIFT;
+}
+
+static const Node *newest_on_entry(Block *block, const Node *const *at_end)
+{
+    const Node *newest = block->dominator ? at_end[block->dominator->id] : NULL;
+    VEC_EACH(predecessor, block->predecessors)
+        if (at_end[(*predecessor)->id] != newest) /* NULL on a back edge */
+            return NULL;
+    return newest;
+}
+
+void barriers_run(Graph *graph)
+{
+    SCOPED_ARENA(scratch);
+    const Node **at_end = ARENA_NEW(&scratch, const Node *, graph->blocks.count);
+    FOR_BLOCKS(block, graph) {
+        const Node *newest = newest_on_entry(block, at_end);
+        FOR_NODES(node, block) {
+            if (node_has(node, OP_SAFEPOINT))
+                newest = is_small_allocation(node) ? node : NULL;
+            else if (stores_references(node) && node->inputs[0] == newest)
+                node->flag = true;
+        }
+        at_end[block->id] = newest;
+    }
+}
