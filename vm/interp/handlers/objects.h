@@ -1,24 +1,21 @@
 /* Handlers for fields, arrays, allocation, type tests and locks. */
 #ifndef KILN_HANDLERS_OBJECTS_H
 #define KILN_HANDLERS_OBJECTS_H
+#include "vm/heap/volatile.h"
 #include "vm/interp/handlers/handler.h"
 #include "vm/thread/monitor.h"
 
 INLINE Value load_field(const void *address, Kind kind, bool is_volatile)
 {
-    Value value = value_load(address, kind);
-    if (is_volatile)
-        atomic_thread_fence(memory_order_acquire);
-    return value;
+    return is_volatile ? value_load_volatile(address, kind) : value_load(address, kind);
 }
 
 INLINE void store_field(void *address, Kind kind, bool is_volatile, Value value)
 {
     if (is_volatile)
-        atomic_thread_fence(memory_order_release);
-    value_store(address, kind, value);
-    if (is_volatile)
-        atomic_thread_fence(memory_order_seq_cst);
+        value_store_volatile(address, kind, value);
+    else
+        value_store(address, kind, value);
 }
 
 #define FIELD_HANDLERS(name, kind, variant)                                \
