@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "vm/base/java_math.h"
+#include "vm/interp/routine.h"
 
 double float_constant_value(const Node *constant)
 {
@@ -28,6 +29,11 @@ static Node *evaluate_float(Graph *graph, const Node *node, double a, double b)
     case IR_NEG: return float_constant(graph, node->type, -a);
     case IR_ABS: return float_constant(graph, node->type, fabs(a));
     case IR_SQRT: return float_constant(graph, node->type, sqrt(a));
+    case IR_ROUND:
+        return float_constant(graph, node->type,
+                              (node->number == ROUND_DOWN ? floor
+                               : node->number == ROUND_UP ? ceil
+                                                          : rint)(a));
     case IR_CONVERT:
         if (ir_type_is_float(node->type))
             return float_constant(graph, node->type, a);
@@ -196,8 +202,29 @@ static Node *fold_unary(Simplifier *s, Node *node, Node *a)
     }
 }
 
+static Node *fold_computation(Graph *graph, const Node *node)
+{
+    Value in[6] = {0};
+    for (uint32_t i = 0; i < node->input_count; i++) {
+        if (node->inputs[i]->op != IR_CONSTANT)
+            return NULL;
+        in[i].j = node->inputs[i]->number;
+    }
+    Value result = {0};
+    if (node->op == IR_COMPUTE)
+        result.bits =
+            routine_functions[node->number](in[0].bits, in[1].bits, in[2].bits, in[3].bits, in[4].bits, in[5].bits);
+    else if (node->type == TYPE_F32)
+        result.f = fmaf(in[0].f, in[1].f, in[2].f);
+    else
+        result.d = fma(in[0].d, in[1].d, in[2].d);
+    return graph_constant(graph, node->type, result.j);
+}
+
 Node *fold_arithmetic(Simplifier *s, Node *node)
 {
+    if (node->op == IR_COMPUTE || node->op == IR_FMA)
+        return fold_computation(s->graph, node);
     Node *a = node->inputs[0], *b = node->inputs[node->input_count - 1];
     if (a->op == IR_CONSTANT && b->op == IR_CONSTANT)
         return evaluate(s->graph, node, a, b);

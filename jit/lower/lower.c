@@ -140,6 +140,11 @@ static LirVar lower_node(Lowering *l, Node *node)
     case IR_COMPARE_EXCHANGE:
     case IR_FETCH_ADD:
     case IR_EXCHANGE: return lower_memory(l, node);
+    case IR_COPY_ELEMENTS:
+    case IR_STORE_PACKED:
+    case IR_COMPUTE:
+    case IR_SCAN:
+    case IR_FILL: return lower_bulk(l, node);
     case IR_FENCE:
     case IR_PUBLISH: lir_emit(l, (LirInsn){.op = LIR_FENCE, .order = node->order}); return 0;
     case IR_BLACKHOLE:

@@ -42,6 +42,8 @@ static LirVar lower_shift(Lowering *l, const Node *node, LirOp op, LirVar a, Lir
 
 static LirVar lower_ordering(Lowering *l, const Node *node, LirVar a, LirVar b)
 {
+    if (ir_type_is_integer(node->inputs[0]->type))
+        return lir_op(l, LIR_SUB, LIR_I32, compare(l, a, CONDITION_GT, b), compare(l, a, CONDITION_LT, b));
     /* With NaN both comparisons are false. */
     int32_t if_unordered = node->number > 0 ? 1 : -1;
     LirVar unless_opposite =
@@ -84,6 +86,12 @@ LirVar lower_arithmetic(Lowering *l, Node *node)
         if (node->kind == KIND_BOOLEAN)
             return lir_op(l, LIR_AND, LIR_I32, a, lir_int(l, 1));
         return lir_compute(l, LIR_I32, (LirInsn){.op = LIR_NARROW, .kind = node->kind, .a = a});
+    case IR_ROUND:
+        return lir_compute(l, lir_type(node->type),
+                           (LirInsn){.op = LIR_ROUND, .a = a, .offset = (int32_t)node->number});
+    case IR_FMA:
+        return lir_compute(l, lir_type(node->type),
+                           (LirInsn){.op = LIR_FMA, .a = a, .b = b, .c = lir_value(l, node->inputs[2])});
     case IR_COMPARE: return compare(l, a, node->condition, b);
     case IR_ORDERING: return lower_ordering(l, node, a, b);
     case IR_SELECT: return choose(l, lir_type(node->type), a, b, lir_value(l, node->inputs[2]));

@@ -32,9 +32,10 @@ void find_array_bases(Lowering *l)
     l->array_bases = arena_alloc(l->arena, l->c->graph->blocks.count * sizeof *l->array_bases);
     FOR_BLOCKS(block, l->c->graph)
         FOR_NODES(node, block)
-            if (op_info[node->op].attributes & HAS_KIND && node->input_count >= 2 &&
-                node->inputs[0]->op != IR_CONSTANT && node->inputs[1]->op != IR_CONSTANT)
-                add_array_base(l, node->inputs[0], block);
+            for (uint32_t i = 0; i <= (node->op == IR_COPY_ELEMENTS ? 2 : 0); i += 2)
+                if (op_info[node->op].attributes & HAS_KIND && node->op != IR_FILL && node->input_count >= 2 &&
+                    node->inputs[i]->op != IR_CONSTANT && node->inputs[i + 1]->op != IR_CONSTANT)
+                    add_array_base(l, node->inputs[i], block);
 }
 
 typedef struct {
@@ -166,11 +167,17 @@ static uint32_t guard_exit_label(Lowering *l, Node *state)
     return l->guard_exits.items[*number - 1].label;
 }
 
+/* The state of a guard on a leaf's success is from before the leaf, and holds only if it did nothing. */
+static bool tests_a_write(const Node *test)
+{
+    const Node *tested = test->op == IR_COMPARE ? test->inputs[0] : test;
+    return tested->op == IR_CALL_LEAF || tested->op == IR_FILL;
+}
+
 void lower_guard(Lowering *l, Node *guard)
 {
     uint32_t label = guard_exit_label(l, guard->state);
-    /* The state of a guard on a leaf's success is from before the leaf, and holds only if it did nothing. */
-    if (flags.DeoptimizeEvery && guard->op == IR_GUARD && guard->inputs[0]->op != IR_CALL_LEAF)
+    if (flags.DeoptimizeEvery && guard->op == IR_GUARD && !tests_a_write(guard->inputs[0]))
         lower_stress(l, label);
     lir_move(l, l->failed_guard, lir_int(l, (int32_t)l->tables->guards.count));
     VEC_PUSH(NULL, l->tables->guards, (GuardInfo){guard->method, guard->number, guard->reason});

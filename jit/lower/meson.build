@@ -4,7 +4,7 @@ jvm_sources += files(
   'lower.c',
   'lower_allocation.c',
   'lower_arithmetic.c',
-  'lower_calls.c',
+  'lower_bulk.c', 'lower_calls.c',
   'lower_classes.c',
   'lower_exits.c',
   'lower_locks.c',

@@ -2,6 +2,6 @@
 #ifndef KILN_LANG_H
 #define KILN_LANG_H
 
-void bulk_natives_register(void);
+void routines_register(void);
 void system_natives_register(void);
 #endif

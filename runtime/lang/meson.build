@@ -1,1 +1,2 @@
-jvm_sources += files('bulk_natives.c', 'object_natives.c', 'system.c')
+jvm_sources += files('object_natives.c', 'system.c')
+subdir('routines')

@@ -1,6 +1,4 @@
-/* The natives of Object and String, and the arithmetic that is one instruction here but a long routine in Java. */
-#include <math.h>
-
+/* The natives of Object and String, and the bits of floats. */
 #include "runtime/jni/jni_bridge.h"
 #include "runtime/lang/lang.h"
 #include "runtime/services.h"
@@ -47,21 +45,6 @@ static Value same_bits(UNUSED Thread *t, Value *args)
     return args[0];
 }
 
-static Value square_root(UNUSED Thread *t, Value *args)
-{
-    return (Value){.d = sqrt(args[0].d)};
-}
-
-static Value fma_double(UNUSED Thread *t, Value *args)
-{
-    return (Value){.d = fma(args[0].d, args[1].d, args[2].d)};
-}
-
-static Value fma_float(UNUSED Thread *t, Value *args)
-{
-    return (Value){.f = fmaf(args[0].f, args[1].f, args[2].f)};
-}
-
 static const VmNativeEntry natives[] = {
     {"java/lang/Object", "getClass", NULL, get_class},
     {"java/lang/Object", "hashCode", NULL, identity_hash},
@@ -74,17 +57,13 @@ static const VmNativeEntry natives[] = {
     {"java/lang/Float", "intBitsToFloat", NULL, same_bits},
     {"java/lang/Double", "doubleToRawLongBits", NULL, same_bits},
     {"java/lang/Double", "longBitsToDouble", NULL, same_bits},
-    {"java/lang/Math", "sqrt", "(D)D", square_root},
-    {"java/lang/StrictMath", "sqrt", "(D)D", square_root},
-    {"java/lang/Math", "fma", "(DDD)D", fma_double},
-    {"java/lang/Math", "fma", "(FFF)F", fma_float},
 };
 
 void object_natives_register(void)
 {
     vm_native_register(natives, COUNT_OF(natives));
     system_natives_register();
-    bulk_natives_register();
+    routines_register();
 }
 
 JVM_ENTRY jint JVM_IHashCode(JNIEnv *env, jobject object)

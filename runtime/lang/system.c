@@ -15,20 +15,8 @@ static Value arraycopy(Thread *t, Value *args)
     return NO_VALUE;
 }
 
-static Value nano_time(UNUSED Thread *t, UNUSED Value *args)
-{
-    return LONG_VALUE(monotonic_nanos());
-}
-
-static Value current_time_millis(UNUSED Thread *t, UNUSED Value *args)
-{
-    return LONG_VALUE(wall_clock_millis());
-}
-
 static const VmNativeEntry natives[] = {
     {"java/lang/System", "arraycopy", NULL, arraycopy},
-    {"java/lang/System", "nanoTime", NULL, nano_time},
-    {"java/lang/System", "currentTimeMillis", NULL, current_time_millis},
 };
 
 void system_natives_register(void)

@@ -58,6 +58,21 @@ static Value copy_swap_memory(UNUSED Thread *t, Value *args)
     return NO_VALUE;
 }
 
+/* ArraysSupport.vectorizedMismatch(Object a, long aOffset, Object b, long bOffset, int length, int log2Scale), where
+ * its routine has refused. It gives an index, or the complement of the number of elements left unchecked. */
+static Value mismatch(UNUSED Thread *t, Value *args)
+{
+    enum { STRIDE_BYTES = 64 };
+    const uint8_t *a = unsafe_address(args), *b = unsafe_address(args + 2);
+    int64_t size_bytes = (int64_t)args[4].i << args[5].i, at = 0;
+    while (size_bytes - at >= STRIDE_BYTES && memcmp(a + at, b + at, STRIDE_BYTES) == 0)
+        at += STRIDE_BYTES;
+    while (at < size_bytes && a[at] == b[at])
+        at++;
+    return INT_VALUE(at < size_bytes ? at >> args[5].i : ~0);
+}
+
+DEFINE_GUARDED(mismatch, !args[0].ref || !args[2].ref)
 DEFINE_GUARDED(set_memory, !args[1].ref)
 DEFINE_GUARDED(copy_memory, !args[1].ref || !args[3].ref)
 DEFINE_GUARDED(copy_swap_memory, !args[1].ref || !args[3].ref)
@@ -70,11 +85,16 @@ static Value write_back(Thread *t, UNUSED Value *args)
 }
 
 static const VmNativeEntry natives[] = {
-    {UNSAFE, "allocateMemory0", NULL, allocate_memory}, {UNSAFE, "reallocateMemory0", NULL, reallocate_memory},
-    {UNSAFE, "freeMemory0", NULL, free_memory},         {UNSAFE, "setMemory0", NULL, set_memory_guarded},
-    {UNSAFE, "copyMemory0", NULL, copy_memory_guarded}, {UNSAFE, "copySwapMemory0", NULL, copy_swap_memory_guarded},
-    {UNSAFE, "writeback0", NULL, write_back},           {UNSAFE, "writebackPreSync0", NULL, write_back},
+    {UNSAFE, "allocateMemory0", NULL, allocate_memory},
+    {UNSAFE, "reallocateMemory0", NULL, reallocate_memory},
+    {UNSAFE, "freeMemory0", NULL, free_memory},
+    {UNSAFE, "setMemory0", NULL, set_memory_guarded},
+    {UNSAFE, "copyMemory0", NULL, copy_memory_guarded},
+    {UNSAFE, "copySwapMemory0", NULL, copy_swap_memory_guarded},
+    {UNSAFE, "writeback0", NULL, write_back},
+    {UNSAFE, "writebackPreSync0", NULL, write_back},
     {UNSAFE, "writebackPostSync0", NULL, write_back},
+    {"jdk/internal/util/ArraysSupport", "vectorizedMismatch", NULL, mismatch_guarded},
 };
 
 void unsafe_memory_register(void)

@@ -3,6 +3,7 @@
 #include "vm/code/quicken.h"
 #include "vm/exception/exception.h"
 #include "vm/interp/call.h"
+#include "vm/interp/routine.h"
 #include "vm/interp/slow_paths.h"
 #include "vm/link/dispatch.h"
 #include "vm/link/dynamic.h"
@@ -105,6 +106,11 @@ static Handler *enter_first_time(Thread *t, Method *method, Value *fp)
     const Insn *entry = choose_slot_entry(t, method, fp), *expected = &shared->first_call;
     if (!entry)
         return slow_unwind(t);
+    uint32_t routine = routine_find(method);
+    if (routine)
+        entry = metadata_copy(
+            (Insn[]){{.handler = LOW(op_call_out_routine), .x = (int32_t)routine}, {.x = (int32_t)LOW(entry)}},
+            2 * sizeof(Insn));
     atomic_compare_exchange_strong(&method->slot_entry, &expected, entry);
     return go_into(t, method, fp);
 }

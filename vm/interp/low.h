@@ -40,8 +40,8 @@ extern LowRuntime low_runtime;
 Handler op_slow_path, op_slow_resolve, op_slow_unwind;
 
 /* Handlers of slot entries. Their frames hold only the arguments. */
-Handler op_slow_enter, op_call_out_compiled, op_call_out_vm_native, op_invoke_basic, op_link_to_direct,
-    op_link_to_selected;
+Handler op_slow_enter, op_call_out_compiled, op_call_out_vm_native, op_call_out_routine, op_invoke_basic,
+    op_link_to_direct, op_link_to_selected;
 /* At a loop header; the OSR code's address is in overflow_args[0]. */
 Handler op_call_out_osr;
 Handler op_leave_interpreter;

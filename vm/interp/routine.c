@@ -6,12 +6,12 @@
 static MethodIndex methods;
 static const Routine *routines[MAX_ROUTINES];
 
-void routine_register(const Routine *table, size_t count)
+void routine_register(const Routine *table)
 {
     routine_functions[ROUTINE_COPY_NARROW] = ROUTINE_FUNCTION(copy_narrow);
     routine_functions[ROUTINE_COPY_WIDE] = ROUTINE_FUNCTION(copy_untorn);
     routine_functions[ROUTINE_COPY_REFERENCES] = ROUTINE_FUNCTION(copy_references);
-    for (const Routine *routine = table; routine < table + count; routine++) {
+    for (const Routine *routine = table; routine->class_name; routine++) {
         uint32_t number =
             LAST_FIXED_ROUTINE + method_index_add(&methods, routine->class_name, routine->name, routine->descriptor);
         CHECK(number < MAX_ROUTINES);

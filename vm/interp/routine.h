@@ -27,7 +27,7 @@ typedef struct {
     const char *class_name, *name, *descriptor; /* as in a VmNativeEntry */
     RoutineFunction *function;
     RoutineEffect effect;
-    Kind filled; /* KIND_BYTE for booleans too */
+    Kind filled; /* KIND_BYTE for booleans too; KIND_VOID if its effect is outside the heap */
     bool never_refuses;
     /* Or NULL. Is called before each first use, from any thread; false means that there is no such routine. */
     bool (*prepare)(const Method *method);
@@ -47,8 +47,8 @@ enum {
     LAST_FIXED_ROUTINE = ROUTINE_COPY_REFERENCES
 };
 
-/* Before the methods are first called. The table must outlive the VM. */
-void routine_register(const Routine *table, size_t count);
+/* Before the methods are first called. The table ends with a row of zeros, and must outlive the VM. */
+void routine_register(const Routine *table);
 /* The number of the method's routine, or 0 if it has none. Reaches no safepoint. */
 uint32_t routine_find(const Method *method);
 const Routine *routine_at(uint32_t number);

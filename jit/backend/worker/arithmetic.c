@@ -91,6 +91,20 @@ static RValue *square_root(Emitter *e, const LirInsn *insn)
                      target->float_constraint, target->float_constraint, use(e, insn->a));
 }
 
+static RValue *round_float(Emitter *e, const LirInsn *insn)
+{
+    static const char *const builtins[][2] = {[ROUND_DOWN] = {"__builtin_floorf", "__builtin_floor"},
+                                              [ROUND_UP] = {"__builtin_ceilf", "__builtin_ceil"},
+                                              [ROUND_TO_EVEN] = {"__builtin_rintf", "__builtin_rint"}};
+    return BUILTIN(e, builtins[insn->offset][is_wide(type_of(e, insn->a))], use(e, insn->a));
+}
+
+static RValue *multiply_and_add(Emitter *e, const LirInsn *insn)
+{
+    RValue *a = use(e, insn->a), *b = use(e, insn->b);
+    return BUILTIN(e, is_wide(type_of(e, insn->a)) ? "__builtin_fma" : "__builtin_fmaf", a, b, use(e, insn->c));
+}
+
 /* C leaves the conversion undefined outside the integer's range, where Java saturates (JVMS d2i). */
 static RValue *float_to_integer(Emitter *e, const LirInsn *insn)
 {
@@ -154,6 +168,8 @@ static RValue *value_of(Emitter *e, const LirInsn *insn)
     case LIR_BIT_COUNT: return count_bits(e, insn);
     case LIR_REVERSE_BYTES: return BUILTIN(e, wide ? "__builtin_bswap64" : "__builtin_bswap32", use(e, insn->a));
     case LIR_SQRT: return square_root(e, insn);
+    case LIR_ROUND: return round_float(e, insn);
+    case LIR_FMA: return multiply_and_add(e, insn);
     case LIR_NARROW: return cast(e, cast(e, use(e, insn->a), e->kind_types[insn->kind]), e->i32);
     case LIR_CONVERT: return convert(e, insn);
     case LIR_OPAQUE: return opaque(e, use(e, insn->a));

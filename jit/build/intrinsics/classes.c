@@ -13,7 +13,7 @@ static bool identity_hash(Site *site)
 {
     if (!may_guard(site))
         return false;
-    guard(site, emit_is_non_null(site->b, site->args[0]));
+    guard_non_null(site, site->args[0]);
     return gives(site, EMIT_NODE(site->b, NODE(IDENTITY_HASH, TYPE_I32, ), site->args[0]));
 }
 
@@ -36,17 +36,65 @@ static bool is_assignable_from(Site *site)
 {
     if (!may_guard(site))
         return false;
-    guard(site, emit_is_non_null(site->b, site->args[1]));
+    guard_non_null(site, site->args[1]);
     return gives(site, emit_is_subtype(site->b, reflected_class(site->b, site->args[1]),
                                        reflected_class(site->b, site->args[0])));
 }
 
+/* A pointer to a class fits in its lower half. */
+static Node *load_from_class(Builder *b, Node *klass, size_t offset, Kind kind)
+{
+    Node *address = emit_with_constant(b, IR_ADD, emit_convert(b, TYPE_I64, klass), (int64_t)offset);
+    return EMIT_NODE(b, NODE(LOAD_RAW, TYPE_I32, .kind = kind), graph_object(b->graph, NULL), address);
+}
+
 static bool new_array(Site *site)
 {
+    Builder *b = site->b;
     Class *array_class = node_object(site->args[0]) ? mirror_class(node_object(site->args[0]))->array_class : NULL;
-    if (!array_class || has_failed_here(site->b, REASON_ARITHMETIC))
+    if (array_class && !has_failed_here(b, REASON_ARITHMETIC))
+        return gives(site, build_new_array(b, array_class, site->args[1]));
+    if (!may_guard(site))
         return false;
-    return gives(site, build_new_array(site->b, array_class, site->args[1]));
+    guard_non_null(site, site->args[0]);
+    guard_that(site, site->args[1], CONDITION_GE, int_constant(b, 0));
+    Node *klass = load_from_class(b, reflected_class(b, site->args[0]), offsetof(Class, array_class), KIND_INT);
+    Path no_class_yet = path_split(b, emit_compare(b, klass, CONDITION_NE, int_constant(b, 0)), 0.999F);
+    Join join = {0};
+    Node *prototype = NODE(CALL_RUNTIME, TYPE_REF, .number = HELPER_NEW_ARRAY, .ref_type = {.is_non_null = true});
+    join_arrive_with(b, &join, emit_call(b, prototype, 2, (Node *[]){klass, site->args[1]}));
+    b->path = no_class_yet;
+    join_arrive_with(b, &join, call_method(site));
+    return gives(site, join_merge_value(b, &join, TYPE_REF));
+}
+
+static bool get_superclass(Site *site)
+{
+    const Class *c = node_object(site->args[0]) ? mirror_class(node_object(site->args[0])) : NULL;
+    return c && gives(site, graph_object(site->b->graph, c->super && !class_is_interface(c) ? c->super->mirror : NULL));
+}
+
+static bool is_hidden(Site *site)
+{
+    Builder *b = site->b;
+    Node *bits = load_from_class(b, reflected_class(b, site->args[0]), offsetof(Class, flags), KIND_CHAR);
+    return gives(site,
+                 emit_compare(b, emit_with_constant(b, IR_AND, bits, CLASS_HIDDEN), CONDITION_NE, int_constant(b, 0)));
+}
+
+static bool get_length(Site *site)
+{
+    Builder *b = site->b;
+    if (!may_guard(site))
+        return false;
+    guard_non_null(site, site->args[0]);
+    const Class *c = type_here(b, site->args[0]).klass;
+    if (c && class_is_array(c))
+        return gives(site, emit_length(b, site->args[0]));
+    guard_that(site, load_from_class(b, emit_class_of(b, site->args[0]), offsetof(Class, element_kind), KIND_BYTE),
+               CONDITION_NE, int_constant(b, KIND_NONE));
+    return gives(site, EMIT_NODE(b, NODE(LOAD_RAW, TYPE_I32, .kind = KIND_INT), site->args[0],
+                                 graph_constant(b->graph, TYPE_I64, offsetof(Array, length))));
 }
 
 static bool allocate_instance(Site *site)
@@ -65,5 +113,8 @@ const Intrinsic class_intrinsics[] = {
     {"java/lang/Class", "isAssignableFrom", NULL, is_assignable_from, 0},
     {"java/lang/reflect/Array", "newArray", NULL, new_array, 0},
     {"jdk/internal/misc/Unsafe", "allocateInstance", NULL, allocate_instance, 0},
+    {"java/lang/Class", "getSuperclass", NULL, get_superclass, 0},
+    {"java/lang/Class", "isHidden", NULL, is_hidden, 0},
+    {"java/lang/reflect/Array", "getLength", NULL, get_length, 0},
     {0},
 };

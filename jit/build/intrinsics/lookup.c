@@ -1,5 +1,6 @@
 /* Finds the intrinsic for a method among the tables of all topics. */
 #include "jit/build/intrinsics/intrinsic.h"
+#include "vm/interp/routine.h"
 #include "vm/link/loader.h"
 
 #define AS_TABLE(topic) topic##_intrinsics,
@@ -27,16 +28,14 @@ static const Intrinsic *find_intrinsic(const Method *method)
 
 bool has_intrinsic(const Method *method)
 {
-    return find_intrinsic(method) != NULL;
+    return find_intrinsic(method) || routine_find(method);
 }
 
 bool build_intrinsic(Builder *b, Method *method, Node **args, Node **result)
 {
     const Intrinsic *intrinsic = find_intrinsic(method);
-    if (!intrinsic)
-        return false;
-    Site site = {b, method, args, ir_type_of(method->result_kind), intrinsic->detail, NULL};
-    bool is_built = intrinsic->build(&site);
+    Site site = {b, method, args, ir_type_of(method->result_kind), intrinsic ? intrinsic->detail : 0, NULL};
+    bool is_built = (intrinsic && intrinsic->build(&site)) || call_routine(&site);
     *result = site.result;
     return is_built;
 }

@@ -1,2 +1,2 @@
-jvm_sources += files('arrays.c', 'boxes.c', 'classes.c', 'lookup.c', 'math.c', 'reflection.c', 'strings.c', 'threads.c',
+jvm_sources += files('arrays.c', 'boxes.c', 'classes.c', 'lookup.c', 'math.c', 'reflection.c', 'routines.c', 'strings.c', 'threads.c',
   'unsafe.c')

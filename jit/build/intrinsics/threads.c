@@ -17,11 +17,16 @@ static bool thread_root(Site *site)
                    0, NULL));
 }
 
-static bool refers_to(Site *site)
+static bool get_referent(Site *site)
 {
     Field *referent = class_declared_field(known.Reference, SYM("referent"), NULL);
-    return gives(site,
-                 emit_compare(site->b, build_get_field(site->b, referent, site->args[0]), CONDITION_EQ, site->args[1]));
+    return gives(site, build_get_field(site->b, referent, site->args[0]));
+}
+
+static bool refers_to(Site *site)
+{
+    get_referent(site);
+    return gives(site, emit_compare(site->b, site->result, CONDITION_EQ, site->args[1]));
 }
 
 const Intrinsic thread_intrinsics[] = {
@@ -29,5 +34,7 @@ const Intrinsic thread_intrinsics[] = {
     {"java/lang/Thread", "currentCarrierThread", NULL, thread_root, offsetof(Thread, carrier_thread)},
     {"java/lang/ref/Reference", "refersTo0", NULL, refers_to, 0},
     {"java/lang/ref/Reference", "reachabilityFence", NULL, keep_alive, 0},
+    {"java/lang/ref/PhantomReference", "refersTo0", NULL, refers_to, 0},
+    {"java/lang/ref/Reference", "get0", NULL, get_referent, 0}, /* in later updates of JDK 25 */
     {0},
 };

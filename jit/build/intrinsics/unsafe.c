@@ -2,6 +2,8 @@
 #include <string.h>
 
 #include "jit/build/intrinsics/intrinsic.h"
+#include "vm/link/known.h"
+#include "vm/link/mirror.h"
 
 static bool take_prefix(const char **text, const char *prefix)
 {
@@ -51,6 +53,83 @@ static bool build_fence(Builder *b, const Method *method)
     return true;
 }
 
+static Field *declared_field_at(const Class *c, int64_t offset, bool is_static)
+{
+    for (Field *field = c->fields; field < c->fields + c->field_count; field++)
+        if (field->offset == offset && !(field->access & ACC_STATIC) == !is_static)
+            return field;
+    return NULL;
+}
+
+/* The field of this kind that an access certainly names, if its base is not null; or NULL. */
+static Field *field_at(const Builder *b, Node *base, const Node *offset, Kind kind)
+{
+    Field *field = NULL;
+    const Object *constant = node_object(base);
+    if (offset->op != IR_CONSTANT)
+        return NULL;
+    if (constant && object_class(constant) == known.Class)
+        field = declared_field_at(mirror_class(constant), offset->number, true);
+    for (const Class *c = type_here(b, base).klass; c && !field; c = c->super)
+        field = declared_field_at(c, offset->number, false);
+    return field && field->kind == kind && !(field->flags & FIELD_INJECTED) ? field : NULL;
+}
+
+/* The index in an offset of the form base + ((long) index << shift), or NULL. */
+static Node *index_at(const Builder *b, const Class *array_class, Node *offset)
+{
+    int64_t size_bytes = 1 << array_class->element_shift, base = array_data_offset((size_t)size_bytes);
+    if (offset->op == IR_CONSTANT) {
+        bool is_element = offset->number >= base && offset->number <= INT32_MAX && offset->number % size_bytes == 0;
+        return is_element ? graph_constant(b->graph, TYPE_I32, (offset->number - base) / size_bytes) : NULL;
+    }
+    if (offset->op != IR_ADD || !node_is_constant(offset->inputs[1], base))
+        return NULL;
+    Node *scaled = offset->inputs[0], *wide = size_bytes == 1 ? scaled : NULL;
+    if (!wide && scaled->op == IR_SHL && node_is_constant(scaled->inputs[1], array_class->element_shift))
+        wide = scaled->inputs[0];
+    return wide && wide->op == IR_CONVERT && wide->inputs[0]->type == TYPE_I32 ? wide->inputs[0] : NULL;
+}
+
+static bool guard_base(const Site *site, Node *base)
+{
+    if (!may_guard(site))
+        return type_here(site->b, base).is_non_null;
+    guard_non_null(site, base);
+    return true;
+}
+
+/* A load or store as one of a field or an element, or at least as one within an array, so that passes know what else it
+ * may touch. */
+static bool access_known_place(Site *site, const Node *raw)
+{
+    Builder *b = site->b;
+    bool is_store = raw->op == IR_STORE_RAW;
+    Node *base = site->args[1], *offset = site->args[2], *value = is_store ? site->args[3] : NULL;
+    Field *field = field_at(b, base, offset, raw->kind);
+    if (field && guard_base(site, base)) {
+        Node access = {
+            .op = is_store ? IR_STORE_FIELD : IR_LOAD_FIELD, .type = raw->type, .field = field, .order = raw->order};
+        if (!is_store)
+            access.ref_type = declared_type(field->owner, field->descriptor->text);
+        return gives(site, emit(b, &access, 1 + is_store, (Node *[]){base, value}));
+    }
+    RefType type = type_here(b, base);
+    bool is_array = type.klass && class_is_array(type.klass);
+    if (raw->order != ORDER_PLAIN || raw->kind == KIND_BOOLEAN || !(is_array || type.is_null))
+        return false;
+    Node *index =
+        is_array && type.is_non_null && type.klass->element_kind == raw->kind ? index_at(b, type.klass, offset) : NULL;
+    if (index) {
+        Node access = {.op = is_store ? IR_STORE_ELEMENT : IR_LOAD_ELEMENT, .type = raw->type, .kind = raw->kind};
+        return gives(site, emit(b, &access, 2 + is_store, (Node *[]){base, index, value}));
+    }
+    Kind elements = is_array ? access_kind_of_elements(type.klass) : KIND_VOID;
+    return is_store && raw->kind != KIND_REF &&
+           gives(site,
+                 emit(b, NODE(STORE_PACKED, TYPE_VOID, .kind = elements, .number = raw->kind), 3, site->args + 1));
+}
+
 static bool access_memory(Site *site)
 {
     Builder *b = site->b;
@@ -85,6 +164,8 @@ static bool access_memory(Site *site)
         return false;
     prototype.order = is_atomic ? ORDER_PLAIN : order;
     prototype.type = prototype.op == IR_STORE_RAW ? TYPE_VOID : ir_type_of(prototype.kind);
+    if (!is_atomic && access_known_place(site, &prototype))
+        return true;
     *result = emit(b, &prototype, input_count, args + 1);
     if (verbs[v].gives_success)
         *result = emit_compare(b, *result, CONDITION_EQ, args[3]);

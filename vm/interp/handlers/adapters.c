@@ -1,8 +1,10 @@
 /* The ways into and out of the interpreter: from and to C, and from and to compiled code. */
 #include "vm/interp/handlers/handler.h"
+#include "vm/interp/routine.h"
 
 LowRuntime low_runtime;
 Insn entry_call[3];
+RoutineFunction *routine_functions[MAX_ROUTINES];
 
 /* The linker makes these two for the section. */
 extern const HandlerEntry handlers_start[] __asm__("__start_handlers"), handlers_end[] __asm__("__stop_handlers");
@@ -36,6 +38,13 @@ uint64_t op_call_out_vm_native(const Insn *ip, Value *fp)
     set_anchor(ip, fp);
     Value result = low_runtime.vm_natives[X](self, fp);
     return UNLIKELY(self->exception) ? op_slow_unwind(ip, fp) : return_value(fp, result);
+}
+
+/* The instruction after this one has the slot entry for arguments that the routine refuses. */
+uint64_t op_call_out_routine(const Insn *ip, Value *fp)
+{
+    Value result = {routine_functions[X](fp[0].bits, fp[1].bits, fp[2].bits, fp[3].bits, fp[4].bits, fp[5].bits)};
+    return UNLIKELY(result.bits == REFUSED) ? dispatch(FROM_LOW(const Insn, ip[1].x), fp) : return_value(fp, result);
 }
 
 /* Compiled code takes the place of the frame, so the anchor moves to its caller. */

@@ -1,0 +1,76 @@
+/* java.lang.Math from the C library, wherever that is as accurate as Java asks: within one unit in the last place. */
+#include <math.h>
+
+#include "runtime/lang/routines/routines.h"
+
+#define MATH "java/lang/Math"
+#define STRICT_MATH "java/lang/StrictMath"
+
+static inline double as_double(uint64_t bits)
+{
+    return (Value){bits}.d;
+}
+
+static inline uint64_t double_result(double number)
+{
+    return (Value){.d = number}.bits;
+}
+
+#define DEFINE_UNARY(function)                        \
+    static uint64_t java_##function(uint64_t a)       \
+    {                                                 \
+        return double_result(function(as_double(a))); \
+    }
+DEFINE_UNARY(sin)
+DEFINE_UNARY(cos)
+DEFINE_UNARY(tan)
+DEFINE_UNARY(exp)
+DEFINE_UNARY(log)
+DEFINE_UNARY(log10)
+DEFINE_UNARY(sqrt)
+DEFINE_UNARY(floor)
+DEFINE_UNARY(ceil)
+DEFINE_UNARY(rint)
+
+static uint64_t java_pow(uint64_t base_bits, uint64_t exponent_bits)
+{
+    double base = as_double(base_bits), exponent = as_double(exponent_bits);
+    if (exponent == 2) /* as compiled code does for a constant exponent */
+        return double_result(base * base);
+    if (UNLIKELY(exponent == 0)) /* C makes an exception of a signalling NaN */
+        return double_result(1);
+    if (UNLIKELY(!isfinite(exponent) && fabs(base) == 1)) /* 1 in C */
+        return double_result(NAN);
+    return double_result(pow(base, exponent));
+}
+
+static uint64_t java_fma(uint64_t a, uint64_t b, uint64_t c)
+{
+    return double_result(fma(as_double(a), as_double(b), as_double(c)));
+}
+
+static uint64_t java_fmaf(uint64_t a, uint64_t b, uint64_t c)
+{
+    return int_result((Value){.f = fmaf((Value){a}.f, (Value){b}.f, (Value){c}.f)}.i);
+}
+
+#define UNARY(class_name, function) class_name, #function, "(D)D", COMPUTES(java_##function)
+
+const Routine math_routines[] = {
+    {UNARY(MATH, sin)},
+    {UNARY(MATH, cos)},
+    {UNARY(MATH, tan)},
+    {UNARY(MATH, exp)},
+    {UNARY(MATH, log)},
+    {UNARY(MATH, log10)},
+    {MATH, "pow", "(DD)D", COMPUTES(java_pow)},
+    /* These have only one right result. */
+    {UNARY(MATH, sqrt)},
+    {UNARY(STRICT_MATH, sqrt)},
+    {UNARY(MATH, floor)},
+    {UNARY(MATH, ceil)},
+    {UNARY(MATH, rint)},
+    {MATH, "fma", "(DDD)D", COMPUTES(java_fma)},
+    {MATH, "fma", "(FFF)F", COMPUTES(java_fmaf)},
+    {0},
+};

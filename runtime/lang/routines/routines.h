@@ -1,0 +1,67 @@
+/* What the routines (vm/interp/routine.h) share. An array has a header of 12 bytes, so a word that ends among its
+ * elements can always be loaded; and it is padded with zeros to a multiple of 8 bytes. */
+#ifndef KILN_ROUTINES_H
+#define KILN_ROUTINES_H
+#include "vm/base/simd.h"
+#include "vm/heap/object.h"
+#include "vm/interp/routine.h"
+
+#define LATIN1 "java/lang/StringLatin1"
+#define UTF16 "java/lang/StringUTF16"
+#define ARRAYS_SUPPORT "jdk/internal/util/ArraysSupport"
+
+#define FOR_EACH_ROUTINE_TOPIC(X) \
+    X(big_integer) X(checksum) X(clock) X(coder) X(comparison) X(decimal) X(digest) X(fill) X(hash) X(math) X(search)
+
+#define AS_DECLARATION(topic) extern const Routine topic##_routines[];
+FOR_EACH_ROUTINE_TOPIC(AS_DECLARATION)
+#undef AS_DECLARATION
+
+static inline uint64_t int_result(int64_t number)
+{
+    return (uint32_t)number;
+}
+
+static inline uint8_t *bytes_of(const Array *array)
+{
+    return ARRAY_DATA(uint8_t, array);
+}
+
+/* Whether the array has this range, and it is not too long. A shift of 1 is for the chars in a byte[]. */
+static inline bool has_units(const Array *array, int32_t index, int64_t count, int shift)
+{
+    return LIKELY(array && index >= 0 && (uint64_t)count <= MAX_ROUTINE_BYTES &&
+                  index + count <= array->length >> shift);
+}
+
+static inline bool has_range(const Array *array, int32_t index, int64_t count)
+{
+    return has_units(array, index, count, 0);
+}
+
+/* From 1 to 8 bytes of an array, above which the result has zeros. */
+static inline uint64_t load_few(const uint8_t *from, size_t size_bytes)
+{
+    return AT(Unaligned64, from + size_bytes - 8) >> (64 - 8 * size_bytes);
+}
+
+/* A Latin-1 or, with a shift of 1, a UTF-16 char. */
+static inline int32_t char_at(const uint8_t *text, size_t index, int shift)
+{
+    return shift ? AT(Unaligned16, text + 2 * index) : text[index];
+}
+
+/* libraries.c. A library is opened when a routine first needs it, so it costs nothing at start-up and may be absent. */
+typedef struct {
+    const char *symbol; /* NULL ends the list */
+    void *function;     /* the address of a function pointer */
+} Import;
+
+typedef struct {
+    const char *soname;
+    const Import *imports;
+    enum { LIBRARY_UNTRIED, LIBRARY_OPEN, LIBRARY_ABSENT } state;
+} Library;
+
+bool library_open(Library *library);
+#endif
