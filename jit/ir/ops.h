@@ -118,6 +118,7 @@ enum { ANY_INPUTS = -1 };
     /* The state of a call is "during". With `flag`, an exception comes back here, to be found by exception_pending. */ \
     X(CALL,             "call",             ANY_INPUTS, OP_CALLS,                        HAS_METHOD | HAS_FLAG) \
     X(CALL_VIRTUAL,     "call_virtual",     ANY_INPUTS, OP_CALLS,                        HAS_METHOD | HAS_FLAG) /* interfaces too */ \
+    X(CALL_INDIRECT,    "call_indirect",    ANY_INPUTS, OP_CALLS,                        HAS_FLAG) /* a Method as an i32, then its arguments */ \
     X(CALL_RUNTIME,     "call_runtime",     ANY_INPUTS, OP_CALLS,                        HAS_NUMBER | HAS_FLAG) /* a Helper */ \
     X(CALL_LEAF,        "call_leaf",        ANY_INPUTS, OP_EFFECT | OP_WRITES | OP_CLOBBERS, HAS_NUMBER) \
     X(EXCEPTION_PENDING, "exception_pending", 0,        OP_EFFECT,                       0) \

@@ -161,6 +161,7 @@ static LirVar lower_node(Lowering *l, Node *node)
     case IR_MONITOR_EXIT: lower_locking(l, node); return 0;
     case IR_CALL:
     case IR_CALL_VIRTUAL:
+    case IR_CALL_INDIRECT:
     case IR_CALL_RUNTIME:
     case IR_CALL_LEAF: return lower_call(l, node);
     case IR_EXCEPTION_PENDING:
@@ -205,7 +206,7 @@ bool lower(const Compilation *c, Lowered *lowered, ExitTables *tables)
     FOR_BLOCKS(block, graph) {
         FOR_NODES(node, block) {
             mark_values(node, has_value);
-            calls_java |= node->op == IR_CALL || node->op == IR_CALL_VIRTUAL;
+            calls_java |= node->op == IR_CALL || node->op == IR_CALL_VIRTUAL || node->op == IR_CALL_INDIRECT;
         }
     }
     FOR_BLOCKS(block, graph) {

@@ -35,7 +35,7 @@ static LirVar select_by_cache(Lowering *l, const Method *resolved, LirVar klass,
 
 static LirVar call_target(Lowering *l, const Node *node, LirVar receiver, LirVar *method)
 {
-    if (node->op == IR_CALL)
+    if (node->op != IR_CALL_VIRTUAL)
         return register_entry(l, *method);
     bool is_in_table = node->method->vtable_index != NO_VTABLE_INDEX;
     if (!is_in_table && !is_worth_inline_code(l, l->block))
@@ -46,15 +46,20 @@ static LirVar call_target(Lowering *l, const Node *node, LirVar receiver, LirVar
 
 static LirVar call_method(Lowering *l, const Node *node, LirVar *args)
 {
-    const Method *method = node->method;
-    LirVar all[1 + REGISTER_ARGUMENTS] = {lir_low_address(l, LIR_PTR, method)};
-    uint32_t count = 1;
-    for (uint32_t i = 0; i < node->input_count; i++) {
+    static const Kind kinds[] = {[TYPE_I32] = KIND_INT,
+                                 [TYPE_I64] = KIND_LONG,
+                                 [TYPE_F32] = KIND_FLOAT,
+                                 [TYPE_F64] = KIND_DOUBLE,
+                                 [TYPE_REF] = KIND_REF};
+    uint32_t first = node->op == IR_CALL_INDIRECT, count = 1;
+    LirVar all[1 + REGISTER_ARGUMENTS] = {first ? lir_op(l, LIR_MOVE, LIR_PTR, *args++, 0)
+                                                : lir_low_address(l, LIR_PTR, node->method)};
+    for (uint32_t i = 0; i < node->input_count - first; i++) {
         if (i < REGISTER_ARGUMENTS)
             all[count++] = args[i];
         else
             lir_store(l, thread_field(l, offsetof(Thread, overflow_args) + (i - REGISTER_ARGUMENTS) * sizeof(Value)),
-                      kind_widened(method->arg_kinds[i]), ORDER_PLAIN, args[i]);
+                      kinds[node->inputs[first + i]->type], ORDER_PLAIN, args[i]);
     }
     LirVar target = call_target(l, node, all[1], &all[0]);
     return lir_call(l, lir_type(node->type), target, all, count);

@@ -6,6 +6,7 @@
 #include "runtime/boot/boot.h"
 #include "runtime/boot/options.h"
 #include "runtime/jni/jni_bridge.h"
+#include "runtime/reflect/trace.h"
 #include "runtime/services.h"
 #include "vm/events/events.h"
 #include "vm/exception/exception.h"
@@ -16,6 +17,7 @@ static void stop_vm(Thread *t)
 {
     safepoint_stop_world_for_good(t);
     EMIT(vm_end, 0);
+    reflection_trace_write();
     bool is_sound = !flags.VerifyMetadata || metadata_check();
     fflush(NULL);
     if (!is_sound)

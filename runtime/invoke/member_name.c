@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "runtime/reflect/reflect.h"
+#include "runtime/reflect/trace.h"
 #include "runtime/services.h"
 #include "vm/interp/call.h"
 #include "vm/interp/vm_native.h"
@@ -167,13 +168,22 @@ typedef struct {
     bool binds_loaders; /* not for a public or a trusted lookup, whose class only stands in */
 } MemberQuery;
 
+/* The JDK looks up much for the sake of its own handles, which no metadata need list. */
+static bool is_programs(const MemberQuery *query)
+{
+    return query->caller && (query->caller->loader != boot_loader || !query->binds_loaders);
+}
+
 /* These two return false if there is no such member, perhaps with an exception pending that says more. */
 static bool resolve_field_member(Thread *t, Object *member, const MemberQuery *query)
 {
     const Field *field = dynamic_find_field(t, query->holder, query->name, query->descriptor);
-    if (field)
-        set_field(t, member, field, query->kind == REF_PUT_FIELD || query->kind == REF_PUT_STATIC);
-    return field != NULL;
+    if (!field)
+        return false;
+    set_field(t, member, field, query->kind == REF_PUT_FIELD || query->kind == REF_PUT_STATIC);
+    if (is_programs(query))
+        note_reached_field(field);
+    return true;
 }
 
 static bool resolve_method_member(Thread *t, Object *member, const MemberQuery *query)
@@ -191,6 +201,8 @@ static bool resolve_method_member(Thread *t, Object *member, const MemberQuery *
         resolve_method_in(t, query->caller, query->holder, query->name, query->descriptor, use, query->binds_loaders);
     if (!method)
         return false;
+    if (is_programs(query))
+        note_reached_method(method);
     if (method->flags & METHOD_SIGNATURE_POLYMORPHIC) {
         if (dynamic_linker_of(method) == LINKER_NONE)
             return false; /* it needs an appendix, which a MemberName cannot hold */

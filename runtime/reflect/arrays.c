@@ -3,6 +3,7 @@
 
 #include "runtime/jni/jni_bridge.h"
 #include "runtime/reflect/reflect.h"
+#include "runtime/reflect/trace.h"
 #include "vm/interp/call.h"
 #include "vm/interp/vm_native.h"
 #include "vm/link/dispatch.h"
@@ -71,6 +72,8 @@ static Class *array_class_for(Thread *t, const Object *element_mirror, int32_t d
     }
     for (int32_t i = 0; c && i < dimensions; i++)
         c = class_array_of(t, c);
+    if (c)
+        note_reached_class(c);
     return c;
 }
 

@@ -3,6 +3,7 @@
 
 #include "runtime/jni/jni_bridge.h"
 #include "runtime/reflect/reflect.h"
+#include "runtime/reflect/trace.h"
 #include "vm/link/resolve.h"
 
 /* The flags of JVM_LookupDefineClass. */
@@ -45,6 +46,10 @@ JVM_ENTRY jclass JVM_FindClassFromCaller(JNIEnv *env, const char *name, jboolean
     ENTER_VM(env);
     Loader *loader = loader_of(t, jni_object(class_loader));
     Class *c = loader ? find_by_text(t, loader, name) : NULL;
+    if (c)
+        note_reached_class(c);
+    else if (name)
+        note_reached_missing_class(name);
     if (!c && !exception_pending(t))
         throw_new(t, JAVA_LANG("ClassNotFoundException"), "%s", name ? name : "No class name given");
     return c && (!initialize || class_initialize(t, c)) ? local_mirror(t, c) : NULL;

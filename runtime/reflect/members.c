@@ -2,6 +2,7 @@
  * or fields. Names are interned, as the library compares them by identity. */
 #include "runtime/jni/jni_bridge.h"
 #include "runtime/reflect/reflect.h"
+#include "runtime/reflect/trace.h"
 #include "runtime/services.h"
 #include "vm/link/dynamic.h"
 #include "vm/link/resolve.h"
@@ -105,6 +106,7 @@ static jobjectArray declared_executables(JNIEnv *env, jclass handle, bool public
 {
     ENTER_VM(env);
     Class *c = jni_class(handle);
+    note_reached_class(c);
     if (!class_link(t, c))
         return NULL;
     ArrayBuilder result = array_builder_new(t, executable_class(t, constructors), c->method_count);
@@ -131,6 +133,7 @@ JVM_ENTRY jobjectArray JVM_GetClassDeclaredFields(JNIEnv *env, jclass handle, jb
 {
     ENTER_VM(env);
     Class *c = jni_class(handle);
+    note_reached_class(c);
     if (!class_link(t, c))
         return NULL;
     ArrayBuilder result = array_builder_new(t, KNOWN_CLASS(t, REFLECT_FIELD), c->field_count);
@@ -231,6 +234,7 @@ JVM_ENTRY jobjectArray JVM_GetRecordComponents(JNIEnv *env, jclass handle)
 {
     ENTER_VM(env);
     Class *c = jni_class(handle);
+    note_reached_class(c);
     Bytes table = ATTRIBUTE(c, "Record");
     if (!table.data || !class_link(t, c))
         return NULL;

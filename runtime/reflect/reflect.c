@@ -2,11 +2,16 @@
 
 #include <string.h>
 
+#include "runtime/reflect/accessors.h"
+#include "runtime/reflect/trace.h"
 #include "runtime/services.h"
 #include "vm/link/dynamic_boxes.h"
 
 void reflect_natives_register(void)
 {
+    runtime_hooks.substitute = accessors_substitute;
+    reflection_trace_open();
+    accessor_natives_register();
     array_natives_register();
     class_natives_register();
     nesting_natives_register();
@@ -75,23 +80,9 @@ bool reflect_check_constant(Thread *t, const Class *c, int32_t index, uint32_t t
 
 bool reflect_widen(Thread *t, Value *value, Kind from, Kind to)
 {
-    /* A number widens to any higher rank, except that nothing becomes a char. */
-    static const uint8_t rank[KIND_COUNT] = {[KIND_BYTE] = 1, [KIND_SHORT] = 2, [KIND_CHAR] = 2,  [KIND_INT] = 3,
-                                             [KIND_LONG] = 4, [KIND_FLOAT] = 5, [KIND_DOUBLE] = 6};
-    if (from == to)
-        return true;
-    if (rank[from] == 0 || rank[from] >= rank[to] || to == KIND_CHAR) {
+    if (!value_widen(value, from, to))
         throw_new(t, ILLEGAL_ARGUMENT, "argument type mismatch");
-        return false;
-    }
-    int64_t integer = from == KIND_LONG ? value->j : value->i;
-    if (to == KIND_DOUBLE)
-        value->d = from == KIND_FLOAT ? (double)value->f : (double)integer;
-    else if (to == KIND_FLOAT)
-        value->f = (float)integer;
-    else
-        value->j = integer;
-    return true;
+    return !exception_pending(t);
 }
 
 bool reflect_unbox(Thread *t, const Object *box, Kind to, Value *value)

@@ -2,13 +2,11 @@
 #ifndef KILN_REFLECT_H
 #define KILN_REFLECT_H
 #include "vm/exception/exception.h"
+#include "vm/link/dynamic_members.h"
 #include "vm/link/java_string.h"
 #include "vm/link/loader.h"
 #include "vm/link/mirror.h"
 
-#define REFLECT_METHOD "java/lang/reflect/Method"
-#define REFLECT_CONSTRUCTOR "java/lang/reflect/Constructor"
-#define REFLECT_FIELD "java/lang/reflect/Field"
 #define ILLEGAL_ARGUMENT JAVA_LANG("IllegalArgumentException")
 
 /* The bits that JVMS 4.5 and 4.6 give a meaning. */

@@ -3,20 +3,8 @@
 
 #include "vm/exception/exception.h"
 #include "vm/interp/stack_walk.h"
+#include "vm/link/dynamic_members.h"
 #include "vm/link/loader.h"
-
-/* Reflection and method handles call on behalf of their own caller. */
-static bool is_call_plumbing(const Method *method)
-{
-    const Class *owner = method->owner;
-    if (owner->loader != boot_loader)
-        return false;
-    if (method->flags & METHOD_LAMBDA_FORM || method->linker != LINKER_NONE)
-        return true;
-    if (owner->name == SYM("java/lang/reflect/Method"))
-        return method->name == SYM("invoke");
-    return owner->super && owner->super->name == SYM("jdk/internal/reflect/MethodAccessorImpl");
-}
 
 Object *caller_class(Thread *t)
 {
@@ -27,7 +15,7 @@ Object *caller_class(Thread *t)
             throw_new(t, JAVA_LANG("InternalError"), "CallerSensitive annotation expected at frame 1");
             return NULL;
         }
-        if (frame > 1 && !is_call_plumbing(walk.method))
+        if (frame > 1 && !method_is_call_plumbing(walk.method))
             return walk.method->owner->mirror;
     }
     return NULL;

@@ -41,6 +41,9 @@ typedef struct {
     /* Runs a native method that has no VmNative: binds it if need be, and calls it through JNI. `args` are the slots
      * of its frame, which are roots. */
     Value (*call_jni)(Thread *t, Method *method, Value *args);
+    /* The method that a call from this class is to reach in place of `callee`, which is mostly that one itself. NULL
+     * with an exception pending. */
+    Method *(*substitute)(Thread *t, const Class *caller, Method *callee);
     /* JNI handles. The world is stopped. */
     void (*visit_roots)(RootVisitor *visit, void *context);
     void (*visit_weak_roots)(RootVisitor *visit, void *context);

@@ -39,6 +39,10 @@
     X(BOOL,   ShowCodeDetailsInExceptionMessages, true, 0, 1, "Say in a NullPointerException what was null") \
     X(BOOL,   ShowHiddenFrames, false, 0, 1, "Keep the frames of lambdas and method handles in stack traces") \
     X(INT,    MaxJavaStackTraceDepth, 1024, 0, 1 << 30, "Most frames in an exception's stack trace; 0 is all") \
+    X(STRING, ReflectionAccessor, "handle", 0, 0, "How Method.invoke and Constructor.newInstance call: handle, native or inflate") \
+    X(INT,    ReflectionInflationThreshold, 15, 0, INT32_MAX, "Native calls of a member before inflate generates its accessor") \
+    X(BOOL,   UseReflectionAdapters, true, 0, 1, "Off: the handle accessors and fields go through lambda forms, as on HotSpot") \
+    X(STRING, ReflectionTrace, NULL, 0, 0, "At exit, write what reflection reached to this file, as GraalVM's reachability-metadata.json") \
     X(BOOL,   UseCompiler, true, 0, 1, "Compile hot methods (-Xint turns it off)") \
     X(BOOL,   UseInterpreter, true, 0, 1, "Off (-Xcomp): compile each method before its first call") \
     X(BOOL,   BackgroundCompilation, true, 0, 1, "Off (-Xbatch): a thread waits for the compile that it asked for") \

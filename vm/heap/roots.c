@@ -4,6 +4,7 @@
 #include "vm/continuation/roots.h"
 #include "vm/heap/collector.h"
 #include "vm/interp/stack_walk.h"
+#include "vm/link/dynamic_sites.h"
 #include "vm/link/java_string.h"
 #include "vm/link/loader.h"
 #include "vm/thread/thread.h"
@@ -97,6 +98,7 @@ void roots_visit_strong(RootVisitor *visit, void *context, bool is_unloading)
 void roots_visit_weak(RootVisitor *visit, void *context, bool young_only)
 {
     string_visit_interned(visit, context, young_only);
+    sites_visit_weak(visit, context);
     if (runtime_hooks.visit_weak_roots)
         runtime_hooks.visit_weak_roots(visit, context);
 }

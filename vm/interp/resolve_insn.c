@@ -7,6 +7,7 @@
 #include "vm/interp/slow_paths.h"
 #include "vm/link/dispatch.h"
 #include "vm/link/dynamic.h"
+#include "vm/link/dynamic_sites.h"
 #include "vm/link/loader.h"
 #include "vm/link/resolve.h"
 
@@ -113,6 +114,13 @@ static void choose_linked_call(const LinkedCall *linked, Quick *quick)
     choose_call(linked->method, true, quick);
 }
 
+static void watch_if_reflective(const Method *caller, const Method *resolved, Quick *quick)
+{
+    const Method *watcher = site_watcher_for(caller, resolved);
+    if (watcher)
+        quick->insn.x = (int32_t)LOW(watcher);
+}
+
 /* JVMS 5.4.3: every execution of a site fails with the error of the first. */
 static bool resolve_call_site(Thread *t, Method *method, const InsnInfo *info, CallOperands *site, Quick *quick)
 {
@@ -145,18 +153,20 @@ static bool resolve_call(Thread *t, Method *method, const InsnInfo *info, Insn *
                   : opcode == BC_INVOKEVIRTUAL ? REF_INVOKE_VIRTUAL
                                                : REF_INVOKE_INTERFACE;
     Method *callee = resolve_method(t, method->owner, info->pool_index, use);
-    if (!callee)
+    if (!callee || !(callee = runtime_hooks.substitute(t, method->owner, callee)))
         return false;
     if (callee->flags & METHOD_SIGNATURE_POLYMORPHIC) {
         LinkedCall linked;
         if (!dynamic_link_polymorphic(t, method->owner, info->pool_index, callee, &linked))
             return false;
         choose_linked_call(&linked, quick);
+        watch_if_reflective(method, callee, quick);
         return true;
     }
     /* The verifier does not vouch for an interface receiver, so even a private method is selected, to check it. */
     bool is_bound = method_is_statically_bound(callee) && !class_is_interface(callee->owner);
     choose_call(callee, use == REF_INVOKE_STATIC || use == REF_INVOKE_SPECIAL || is_bound, quick);
+    watch_if_reflective(method, callee, quick);
     return use != REF_INVOKE_STATIC || require_initialized(t, callee->owner, quick);
 }
 

@@ -52,4 +52,24 @@ static inline Kind value_unbox(Thread *t, const Object *box, Value *value)
     }
     return KIND_NONE;
 }
+
+/* JLS 5.1.2; false if there is no such conversion. */
+static inline bool value_widen(Value *value, Kind from, Kind to)
+{
+    /* A number widens to any higher rank, except that nothing becomes a char. */
+    static const uint8_t rank[KIND_COUNT] = {[KIND_BYTE] = 1, [KIND_SHORT] = 2, [KIND_CHAR] = 2,  [KIND_INT] = 3,
+                                             [KIND_LONG] = 4, [KIND_FLOAT] = 5, [KIND_DOUBLE] = 6};
+    if (from == to)
+        return true;
+    if (rank[from] == 0 || rank[from] >= rank[to] || to == KIND_CHAR)
+        return false;
+    int64_t integer = from == KIND_LONG ? value->j : value->i;
+    if (to == KIND_DOUBLE)
+        value->d = from == KIND_FLOAT ? (double)value->f : (double)integer;
+    else if (to == KIND_FLOAT)
+        value->f = (float)integer;
+    else
+        value->j = integer;
+    return true;
+}
 #endif
