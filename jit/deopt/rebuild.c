@@ -50,12 +50,18 @@ static bool is_absent(const Sources *sources, const Rebuilt *object)
     return field_value(sources, object, VIRTUAL_IS_ABSENT).i;
 }
 
+/* What stands for `value` once absent objects have given way to their substitutes; NULL for null. */
+static const ValueInfo *present(const Sources *sources, const ValueInfo *value)
+{
+    while (value && value->source == SOURCE_OBJECT && is_absent(sources, &sources->objects[value->index]))
+        value = find_field(&sources->objects[value->index], VIRTUAL_SUBSTITUTE);
+    return value;
+}
+
 static Object *substitute_of(const Sources *sources, const Rebuilt *object)
 {
-    const ValueInfo *field = find_field(object, VIRTUAL_SUBSTITUTE);
-    if (field && field->source == SOURCE_OBJECT && is_absent(sources, &sources->objects[field->index]))
-        return substitute_of(sources, &sources->objects[field->index]);
-    return field_value(sources, object, VIRTUAL_SUBSTITUTE).ref;
+    const ValueInfo *substitute = present(sources, find_field(object, VIRTUAL_SUBSTITUTE));
+    return substitute ? value_of(sources, substitute).ref : NULL;
 }
 
 /* Fails with an exception pending. */
@@ -86,11 +92,11 @@ static bool rebuild_objects(Thread *t, const Sources *sources, const ValueInfo *
 {
     const ObjectInfo *info = &sources->tables->objects.items[sources->exit->first_object];
     Rebuilt *end = sources->objects + sources->exit->object_count;
-    for (Rebuilt *object = sources->objects; object < end; object++, fields += info++->value_count) {
+    for (Rebuilt *object = sources->objects; object < end; object++, fields += info++->value_count)
         *object = (Rebuilt){.info = info, .fields = fields};
+    for (Rebuilt *object = sources->objects; object < end; object++)
         if (!is_absent(sources, object) && !find_or_allocate(t, sources, object))
             return false;
-    }
     for (Rebuilt *object = sources->objects; object < end; object++)
         if (is_absent(sources, object))
             object->object = substitute_of(sources, object);
@@ -110,9 +116,11 @@ static void release_locks(Thread *t, const Sources *sources, const RegisterCode 
         uint32_t unlock = range->handler + (code->info[range->handler].op == RC_MOVE);
         if (!catch_covers(range, index) || code->info[unlock].op != RC_MONITOR_EXIT)
             continue;
-        for (const ValueInfo *value = values; value < values + frame->value_count; value++)
-            if (value->place == code->insns[unlock].a && value->source != SOURCE_OBJECT)
-                monitor_exit(t, value_of(sources, value).ref);
+        for (const ValueInfo *value = values; value < values + frame->value_count; value++) {
+            const ValueInfo *locked = value->place == code->insns[unlock].a ? present(sources, value) : NULL;
+            if (locked && locked->source != SOURCE_OBJECT)
+                monitor_exit(t, value_of(sources, locked).ref);
+        }
         index = unlock + 1;
     }
 }

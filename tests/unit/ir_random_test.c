@@ -124,11 +124,30 @@ static Node *emit_element_access(Maker *m, Node *value)
     return access;
 }
 
+/* A branch around the escape of an object. */
+static void emit_side_path(Maker *m)
+{
+    emit(m, IR_BRANCH, TYPE_VOID, some_test(m), NULL);
+    Block *merge = block_new(m->graph);
+    merge->frequency = m->block->frequency;
+    for (uint32_t side = 0; side < 2; side++) {
+        Maker arm = *m;
+        block_connect(m->graph, m->block, arm.block = block_new(m->graph));
+        arm.block->frequency = merge->frequency * (side ? 0.9F : 0.1F);
+        emit(&arm, IR_RESUME_POINT, TYPE_VOID, NULL, NULL);
+        if (side == 0)
+            emit(&arm, IR_CALL_LEAF, TYPE_VOID, some_ref(m), NULL);
+        emit(&arm, IR_GOTO, TYPE_VOID, NULL, NULL);
+        block_connect(m->graph, arm.block, merge);
+    }
+    m->block = merge;
+}
+
 static void emit_other_object_statement(Maker *m)
 {
     Node **number = &m->variables[pick(INTS)], **nullable = &m->variables[NULLABLE], **record = &m->variables[RECORD];
     Node *null = graph_object(m->graph, NULL);
-    switch (pick(12)) {
+    switch (pick(14)) {
     case 0: *nullable = pick(2) ? null : some_ref(m); break;
     case 1: *nullable = emit_new(m); break;
     case 2: *number = emit_compare(m, *nullable, CONDITION_EQ, pick(2) ? null : some_ref(m)); break;
@@ -144,6 +163,7 @@ static void emit_other_object_statement(Maker *m)
     case 8: *number = emit_element_access(m, NULL); break;
     case 9: emit_element_access(m, *number); break;
     case 10: emit(m, IR_CALL_LEAF, TYPE_VOID, m->variables[NULLABLE + pick(3)], NULL); break;
+    case 11: emit_side_path(m); break;
     default: m->variables[INTS + pick(REFS)] = emit_new(m);
     }
 }
@@ -275,6 +295,11 @@ static Graph *make_graph(Arena *arena, uint64_t number)
         for (uint32_t side = 0; side < 2; side++) {
             Maker arm = m;
             block_connect(m.graph, m.block, arm.block = block_new(m.graph));
+            arm.block->frequency = (float)pick(3);
+            if (!pick(4)) {
+                emit(&arm, IR_RESUME_POINT, TYPE_VOID, NULL, NULL);
+                emit(&arm, IR_CALL_LEAF, TYPE_VOID, some_ref(&arm), NULL);
+            }
             emit_edge(&arm, blocks, count, i);
         }
     }
@@ -448,6 +473,8 @@ static Machine run(const Graph *graph, const int32_t *arguments)
                 break;
             }
             observe_inputs(&m, node);
+            if (node->inputs[0]->type == TYPE_REF && a && cell->fields[m.link]) /* an A, which the callee changes */
+                cell->fields[2] = int_add((int32_t)cell->fields[2], 3);
             argument->fields[2] = int_add((int32_t)argument->fields[2], 1);
             break;
         case IR_GOTO:

@@ -57,6 +57,22 @@ public class PartialEscape {
         return a.next.value;
     }
 
+    /** Goes on being used, and locked, after the paths have met again. */
+    static int rejoined(int n, Link given) {
+        Link link = n % 50 == 0 ? given : new Link();
+        link.next = new Link();
+        synchronized (link) {
+            link.value += n;
+            if (n % 32 == 1) {
+                sink = link;
+                ((Link) sink).next.value = 9;
+            }
+            link.value += link.next.value;
+            if (late) writes += Thread.holdsLock(link) && sink != link ? 1 : 5;
+        }
+        return link.value + given.value;
+    }
+
     static long carried(int count) {
         Pair sum = Pair.ZERO;
         for (int i = 0; i < count; i++) {
@@ -124,7 +140,8 @@ public class PartialEscape {
 
     public static void main(String[] args) {
         for (int i = -200; i < 200; i += 3) SQUARES.put(i, i * i);
-        long[] sums = new long[9];
+        long[] sums = new long[10];
+        Link given = new Link();
         for (int round = 0; round < 31_000; round++) {
             late = round >= 30_000;
             int n = round % 600 - 300;
@@ -137,6 +154,7 @@ public class PartialEscape {
             sums[6] = sums[6] * 31 + identities(n);
             sums[7] += boxedSum(n);
             sums[8] += new Early(n, n % 2 == 0).value + Early.seen;
+            sums[9] += rejoined(n, given) + (Thread.holdsLock(given) ? 1 : 0);
         }
         System.out.println(java.util.Arrays.toString(sums) + " " + writes);
     }

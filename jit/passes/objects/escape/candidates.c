@@ -34,6 +34,7 @@ static Layout *layout_for(Escape *e, Class *klass, int32_t length, Node *cache)
             return *layout;
     Layout *layout = ARENA_NEW(e->scratch, Layout, 1);
     *layout = (Layout){.klass = klass, .length = length, .cache = cache, .is_immutable = !class_is_array(klass)};
+    VEC_PUSH(e->scratch, layout->slots, (Slot){.kind = KIND_INT}); /* which no frame state has */
     VEC_PUSH(e->scratch, layout->slots, (Slot){VIRTUAL_IS_ABSENT, KIND_INT, NULL});
     VEC_PUSH(e->scratch, layout->slots, (Slot){VIRTUAL_SUBSTITUTE, KIND_REF, NULL});
     if (class_is_array(klass))

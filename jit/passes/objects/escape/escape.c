@@ -70,6 +70,7 @@ static bool run_round(Graph *graph)
         e.is_rewriting = true;
         sweep(&e);
         CHECK(!e.has_learnt);
+        escape_add_branches(&e);
         graph_apply_replacements(graph);
         return e.may_gain_from_round;
     }

@@ -8,9 +8,10 @@
 #include "jit/passes/pass_list.h"
 #include "vm/base/bitset.h"
 
-/* A phi may be a virtual object on some paths and something else, its substitute, on others: null, or an immutable
- * object that exists already. Two slots before the fields say which, so they merge as fields do. */
-enum { SLOT_IS_ABSENT, SLOT_SUBSTITUTE, FIRST_FIELD_SLOT, MAX_SLOTS = 64 };
+/* After a merge, an object may be virtual on some paths and absent on others, where the reference is its substitute.
+ * The first slots say which, so they merge as fields do. The fields hold for a substitute too, unless it is opaque:
+ * then accesses test that slot, and go to memory. Null and immutable objects of the same class are not opaque. */
+enum { SLOT_IS_OPAQUE, SLOT_IS_ABSENT, SLOT_SUBSTITUTE, FIRST_FIELD_SLOT, MAX_SLOTS = 64 };
 
 typedef struct {
     uint32_t offset;
@@ -37,16 +38,17 @@ typedef struct {
 /* What it cost in this sweep to keep objects virtual. Those that meet in phis have one account. */
 typedef struct {
     struct Candidate *shared_with;
-    float allocated, materialized, selected; /* sums of frequencies */
-    uint32_t allocation_count, place_count;
-    bool has_phi, reveals_reference;
+    float allocated, materialized, tested; /* sums of frequencies */
+    uint32_t allocation_count, place_count, branch_count;
+    bool has_phi, has_opaque, reveals_reference;
 } Account;
 
 /* An allocation, a box, or a phi that one of these reaches. */
 typedef struct Candidate {
     Node *name; /* that node, which stands for the object in snapshots */
     Layout *layout;
-    bool is_given_up; /* from the next sweep on, it is left as it is */
+    bool is_given_up;  /* from the next sweep on, it is left as it is */
+    bool shuns_opaque; /* likewise, it takes no such substitute */
     VEC(LoopNote) loops;
 
     bool is_tracked; /* in this sweep */
@@ -76,6 +78,13 @@ typedef struct {
     const void *last_write; /* tells whether paths have written anything since they parted */
 } Place;
 
+/* Adjacent nodes that must run only if (test != 0) == `runs_if`. They get their branch after the last sweep. */
+typedef struct {
+    Node *first, *last, *test;
+    bool runs_if;
+    Node *select; /* on the same test, right after them, which becomes a phi; or NULL */
+} Conditional;
+
 typedef struct {
     Graph *graph;
     Simplifier *facts;
@@ -88,6 +97,7 @@ typedef struct {
     BitWord **live_in;        /* by block id: which of `references` are used later, the block's own phis apart */
     uint32_t last_mark;
     bool is_rewriting;
+    VEC(Conditional) conditionals;
 
     /* For one sweep. */
     Arena *sweep_arena;
@@ -136,6 +146,18 @@ void place_note_write(Place *place, const void *write);
 Node *place_emit(const Escape *e, const Place *place, Node model, uint32_t input_count, Node *const *inputs);
 Node *place_emit_compare(const Escape *e, const Place *place, Node *a, Condition condition, Node *b);
 Node *place_emit_select(const Escape *e, const Place *place, Node *test, Node *if_true, Node *if_false);
+
+/* conditionals.c. The nodes after `previous`, up to the place, run only if (test != 0) == `runs_if`. The result is then
+ * `value` and otherwise `otherwise`; both may be NULL. */
+Node *escape_make_conditional(Escape *e, const Place *place, const Node *previous, Node *test, bool runs_if,
+                              Node *value, Node *otherwise);
+void escape_add_branches(Escape *e);
+
+/* substitutes.c: a real reference as an absent object. The first gives NULL if the phi cannot take it. */
+const Snapshot *escape_substitute_input(Escape *e, Place *edge, Candidate *phi, Node *real);
+/* For an object that has escaped on this edge into `merge`, and is `kept` virtual on another. */
+const Snapshot *escape_substitute_escaped(Escape *e, const Block *merge, const Place *edge, Candidate *object,
+                                          const Snapshot *kept);
 
 /* materialize.c: the node that has this value once it is real. A virtual object is allocated, with all that it holds.
  */

@@ -8,7 +8,7 @@
 typedef struct {
     const Candidate *object;
     const Snapshot *snapshot;
-    Node *allocation;
+    Node *real;
     uint64_t waiting_slots; /* they lead back to an object that was not allocated yet */
 } Made;
 
@@ -46,11 +46,10 @@ static bool emit_store(const Batch *b, const Made *made, uint32_t index)
     value = escape_real_value(b->e, b->place, value);
     if (slot->field)
         place_emit(b->e, b->place, (Node){.op = IR_STORE_FIELD, .field = slot->field}, 2,
-                   (Node *[]){made->allocation, value});
+                   (Node *[]){made->real, value});
     else
-        place_emit(
-            b->e, b->place, (Node){.op = IR_STORE_ELEMENT, .kind = slot->kind}, 3,
-            (Node *[]){made->allocation, graph_constant(b->e->graph, TYPE_I32, index - FIRST_FIELD_SLOT), value});
+        place_emit(b->e, b->place, (Node){.op = IR_STORE_ELEMENT, .kind = slot->kind}, 3,
+                   (Node *[]){made->real, graph_constant(b->e->graph, TYPE_I32, index - FIRST_FIELD_SLOT), value});
     return true;
 }
 
@@ -72,29 +71,41 @@ static void make(Batch *b, Candidate *object, const Snapshot *snapshot)
     account->place_count++;
     e->change_count++;
 
+    const Node *previous = b->place->position->previous;
     Made made = {object, snapshot, emit_allocation(b, layout, snapshot), 0};
-    Snapshot *real = ARENA_NEW(e->sweep_arena, Snapshot, 1);
-    /* An absent object is allocated in vain, which spares a branch. Its account pays for that. */
-    real->real = place_emit_select(e, b->place, snapshot->values[SLOT_IS_ABSENT], snapshot->values[SLOT_SUBSTITUTE],
-                                   made.allocation);
-    place_set(e, b->place, object, real);
     for (uint32_t i = FIRST_FIELD_SLOT; i < layout->slots.count && !layout->cache; i++)
         made.waiting_slots |= (uint64_t)!emit_store(b, &made, i) << i;
+    Snapshot *real = ARENA_NEW(e->sweep_arena, Snapshot, 1);
+    made.real = real->real = escape_make_conditional(e, b->place, previous, snapshot->values[SLOT_IS_ABSENT], false,
+                                                     made.real, snapshot->values[SLOT_SUBSTITUTE]);
+    place_set(e, b->place, object, real);
     VEC_PUSH(e->sweep_arena, b->made, made);
+}
+
+static void unless_absent(const Batch *b, const Made *made, const Node *previous)
+{
+    escape_make_conditional(b->e, b->place, previous, made->snapshot->values[SLOT_IS_ABSENT], false, NULL, NULL);
 }
 
 static void finish(Batch *b)
 {
-    VEC_EACH(made, b->made)
+    const Node *position = b->place->position;
+    VEC_EACH(made, b->made) {
+        const Node *previous = position->previous;
         for (uint64_t slots = made->waiting_slots; slots; slots &= slots - 1)
             emit_store(b, made, __builtin_ctzll(slots));
+        if (made->waiting_slots)
+            unless_absent(b, made, previous);
+    }
     /* These stores may have come from before a fence, or from a constructor that set finals. */
-    if (VEC_LAST(b->made).allocation->op != IR_BOX)
-        place_emit(b->e, b->place, (Node){.op = IR_PUBLISH}, 1, &VEC_LAST(b->made).allocation);
+    if (!VEC_LAST(b->made).object->layout->cache)
+        place_emit(b->e, b->place, (Node){.op = IR_PUBLISH}, 1, &VEC_LAST(b->made).real);
     VEC_EACH(made, b->made) {
         for (uint32_t i = 0; i < made->snapshot->lock_depth; i++) {
-            place_emit(b->e, b->place, (Node){.op = IR_CALL_LEAF, .number = HELPER_LOCK_NEW}, 1, &made->allocation);
-            place_note_write(b->place, made->allocation);
+            const Node *previous = position->previous;
+            place_emit(b->e, b->place, (Node){.op = IR_CALL_LEAF, .number = HELPER_LOCK_NEW}, 1, &made->real);
+            unless_absent(b, made, previous);
+            place_note_write(b->place, made->real);
         }
     }
 }

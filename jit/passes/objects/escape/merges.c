@@ -53,26 +53,6 @@ static void learn_of_loop(const Merge *m, Candidate *object, uint64_t changing_s
     m->e->has_learnt = true;
 }
 
-/* A real input of a phi, dressed as an absent object. The finals of an immutable one are read on the edge. */
-static const Snapshot *substitute(Escape *e, Place *place, Layout *layout, Node *real)
-{
-    RefType type = simplify_type(e->facts, place->position->block, real);
-    if (!type.is_null && !(layout->is_immutable && type.is_non_null && type.is_exact && type.klass == layout->klass))
-        return NULL;
-    Snapshot *snapshot = snapshot_new(e, layout, NULL);
-    snapshot->values[SLOT_IS_ABSENT] = graph_constant(e->graph, TYPE_I32, 1);
-    if (type.is_null)
-        return snapshot;
-    layout->has_substitutes = true;
-    snapshot->values[SLOT_SUBSTITUTE] = real;
-    for (uint32_t i = FIRST_FIELD_SLOT; i < layout->slots.count; i++) {
-        Field *field = layout->slots.items[i].field;
-        snapshot->values[i] = place_emit(
-            e, place, (Node){.op = IR_LOAD_FIELD, .type = ir_type_of(field->kind), .field = field}, 1, &real);
-    }
-    return snapshot;
-}
-
 /* What the object is on this edge. NULL if a phi cannot be virtual, or if nothing leads to the object there. */
 static const Snapshot *source_of(const Merge *m, const Carried *c, uint32_t edge)
 {
@@ -82,7 +62,7 @@ static const Snapshot *source_of(const Merge *m, const Carried *c, uint32_t edge
     Node *input = c->object->name->inputs[edge];
     const Snapshot *snapshot = place_find_virtual(m->e, place, input);
     if (!snapshot)
-        return substitute(m->e, place, c->object->layout, escape_real_value(m->e, place, input));
+        return escape_substitute_input(m->e, place, c->object, escape_real_value(m->e, place, input));
     return escape_object(m->e, input)->layout == c->object->layout ? snapshot : NULL;
 }
 
@@ -138,13 +118,33 @@ static void plan_phi(Merge *m, Node *phi)
     }
 }
 
+/* An object that has escaped only on rare edges goes on as one that is absent there. */
+static void substitute_rare_escapes(const Merge *m, Carried *c)
+{
+    const Snapshot *kept = NULL;
+    float balance = 0;
+    FOR_FORWARD_EDGES(edge, m)
+    {
+        float frequency = m->block->predecessors.items[edge]->frequency;
+        balance += c->sources[edge]->real ? -frequency : frequency;
+        kept = c->sources[edge]->real ? kept : c->sources[edge];
+    }
+    FOR_FORWARD_EDGES(edge, m)
+    {
+        if (balance > 0 && c->sources[edge]->real && !c->object->shuns_opaque)
+            c->sources[edge] = escape_substitute_escaped(m->e, m->block, edge_place(m, edge), c->object, kept);
+    }
+}
+
 /* Decides which slots need phis. An object in such a slot is materialised; the next round may find that it need not. */
 static void plan_slots(Merge *m, uint32_t index)
 {
     Carried *c = &m->carried.items[index];
-    const Snapshot *first = c->sources[m->first_edge];
     const LoopNote *note = find_note(m, c->object);
     bool is_real = note && note->is_real;
+    if (!is_real)
+        substitute_rare_escapes(m, c);
+    const Snapshot *first = c->sources[m->first_edge];
     FOR_FORWARD_EDGES(edge, m)
     {
         is_real |= c->sources[edge]->real != NULL;

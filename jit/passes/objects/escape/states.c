@@ -57,7 +57,7 @@ static void describe(Escape *e, const Place *place, const Candidate *object, Nod
     if (class_is_array(layout->klass))
         add_field(e, description, KIND_INT, offsetof(Array, length),
                   graph_constant(e->graph, TYPE_I32, layout->length));
-    for (uint32_t i = 0; i < layout->slots.count; i++)
+    for (uint32_t i = SLOT_IS_ABSENT; i < layout->slots.count; i++)
         if (!node_is_constant(snapshot->values[i], 0))
             add_field(e, description, layout->slots.items[i].kind, layout->slots.items[i].offset,
                       rewrite(e, place, snapshot->values[i]));

@@ -2,7 +2,11 @@
 #include "jit/ir/boxes.h"
 #include "jit/passes/objects/escape/escape.h"
 
-enum { MAX_SELECTED_LENGTH = 8 }; /* of an array that is used at a variable index */
+enum {
+    MAX_SELECTED_LENGTH = 8, /* of an array that is used at a variable index */
+    TESTS_PER_BRANCH = 2,
+    MAX_USE_INPUTS = 3,
+};
 
 typedef struct {
     Escape *e;
@@ -31,10 +35,48 @@ static Snapshot *change_snapshot(const Use *u)
     return snapshot;
 }
 
-/* Whether the reference may be an object that others have too, so that a store or a lock must really happen. */
-static bool may_be_shared(const Use *u)
+static Node *state_here(Escape *e, const Place *place, const Node *node)
 {
-    return u->object->layout->cache || !node_is_constant(u->snapshot->values[SLOT_SUBSTITUTE], 0);
+    return e->is_rewriting ? escape_rewrite_state(e, place, node->state) : node->state;
+}
+
+static void note_effects(Escape *e, Place *place, const Node *node)
+{
+    if (node_has(node, OP_WRITES))
+        place_note_write(place, node);
+    if (node->op == IR_STORE_FIELD && node->field->access & ACC_FINAL)
+        escape_note_final_store(e, node->field);
+}
+
+/* Replaces the node by `value`, except where the slot `test` is not 0: there it runs on the substitute. Fails if the
+ * object escapes through a value that this needs. */
+static bool eliminate_unless(const Use *u, uint32_t test, Node *value)
+{
+    Escape *e = u->e;
+    Node *node = u->node;
+    if (node_is_constant(u->snapshot->values[test], 0))
+        return eliminate(e, node, value);
+    Node *inputs[MAX_USE_INPUTS] = {u->snapshot->values[SLOT_SUBSTITUTE]};
+    for (uint32_t i = 1; i < node->input_count; i++)
+        inputs[i] = escape_real_value(e, u->place, node->inputs[i]);
+    value = escape_real_value(e, u->place, value);
+    if (place_find(u->place, u->object)->real)
+        return false;
+    escape_account(u->object)->tested += node->block->frequency * TESTS_PER_BRANCH;
+    escape_account(u->object)->branch_count++;
+    const Node *previous = node->previous;
+    Node model = *node;
+    model.state = node->state ? state_here(e, u->place, node) : NULL;
+    Node *copy = place_emit(e, u->place, model, node->input_count, inputs);
+    note_effects(e, u->place, node);
+    return eliminate(
+        e, node,
+        escape_make_conditional(e, u->place, previous, u->snapshot->values[test], true, value ? copy : NULL, value));
+}
+
+static bool may_be_opaque(const Use *u)
+{
+    return !node_is_constant(u->snapshot->values[SLOT_IS_OPAQUE], 0);
 }
 
 static Node *stored_value(const Use *u, Kind kind)
@@ -45,14 +87,19 @@ static Node *stored_value(const Use *u, Kind kind)
 
 static bool access_slot(const Use *u, uint32_t slot)
 {
-    if (node_has(u->node, OP_WRITES)) {
-        if (may_be_shared(u))
-            return false;
-        change_snapshot(u)->values[slot] = stored_value(u, u->object->layout->slots.items[slot].kind);
-        return eliminate(u->e, u->node, NULL);
+    const Layout *layout = u->object->layout;
+    if (!node_has(u->node, OP_WRITES)) {
+        escape_account(u->object)->reveals_reference |= u->node->type == TYPE_REF;
+        return eliminate_unless(u, SLOT_IS_OPAQUE, u->snapshot->values[slot]);
     }
-    escape_account(u->object)->reveals_reference |= u->node->type == TYPE_REF;
-    return eliminate(u->e, u->node, u->snapshot->values[slot]);
+    /* Others may have the same cached box, or the same substitute whose fields were read ahead. */
+    if (layout->cache || (layout->is_immutable && !node_is_constant(u->snapshot->values[SLOT_SUBSTITUTE], 0)))
+        return false;
+    Node *value = stored_value(u, layout->slots.items[slot].kind);
+    if (!eliminate_unless(u, SLOT_IS_OPAQUE, NULL))
+        return false;
+    change_snapshot(u)->values[slot] = value;
+    return true;
 }
 
 /* Code that is never reached may name a field or an element that the object lacks. */
@@ -79,10 +126,10 @@ static bool access_by_selects(const Use *u, Node *index)
     Escape *e = u->e;
     int32_t length = u->object->layout->length;
     bool is_store = node_has(u->node, OP_WRITES);
-    if (!length || length > MAX_SELECTED_LENGTH || holds_tracked_object(u) ||
+    if (!length || length > MAX_SELECTED_LENGTH || may_be_opaque(u) || holds_tracked_object(u) ||
         (is_store && escape_object(e, u->node->inputs[2])))
         return false;
-    escape_account(u->object)->selected += u->node->block->frequency * (float)length;
+    escape_account(u->object)->tested += u->node->block->frequency * (float)length;
     Node *const *elements = &u->snapshot->values[FIRST_FIELD_SLOT];
     Node *value = is_store ? stored_value(u, u->node->kind) : elements[0];
     Snapshot *changed = is_store ? change_snapshot(u) : NULL;
@@ -124,10 +171,14 @@ static void keep_alive(const Use *u, Node *value, uint32_t mark)
 
 static bool change_lock_depth(const Use *u, int32_t change)
 {
-    if (may_be_shared(u) || (change < 0 && !u->snapshot->lock_depth))
+    if (u->object->layout->cache || (change < 0 && !u->snapshot->lock_depth))
         return false;
+    if (node_is_constant(u->snapshot->values[SLOT_SUBSTITUTE], 0))
+        eliminate(u->e, u->node, NULL);
+    else
+        eliminate_unless(u, SLOT_IS_ABSENT, NULL);
     change_snapshot(u)->lock_depth += change;
-    return eliminate(u->e, u->node, NULL);
+    return true;
 }
 
 /* Returns whether the node can do without the object. */
@@ -140,9 +191,12 @@ static bool visit_use(const Use *u)
     case IR_STORE_FIELD: return access_field(u);
     case IR_LOAD_ELEMENT:
     case IR_STORE_ELEMENT: return access_element(u);
-    case IR_CLASS_OF: return eliminate(e, u->node, graph_class(e->graph, layout->klass));
-    case IR_LENGTH: return eliminate(e, u->node, graph_constant(e->graph, TYPE_I32, layout->length));
-    case IR_PUBLISH: return eliminate(e, u->node, NULL);
+    case IR_CLASS_OF: return eliminate_unless(u, SLOT_IS_OPAQUE, graph_class(e->graph, layout->klass));
+    case IR_LENGTH: return eliminate_unless(u, SLOT_IS_OPAQUE, graph_constant(e->graph, TYPE_I32, layout->length));
+    case IR_PUBLISH:
+        if (may_be_opaque(u))
+            place_emit(e, u->place, *u->node, 1, &u->snapshot->values[SLOT_SUBSTITUTE]);
+        return eliminate(e, u->node, NULL);
     case IR_KEEP_ALIVE: keep_alive(u, u->object->name, escape_new_mark(e)); return eliminate(e, u->node, NULL);
     case IR_MONITOR_ENTER: return change_lock_depth(u, 1);
     case IR_MONITOR_EXIT: return change_lock_depth(u, -1);
@@ -205,11 +259,6 @@ static bool visit_compare(Escape *e, Place *place, Node *node)
                                                      : place_emit_compare(e, place, are_same, CONDITION_EQ, zero));
 }
 
-static Node *state_here(Escape *e, const Place *place, const Node *node)
-{
-    return e->is_rewriting ? escape_rewrite_state(e, place, node->state) : node->state;
-}
-
 static void offer_state(Place *place, Node *state)
 {
     place->resume_state = state;
@@ -251,10 +300,7 @@ static void visit_remaining(Escape *e, Place *place, Node *node)
         node->state = state_here(e, place, node);
     if (node->op == IR_RESUME_POINT || node->op == IR_POLL || node->op == IR_BOX || node_is_allocation(node))
         offer_state(place, node->state);
-    if (node_has(node, OP_WRITES))
-        place_note_write(place, node);
-    if (node->op == IR_STORE_FIELD && node->field->access & ACC_FINAL)
-        escape_note_final_store(e, node->field);
+    note_effects(e, place, node);
     if (node->op == IR_RETURN || node->op == IR_THROW)
         give_up_locked(e, place);
 }
