@@ -1,43 +1,27 @@
 /* Conditional branches and switches: tier 3 counts their edges, and tier 4 leaves out those that were never taken. */
 #include "jit/build/builder.h"
-#include "jit/policy/tiers.h"
-
-/* With fewer runs than this, a count of zero says too little. */
-enum { MIN_RUNS_TO_PRUNE = 40 };
 
 typedef struct {
-    const uint32_t *counts; /* a copy, as the program goes on counting; NULL if unknown */
-    uint64_t total;
-    uint32_t edge_count;
+    const uint32_t *counts; /* a copy, as the program goes on counting */
     bool may_prune;
 } EdgeProfile;
 
 static EdgeProfile read_profile(Builder *b, RegisterOp op)
 {
     ProfileCell *cell = current_cell(b);
-    EdgeProfile profile = {.edge_count = insn_edge_count(b->scope->code, b->scope->index)};
     if (!cell)
-        return profile;
-    const uint32_t *counts = arena_copy(b->arena, profile_edge_counts(cell, op), profile.edge_count * sizeof(uint32_t));
-    for (uint32_t edge = 0; edge < profile.edge_count; edge++)
-        profile.total += counts[edge];
-    profile.counts = profile.total ? counts : NULL;
-    profile.may_prune = profile.total >= MIN_RUNS_TO_PRUNE && may_speculate_here(b, REASON_BRANCH);
-    return profile;
+        return (EdgeProfile){0};
+    uint32_t edge_count = insn_edge_count(b->scope->code, b->scope->index);
+    const uint32_t *counts = arena_copy(b->arena, profile_edge_counts(cell, op), edge_count * sizeof(uint32_t));
+    uint64_t total = 0;
+    for (uint32_t edge = 0; edge < edge_count; edge++)
+        total += counts[edge];
+    return (EdgeProfile){counts, total >= MIN_RUNS_TO_PRUNE && may_speculate_here(b, REASON_BRANCH)};
 }
 
 static bool is_pruned(const EdgeProfile *profile, uint32_t edge)
 {
     return profile->may_prune && !profile->counts[edge];
-}
-
-/* Counts are compared with the method's calls rather than with each other, which gives loops their true weight. */
-static float edge_frequency(const Builder *b, const EdgeProfile *profile, uint32_t edge)
-{
-    if (!profile->counts)
-        return b->path.block->frequency / (float)profile->edge_count;
-    return b->scope->entry_frequency * ((float)profile->counts[edge] + 0.1F) /
-           (float)(tiers_profiled_calls(b->scope->method) + 1);
 }
 
 static void take_edge(Builder *b, uint32_t edge)
@@ -60,12 +44,11 @@ void build_if(Builder *b, const Insn *insn, const InsnInfo *info, Node *left, No
         take_edge(b, is_pruned(&profile, 0));
         return;
     }
-    float frequencies[] = {edge_frequency(b, &profile, 0), edge_frequency(b, &profile, 1)};
-    Path not_taken = path_split(b, test, 0.5F);
-    if (is_open) {
-        b->path.block->frequency = frequencies[0];
-        not_taken.block->frequency = frequencies[1];
-    }
+    const float *probabilities = b->scope->block->probabilities;
+    float frequency = b->path.block->frequency;
+    Path not_taken = path_split(b, test, probabilities[0]);
+    if (is_open) /* 1 less the other probability may round to 0 */
+        not_taken.block->frequency = frequency * probabilities[1];
     take_edge(b, 0);
     b->path = not_taken;
     take_edge(b, 1);
@@ -88,6 +71,8 @@ void build_switch(Builder *b, const Insn *insn, Node *key)
     EdgeProfile profile = read_profile(b, RC_SWITCH);
     uint32_t default_edge = table->count, default_target = insn_edge_target(scope->code, scope->index, default_edge);
     bool default_is_pruned = is_pruned(&profile, default_edge);
+    const float *probabilities = scope->block->probabilities;
+    float default_probability = probabilities[default_edge];
     VEC(Node *) inputs = {0};
     VEC(uint32_t) edges = {0};
     VEC_PUSH(b->arena, inputs, key);
@@ -96,6 +81,8 @@ void build_switch(Builder *b, const Insn *insn, Node *key)
         if (default_is_pruned ? !is_pruned(&profile, edge) : !goes_to_default) {
             VEC_PUSH(b->arena, inputs, int_constant(b, table->words[edge]));
             VEC_PUSH(b->arena, edges, edge);
+        } else {
+            default_probability += probabilities[edge];
         }
     }
     VEC_PUSH(b->arena, edges, default_edge);
@@ -105,7 +92,8 @@ void build_switch(Builder *b, const Insn *insn, Node *key)
     Path from = b->path;
     VEC_EACH(edge, edges) {
         b->path = from;
-        b->path = path_fork(b, edge_frequency(b, &profile, *edge));
+        b->path =
+            path_fork(b, from.block->frequency * (*edge == default_edge ? default_probability : probabilities[*edge]));
         if (is_pruned(&profile, *edge))
             emit_deoptimize(b, REASON_BRANCH);
         else

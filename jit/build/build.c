@@ -1,8 +1,14 @@
 /* Builds a method, block by block and instruction by instruction. */
+#include <math.h>
+#include <sys/param.h>
+
 #include "jit/build/builder.h"
 #include "jit/policy/tiers.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/code/liveness.h"
+
+/* The world cannot stop meanwhile, and the second round is nearly always within its budget. */
+enum { MAX_ROUNDS = 3 };
 
 static Node *build_arithmetic(Builder *b, const Insn *insn, const InsnInfo *info, Node *left, Node *right)
 {
@@ -18,18 +24,13 @@ static Node *build_arithmetic(Builder *b, const Insn *insn, const InsnInfo *info
     return emit_binary(b, ops[info->op], left, right);
 }
 
-static Node *narrowed(Builder *b, Node *value, Kind kind)
-{
-    return kind_widened(kind) == kind ? value : EMIT_NODE(b, NODE(NARROW, TYPE_I32, .kind = kind), value);
-}
-
 static void build_return(Builder *b, Node *value)
 {
     Scope *scope = b->scope;
     if (method_freezes_fields(scope->method))
         EMIT_NODE(b, NODE(PUBLISH, TYPE_VOID, ), scope->receiver ? scope->receiver : graph_object(b->graph, NULL));
     if (value)
-        value = narrowed(b, value, scope->method->result_kind);
+        value = emit_narrow(b, value, scope->method->result_kind);
     if (scope->caller) {
         join_arrive_with(b, &scope->returns, value);
         return;
@@ -97,7 +98,10 @@ static Node *build_insn(Builder *b, const Insn *insn, const InsnInfo *info, Node
     Node *holder = field && field->access & ACC_STATIC ? graph_object(b->graph, field->owner->mirror) : in[1];
     switch (info->op) {
     case RC_ENTER: build_enter(b); return NULL;
-    case RC_LOOP: build_count(b, true); return NULL;
+    case RC_LOOP:
+        if (scope->targets[scope->block->order].header || !scope->block->loop_end) /* else it is being peeled */
+            build_count(b, true);
+        return NULL;
     case RC_MOVE: return in[1];
     case RC_CONSTANT:
     case RC_LOAD_CONSTANT:
@@ -106,7 +110,7 @@ static Node *build_insn(Builder *b, const Insn *insn, const InsnInfo *info, Node
         return graph_constant(b->graph, type, (int64_t)((uint32_t)insn->x | (uint64_t)(uint32_t)insn->y << 32));
     case RC_NEG: return EMIT_NODE(b, NODE(NEG, type, ), in[1]);
     case RC_CONVERT:
-        return type == ir_type_of(info->variant) ? narrowed(b, in[1], info->kind)
+        return type == ir_type_of(info->variant) ? emit_narrow(b, in[1], info->kind)
                                                  : EMIT_NODE(b, NODE(CONVERT, type, ), in[1]);
     case RC_ORDERING: return EMIT_NODE(b, NODE(ORDERING, TYPE_I32, .number = insn->x), in[1], in[2]);
     case RC_IF: build_if(b, insn, info, in[0], in[1]); return NULL;
@@ -141,10 +145,10 @@ static void build_block(Builder *b, const FlowBlock *block)
     Scope *scope = b->scope;
     const RegisterCode *code = scope->code;
     scope->block = block;
-    open_target(b, block);
     for (uint32_t index = block->start; index < block->end && b->path.block; index = insn_following(code, index)) {
         scope->index = index;
         const InsnInfo *info = &code->info[index];
+        emit_resume_point(b);
         Node *in[3], *result = NULL;
         for (uint32_t position = 0; position < COUNT_OF(in); position++) {
             Operand operand = insn_read_operand(code, index, position);
@@ -162,19 +166,59 @@ static void build_block(Builder *b, const FlowBlock *block)
     jump_to(b, scope, block->end, NULL);
 }
 
-static Scope *open_scope(Builder *b, Method *method, uint32_t entry_index)
+static void build_blocks(Builder *b, uint32_t first, uint32_t end);
+
+/* Its first iterations may be built one by one, ahead of the loop for the rest. */
+static void build_loop(Builder *b, const FlowBlock *header)
+{
+    uint32_t outer_first_id = b->first_id_in_loop;
+    for (uint32_t peeled_count = 0; b->path.block; peeled_count++) {
+        if (!should_peel(b, header, peeled_count)) {
+            b->first_id_in_loop = MAX(outer_first_id, b->graph->node_count);
+            open_loop(b, header);
+        }
+        build_block(b, header);
+        build_blocks(b, header->order + 1, header->loop_end);
+        open_target(b, header);
+    }
+    b->first_id_in_loop = outer_first_id;
+}
+
+static void build_blocks(Builder *b, uint32_t first, uint32_t end)
+{
+    for (uint32_t order = first; order < end;) {
+        const FlowBlock *block = b->scope->flow.ordered[order];
+        open_target(b, block);
+        if (block->loop_end) {
+            build_loop(b, block);
+            order = block->loop_end;
+            continue;
+        }
+        if (block->assigned && b->path.block)
+            open_loop(b, block);
+        build_block(b, block);
+        order++;
+    }
+}
+
+static Scope *open_scope(Builder *b, Method *method, uint32_t entry_index, InlineVerdict verdict)
 {
     Scope *scope = ARENA_NEW(b->arena, Scope, 1), *caller = b->scope;
     *scope = (Scope){.caller = caller,
                      .method = method,
                      .code = method->code,
+                     .priority = INFINITY,
                      .entry = b->path.block,
                      .entry_frequency = b->path.block->frequency};
+    scope->flow = flow_analyze(b->arena, scope->code, entry_index);
+    float iterations = flow_estimate(b->arena, &scope->flow, method, b->c->tier == 4);
     if (caller) {
         scope->level = caller->level + 1;
-        scope->depth = caller->depth + !(method->flags & METHOD_FORCE_INLINE);
+        scope->depth = caller->depth + !verdict.is_shallow;
+        scope->priority = verdict.priority > 0 ? verdict.priority : caller->priority;
+    } else {
+        b->unit_weight = 1 / fmaxf(1, iterations / ITERATIONS_PER_CALL);
     }
-    scope->flow = flow_analyze(b->arena, scope->code, entry_index);
     scope->targets = ARENA_NEW(b->arena, Target, scope->flow.count);
     scope->slots = ARENA_NEW(b->arena, Node *, scope->code->slot_count);
     return b->scope = scope;
@@ -182,20 +226,36 @@ static Scope *open_scope(Builder *b, Method *method, uint32_t entry_index)
 
 static Node *build_scope(Builder *b, Scope *scope, uint32_t entry_index)
 {
+    uint32_t outer_first_id = b->first_id_in_loop;
+    if (scope->flow.is_irreducible)
+        b->first_id_in_loop = UNKNOWN_LOOPS;
     jump_to(b, scope, entry_index, NULL);
-    for (uint32_t i = 0; i < scope->flow.count; i++)
-        build_block(b, scope->flow.ordered[i]);
+    build_blocks(b, 0, scope->flow.count);
+    b->first_id_in_loop = outer_first_id;
     b->scope = scope->caller;
-    return join_merge_value(b, &scope->returns, ir_type_of(scope->method->result_kind));
+    Node *result = join_merge_value(b, &scope->returns, ir_type_of(scope->method->result_kind));
+    path_set_frequency(b, scope->entry_frequency);
+    return result;
+}
+
+Node *build_inlined(Builder *b, Method *method, Node **args, InlineVerdict verdict)
+{
+    uint32_t others = b->emitted_count - b->inlined_nodes;
+    Scope *scope = open_scope(b, method, STANDARD_ENTRY, verdict);
+    for (uint32_t i = 0; i < method->arg_count; i++)
+        scope->slots[i] = args[i];
+    scope->receiver = method_is_static(method) ? NULL : args[0];
+    Node *result = build_scope(b, scope, STANDARD_ENTRY);
+    if (verdict.priority > 0) {
+        VEC_PUSH(b->arena, b->inlined, (InlinedCall){verdict.priority, b->emitted_count - b->inlined_nodes - others});
+        b->inlined_nodes += VEC_LAST(b->inlined).node_count;
+    }
+    return result;
 }
 
 Node *build_method(Builder *b, Method *method, Node **args)
 {
-    Scope *scope = open_scope(b, method, STANDARD_ENTRY);
-    for (uint32_t i = 0; i < method->arg_count; i++)
-        scope->slots[i] = args[i];
-    scope->receiver = method_is_static(method) ? NULL : args[0];
-    return build_scope(b, scope, STANDARD_ENTRY);
+    return build_inlined(b, method, args, (InlineVerdict){true, .is_shallow = true});
 }
 
 static void build_standard_entry(Builder *b, Method *method)
@@ -215,7 +275,7 @@ static void build_standard_entry(Builder *b, Method *method)
 
 static void build_osr_entry(Builder *b, Method *method, uint32_t header)
 {
-    Scope *scope = open_scope(b, method, header);
+    Scope *scope = open_scope(b, method, header, (InlineVerdict){0});
     Kind *kinds = ARENA_NEW(b->arena, Kind, scope->code->slot_count);
     liveness_before(scope->code, header, kinds);
     for (uint32_t slot = 0; slot < scope->code->slot_count; slot++)
@@ -224,13 +284,29 @@ static void build_osr_entry(Builder *b, Method *method, uint32_t header)
     build_scope(b, scope, header);
 }
 
-void compilation_build_graph(Compilation *c)
+/* Returns the bar for another round, or 0. */
+static float build_round(Compilation *c, float bar)
 {
     c->graph = graph_new(c->arena);
     c->graph->may_hoist_guards = c->may_speculate && !c->method->tiers->has_failed_hoisting;
-    Builder builder = {c, c->graph, c->arena, simplifier_new(c->graph), .path = {.block = c->graph->blocks.items[0]}};
+    c->assumptions.count = c->decisions.count = 0;
+    Builder builder = {c,
+                       c->graph,
+                       c->arena,
+                       simplifier_new(c->graph),
+                       .path = {.block = c->graph->blocks.items[0]},
+                       .bar = bar,
+                       .root_makes_functions = method_makes_functions(c->method)};
     if (c->entry_index == STANDARD_ENTRY)
         build_standard_entry(&builder, c->method);
     else
         build_osr_entry(&builder, c->method, c->entry_index);
+    return inline_next_bar(&builder);
+}
+
+void compilation_build_graph(Compilation *c)
+{
+    float bar = build_round(c, 0);
+    for (uint32_t round = 1; bar > 0 && round < MAX_ROUNDS; round++)
+        bar = build_round(c, bar);
 }

@@ -5,7 +5,7 @@
 #ifndef KILN_BUILDER_H
 #define KILN_BUILDER_H
 #include "jit/build/compilation.h"
-#include "jit/build/flow.h"
+#include "jit/build/frequency.h"
 #include "jit/ir/simplify.h"
 #include "jit/lower/helpers.h"
 #include "vm/code/profile.h"
@@ -14,6 +14,7 @@ typedef struct {
     Block *block; /* not yet terminated; NULL if the path is dead */
     /* Nothing has been written since this state, so guards can share it, and so share one exit. */
     Node *resume_state;
+    Node *resume_point; /* likewise; see emit_resume_point */
 } Path;
 
 /* Paths that wait to be merged, each with its own values. */
@@ -34,8 +35,9 @@ typedef struct Scope {
     struct Scope *caller;
     Method *method;
     RegisterCode *code;
-    uint32_t depth; /* of inlining; forced methods do not count */
+    uint32_t depth; /* of inlining; shallow calls do not count */
     uint32_t level; /* all of them count */
+    float priority; /* of its call, which those inside it cannot exceed */
     Flow flow;
     Target *targets; /* by FlowBlock.order */
     Block *entry;
@@ -50,6 +52,13 @@ typedef struct Scope {
 } Scope;
 
 typedef struct {
+    float priority;
+    uint32_t node_count; /* without those of the calls inside it that have priorities of their own */
+} InlinedCall;
+
+#define UNKNOWN_LOOPS UINT32_MAX
+
+typedef struct {
     Compilation *c;
     Graph *graph;
     Arena *arena;
@@ -57,7 +66,24 @@ typedef struct {
     Scope *scope;
     Path path;
     uint32_t emitted_count; /* of nodes that stayed in blocks */
+    bool has_allocated;
+
+    VEC(struct Fresh *) fresh; /* by node id */
+    uint32_t first_id_in_loop; /* the nodes from before the innermost open loop have lower ids; or UNKNOWN_LOOPS */
+
+    float bar;         /* the priority that a call must exceed in this round */
+    float unit_weight; /* the part of the root method's heat that one run of a block with frequency 1 has */
+    bool root_makes_functions;
+    VEC(InlinedCall) inlined;
+    uint32_t inlined_nodes; /* their sum */
 } Builder;
+
+typedef struct {
+    bool inlines;
+    const char *reason;
+    float priority;  /* 0 if it is inlined whatever the budget */
+    bool is_shallow; /* does not count towards MaxInlineLevel */
+} InlineVerdict;
 
 static inline RefType exact_type(Class *c)
 {
@@ -71,12 +97,14 @@ static inline RefType exact_type(Class *c)
 Node *emit(Builder *b, const Node *prototype, uint32_t input_count, Node *const *inputs);
 Node *emit_binary(Builder *b, IrOp op, Node *left, Node *right);
 Node *emit_compare(Builder *b, Node *left, Condition condition, Node *right);
+Node *emit_narrow(Builder *b, Node *value, Kind kind); /* as a store and a load would */
 Node *emit_class_of(Builder *b, Node *object);
 Node *emit_is_subtype(Builder *b, Node *sub, Node *super);
 Node *emit_is_non_null(Builder *b, Node *reference);
 Node *int_constant(Builder *b, int32_t number);
 Node *state_during(Builder *b);
 Node *state_to_resume(Builder *b);
+void emit_resume_point(Builder *b); /* at the start of an instruction */
 void emit_guard(Builder *b, Node *test, bool expected, Reason reason);
 void emit_deoptimize(Builder *b, Reason reason);
 
@@ -92,9 +120,24 @@ void join_arrive(Builder *b, Join *join, Node **values); /* ends the current pat
 void join_arrive_with(Builder *b, Join *join, Node *value);
 Node *join_merge_value(Builder *b, Join *join, IrType type);             /* goes on from the merge */
 void jump_to(Builder *b, Scope *scope, uint32_t index, Node *exception); /* `exception` is for a handler, or NULL */
-void open_target(Builder *b, const FlowBlock *block);
+void open_target(Builder *b, const FlowBlock *block);                    /* merges the paths that have jumped there */
+void open_loop(Builder *b, const FlowBlock *header); /* without this, a jump back waits for the next open_target */
+void path_set_frequency(Builder *b, float frequency);
 
-/* build.c. Returns what the method returns, on the path after it. */
+/* peel.c. At the header, before the loop is opened. */
+bool should_peel(Builder *b, const FlowBlock *header, uint32_t peeled_count);
+
+/* fresh.c. An object is fresh from its allocation until something other than its node could name it. */
+void fresh_note(Builder *b, const Node *node); /* every node that is emitted */
+void fresh_expose(Builder *b, const Node *node);
+bool is_fresh(const Builder *b, const Node *node);
+bool carries_function(const Builder *b, Node *reference); /* it is a lambda, or a new object that leads to one */
+/* `key` is a field's offset or an index. The first gives what is there, the second what likely is; or NULL. */
+Node *fresh_value(Builder *b, const Node *object, uint32_t key, Kind kind);
+Node *fresh_last_stored(const Builder *b, const Node *object, uint32_t key);
+
+/* build.c. Both return what the method returns, on the path after it. */
+Node *build_inlined(Builder *b, Method *method, Node **args, InlineVerdict verdict);
 Node *build_method(Builder *b, Method *method, Node **args);
 
 /* branches.c */
@@ -123,16 +166,20 @@ RefType declared_type(const Class *context, const char *descriptor);
 /* calls.c */
 Node *build_call(Builder *b, const Insn *insn, const InsnInfo *info);
 void assume(Builder *b, AssumptionKind kind, void *subject, Object *target);
+void depend_on(Builder *b, Class *c); /* the code dies with it */
+/* The receiver, if there is one, has been checked for null. */
+Node *call_direct(Builder *b, Method *callee, Node **args);
+Node *call_virtual(Builder *b, Method *resolved, Node **args);
+
+/* receivers.c */
+Node *call_selected(Builder *b, Method *resolved, Node **args, const ProfileCell *cell); /* `cell` may be NULL */
+Class *assume_only_class(Builder *b, Class *c); /* that of all its instances, given those loaded so far; or NULL */
 
 /* inline_policy.c */
-typedef struct {
-    bool inlines;
-    const char *reason;
-} InlineVerdict;
-InlineVerdict inline_verdict(const Builder *b, const Method *callee, float frequency);
+InlineVerdict inline_verdict(const Builder *b, const Method *callee, Node **args, float frequency);
+float inline_next_bar(Builder *b); /* after a round; 0 if the graph is within its budget */
 
-/* intrinsics.c, unsafe_intrinsics.c. False means that the method must be called. The receiver is not null. */
+/* intrinsics/. False means that the method must be called. The receiver is not null. */
 bool has_intrinsic(const Method *method);
 bool build_intrinsic(Builder *b, Method *method, Node **args, Node **result);
-bool build_unsafe_intrinsic(Builder *b, const Method *method, Node **args, Node **result);
 #endif

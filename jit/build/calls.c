@@ -1,17 +1,10 @@
-/* Calls: finds the target by the receiver's type, the class hierarchy or the profile, and inlines it if it should. */
+/* Calls whose target is known: each becomes an intrinsic, is inlined, or stays a call. */
 #include "jit/build/builder.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/flags/compile_commands.h"
 #include "vm/interp/call.h"
-#include "vm/link/dispatch.h"
 #include "vm/link/dynamic.h"
 #include "vm/link/known.h"
-
-/* A receiver class with this share of a call that has others is worth a test of its own. */
-#define MIN_RECEIVER_SHARE 0.3F
-enum { MIN_CALLS_TO_SPECULATE = 20 };
-
-static Node *call_selected(Builder *b, Method *resolved, Node **args, const ProfileCell *cell);
 
 void assume(Builder *b, AssumptionKind kind, void *subject, Object *target)
 {
@@ -22,7 +15,7 @@ void assume(Builder *b, AssumptionKind kind, void *subject, Object *target)
 }
 
 /* The code dies with any class that is among the graph's constants. */
-static void depend_on(Builder *b, Class *c)
+void depend_on(Builder *b, Class *c)
 {
     graph_class(b->graph, c);
 }
@@ -67,8 +60,7 @@ static bool is_blackhole(const Method *method)
            compile_command_matches(COMMAND_BLACKHOLE, method);
 }
 
-/* The receiver, if there is one, has been checked. */
-static Node *call_direct(Builder *b, Method *callee, Node **args)
+Node *call_direct(Builder *b, Method *callee, Node **args)
 {
     if (!b->path.block)
         return emit(b, NODE(CALL, ir_type_of(callee->result_kind), ), 0, NULL);
@@ -82,113 +74,26 @@ static Node *call_direct(Builder *b, Method *callee, Node **args)
     depend_on(b, callee->owner);
     Node *result = NULL;
     if (build_intrinsic(b, callee, args, &result)) {
-        note_decision(b, callee, (InlineVerdict){true, "intrinsic"});
+        note_decision(b, callee, (InlineVerdict){true, .reason = "intrinsic"});
         return result;
     }
     if (is_blackhole(callee)) {
-        note_decision(b, callee, (InlineVerdict){true, "blackhole"});
+        note_decision(b, callee, (InlineVerdict){true, .reason = "blackhole"});
         for (uint32_t i = 0; i < callee->arg_count; i++)
             EMIT_NODE(b, NODE(BLACKHOLE, TYPE_VOID, ), args[i]);
         return NULL;
     }
-    InlineVerdict verdict = inline_verdict(b, callee, b->path.block->frequency);
+    InlineVerdict verdict = inline_verdict(b, callee, args, b->path.block->frequency);
     note_decision(b, callee, verdict);
     if (verdict.inlines && method_getter_field(callee)) /* it may never have been translated */
         return build_get_field(b, method_getter_field(callee), args[0]);
-    return verdict.inlines ? build_method(b, callee, args) : emit_invoke(b, IR_CALL, callee, args);
+    return verdict.inlines ? build_inlined(b, callee, args, verdict) : emit_invoke(b, IR_CALL, callee, args);
 }
 
-/* What every receiver must select, given its type and the classes loaded so far; otherwise NULL. */
-static Method *only_target(Builder *b, Method *resolved, Node *receiver)
+Node *call_virtual(Builder *b, Method *resolved, Node **args)
 {
-    RefType type = simplify_type(b->simplifier, b->path.block, receiver);
-    Class *bound = type.klass && !class_is_interface(type.klass) && class_is_subtype(type.klass, resolved->owner)
-                       ? type.klass
-                       : resolved->owner;
-    if (type.is_exact && bound == type.klass)
-        return method_select_quietly(bound, resolved);
-    if (class_is_interface(bound))
-        return NULL;
-    Method *target = resolved->vtable_index == NO_VTABLE_INDEX
-                         ? method_select_quietly(bound, resolved)
-                         : FROM_LOW(Method, bound->vtable[resolved->vtable_index]);
-    bool is_concrete = target && !(target->access & ACC_ABSTRACT) && !class_is_interface(target->owner);
-    if (is_concrete && method_is_statically_bound(target))
-        return target;
-    if (b->c->tier != 4)
-        return NULL;
-    if (is_concrete && !(target->flags & METHOD_OVERRIDDEN)) {
-        assume(b, ASSUME_NOT_OVERRIDDEN, target, NULL);
-        return target;
-    }
-    Class *only = bound->concrete_count == 1 ? bound->concrete_class : NULL;
-    target = only ? method_select_quietly(only, resolved) : NULL;
-    if (target) {
-        assume(b, ASSUME_ONE_CONCRETE, bound, NULL);
-        depend_on(b, only);
-    }
-    return target;
-}
-
-typedef struct {
-    Class *klass;
-    Method *target;
-    float share;
-} Receiver;
-
-/* Fills in the profiled classes that are worth a test, commonest first, and says whether no other was seen. */
-static uint32_t likely_receivers(Builder *b, Method *resolved, const ProfileCell *live_cell, Receiver *receivers,
-                                 bool *are_all)
-{
-    ProfileCell cell = *live_cell;
-    uint32_t total = cell.class_counts[0] + cell.class_counts[1] + cell.other_count, count = 0;
-    *are_all = !cell.other_count && total >= MIN_CALLS_TO_SPECULATE && may_speculate_here(b, REASON_TYPE_PROFILE);
-    for (uint32_t rank = 0; rank < PROFILED_CLASSES; rank++) {
-        uint32_t i = rank ^ (cell.class_counts[1] > cell.class_counts[0]);
-        if (!cell.class_counts[i] || !cell.classes[i])
-            continue;
-        Receiver receiver = {FROM_LOW(Class, cell.classes[i]), NULL, (float)cell.class_counts[i] / (float)total};
-        receiver.target =
-            class_is_subtype(receiver.klass, resolved->owner) ? method_select_quietly(receiver.klass, resolved) : NULL;
-        bool pays = receiver.target && (cell.other_count == 0 || receiver.share >= MIN_RECEIVER_SHARE) &&
-                    (has_intrinsic(receiver.target) ||
-                     inline_verdict(b, receiver.target, b->path.block->frequency * receiver.share).inlines);
-        if (pays)
-            receivers[count++] = receiver;
-        *are_all &= pays;
-    }
-    return count;
-}
-
-static Node *call_selected(Builder *b, Method *resolved, Node **args, const ProfileCell *cell)
-{
-    Method *target = b->path.block ? only_target(b, resolved, args[0]) : resolved;
-    if (target)
-        return call_direct(b, target, args);
-
-    depend_on(b, resolved->owner);
-    Receiver receivers[PROFILED_CLASSES];
-    bool are_all = false;
-    uint32_t count = cell ? likely_receivers(b, resolved, cell, receivers, &are_all) : 0;
-    Join join = {0};
-    float remaining = 1;
-    for (uint32_t i = 0; i < count; i++) {
-        Node *matches =
-            emit_compare(b, emit_class_of(b, args[0]), CONDITION_EQ, graph_class(b->graph, receivers[i].klass));
-        Path others = {0};
-        if (are_all && i == count - 1)
-            emit_guard(b, matches, true, REASON_TYPE_PROFILE);
-        else
-            others = path_split(b, matches, receivers[i].share / (remaining + 0.001F));
-        remaining -= receivers[i].share;
-        join_arrive_with(b, &join, call_direct(b, receivers[i].target, args));
-        b->path = others;
-    }
-    if (b->path.block) {
-        note_decision(b, resolved, (InlineVerdict){false, "virtual call"});
-        join_arrive_with(b, &join, emit_invoke(b, IR_CALL_VIRTUAL, resolved, args));
-    }
-    return join_merge_value(b, &join, ir_type_of(resolved->result_kind));
+    note_decision(b, resolved, (InlineVerdict){.reason = "virtual call"});
+    return emit_invoke(b, IR_CALL_VIRTUAL, resolved, args);
 }
 
 Node *build_call(Builder *b, const Insn *insn, const InsnInfo *info)

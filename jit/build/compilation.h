@@ -35,6 +35,7 @@ typedef struct {
     int tier;             /* 3 or 4 */
     bool collects_profile;
     bool may_speculate;
+    bool is_hot_spot; /* jit/policy/sampler.h */
 
     Graph *graph;
     VEC(Assumption) assumptions;

@@ -12,9 +12,13 @@ Node *emit(Builder *b, const Node *prototype, uint32_t input_count, Node *const 
     Node *node = node_clone(b->graph, &model);
     node_append(b->path.block, node);
     if (node_has(node, OP_WRITES))
-        b->path.resume_state = NULL;
+        b->path.resume_state = b->path.resume_point = NULL;
+    b->has_allocated |= node_is_allocation(node) || node->op == IR_BOX;
     Node *simplified = simplify_node(b->simplifier, node);
-    b->emitted_count += simplified == node;
+    if (simplified == node) {
+        b->emitted_count++;
+        fresh_note(b, node);
+    }
     return simplified;
 }
 
@@ -26,6 +30,11 @@ Node *emit_binary(Builder *b, IrOp op, Node *left, Node *right)
 Node *emit_compare(Builder *b, Node *left, Condition condition, Node *right)
 {
     return EMIT_NODE(b, NODE(COMPARE, TYPE_I32, .condition = condition), left, right);
+}
+
+Node *emit_narrow(Builder *b, Node *value, Kind kind)
+{
+    return kind_widened(kind) == kind ? value : EMIT_NODE(b, NODE(NARROW, TYPE_I32, .kind = kind), value);
 }
 
 Node *emit_class_of(Builder *b, Node *object)
@@ -77,6 +86,16 @@ Node *state_to_resume(Builder *b)
     if (!b->path.resume_state)
         b->path.resume_state = frame_state(b, b->scope, false);
     return b->path.resume_state;
+}
+
+/* Wherever an object escapes, `escape` needs a state to allocate it with, from after the last write. */
+void emit_resume_point(Builder *b)
+{
+    if (b->path.resume_point || !b->has_allocated || b->c->tier != 4)
+        return;
+    b->path.resume_point = node_new(b->graph, IR_RESUME_POINT, TYPE_VOID, 0, NULL);
+    b->path.resume_point->state = frame_state(b, b->scope, false);
+    node_append(b->path.block, b->path.resume_point);
 }
 
 void emit_deoptimize(Builder *b, Reason reason)

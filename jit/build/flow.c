@@ -4,7 +4,7 @@
 
 static void find_successors(Arena *arena, const RegisterCode *code, const Flow *flow, FlowBlock *block)
 {
-    uint32_t last = block->end - 1 - (code->info[block->end - 1].op == RC_OPERANDS);
+    uint32_t last = flow_last_insn(code, block);
     for (const CatchRange *range = code->catches; range < code->catches + code->catch_count; range++)
         if (range->start < block->end && range->end > block->start)
             VEC_PUSH(arena, block->successors, flow->at[range->handler]);
@@ -52,8 +52,10 @@ static void find_loop(Arena *arena, const RegisterCode *code, FlowBlock *header,
     seen[header->order] = header;
     header->assigned = ARENA_NEW(arena, BitWord, bitset_words(code->slot_count));
     bitset_add(header->assigned, code->exception_slot);
+    header->outer = header->loop;
     while (depth) {
         FlowBlock *block = stack[--depth];
+        block->loop = header;
         header->is_irreducible |= block->order < header->order;
         for (uint32_t i = block->start; i < block->end; i++)
             if (insn_result_slot(code, i) != NO_SLOT)
@@ -67,6 +69,22 @@ static void find_loop(Arena *arena, const RegisterCode *code, FlowBlock *header,
     }
     if (header->is_irreducible)
         memset(header->assigned, 0xff, bitset_words(code->slot_count) * sizeof(BitWord));
+}
+
+/* Appends the blocks of a loop, or of the whole method, that come at or after `from`; each inner loop as a whole. */
+static void gather_loop(Flow *gathered, const Flow *flow, const FlowBlock *header, uint32_t from)
+{
+    for (uint32_t i = from; i < flow->count; i++) {
+        FlowBlock *block = flow->ordered[i];
+        if ((block->assigned ? block->outer : block->loop) != header)
+            continue;
+        block->order = gathered->count;
+        gathered->ordered[gathered->count++] = block;
+        if (block->assigned) {
+            gather_loop(gathered, flow, block, i + 1);
+            block->loop_end = gathered->count;
+        }
+    }
 }
 
 Flow flow_analyze(Arena *arena, const RegisterCode *code, uint32_t entry_index)
@@ -87,5 +105,14 @@ Flow flow_analyze(Arena *arena, const RegisterCode *code, uint32_t entry_index)
         VEC_EACH(predecessor, flow.ordered[i]->predecessors)
             if ((*predecessor)->order >= i && !flow.ordered[i]->assigned)
                 find_loop(arena, code, flow.ordered[i], seen, stack);
-    return flow;
+    for (uint32_t i = 0; i < flow.count; i++)
+        flow.is_irreducible |= flow.ordered[i]->is_irreducible;
+    if (flow.is_irreducible) {
+        for (uint32_t i = 0; i < flow.count; i++)
+            flow.ordered[i]->loop = flow.ordered[i]->outer = NULL;
+        return flow;
+    }
+    Flow gathered = {flow.at, stack, 0, false};
+    gather_loop(&gathered, &flow, NULL, 0);
+    return gathered;
 }

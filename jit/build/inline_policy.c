@@ -1,30 +1,80 @@
-/* Which calls are inlined. GCC's time grows with every node, so size has to be earned by frequency. */
+/* Which calls are inlined. GCC's time grows with every node, so each call gets a priority, its benefit for its cost,
+ * and is inlined if that clears a bar. If the graph then exceeds its budget, the bar is raised until the best calls
+ * just fill it, and the graph is built again. docs/inlining.md explains the numbers. */
+#include <math.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
 #include "jit/build/builder.h"
 #include "jit/policy/tiers.h"
+#include "vm/classfile/descriptor.h"
 #include "vm/flags/compile_commands.h"
 #include "vm/flags/flags.h"
 #include "vm/interp/call.h"
 
 enum {
     TRIVIAL_BYTES = 8,
+    TRIVIAL_SIZE = 4,  /* of an outline that is no larger than a call */
+    SHAPING_SIZE = 50, /* of one that is inlined just to keep track of its objects */
     MAX_FORCED_LEVEL = 60,
-    MAX_FORCED_NODES = 6000,
-    /* A callee whose own tier-4 graph was larger than this is mostly what it inlined in turn. */
-    MAX_COMPILED_NODES = 250,
+    MAX_FORCED_NODES = 6000, /* beyond the budget */
+    EXPLORED_BUDGETS = 2,    /* how far a round goes before it refuses all but forced calls */
+    LONG_RUNNING_ITERATIONS = 100,
 };
 
-/* Runs for each call of the root method. */
+#define BAR 0.008F
+#define HOT_SPOT_BAR 0.001F
+#define FUNCTION_PRIORITY 100.0F
 #define RARE_FREQUENCY 0.02F
-#define FREQUENT_FREQUENCY 0.4F
+#define SETUP_WEIGHT 0.3F /* the least weight of a call that may lay out objects for a later loop */
 
-static uint32_t activations(const Scope *scope, const Method *method)
+/* What inlining gains, in units of the call that it saves. */
+typedef struct {
+    float amount;
+    bool has_fresh, has_function;
+    bool is_specializing; /* the callee's loops gain too */
+} Benefit;
+
+static void add_reference_benefit(const Builder *b, Benefit *benefit, Node *argument, const Class *declared)
 {
-    return scope ? (scope->method == method) + activations(scope->caller, method) : 0;
+    RefType type = simplify_type(b->simplifier, b->path.block, argument);
+    bool has_function = carries_function(b, argument);
+    bool has_fresh = argument->op == IR_BOX || (argument->op == IR_NEW && is_fresh(b, argument));
+    bool is_sharper = type.klass && type.klass != declared && (type.is_exact || type.klass->concrete_count == 1);
+    benefit->amount += has_function ? 6 : has_fresh ? 3 : is_sharper ? 2 : is_fresh(b, argument) ? 1 : 0;
+    benefit->has_function |= has_function;
+    benefit->has_fresh |= has_fresh;
+    benefit->is_specializing |= has_function || (is_sharper && !class_is_array(type.klass));
 }
 
-static InlineVerdict refuse(const char *reason)
+static Benefit benefit_of(const Builder *b, const Method *callee, Node **args, const Outline *outline)
 {
-    return (InlineVerdict){false, reason};
+    Benefit benefit = {.amount = callee->bytecode_length <= flags.MaxInlineSize ? 2 : 1};
+    const char *descriptor = callee->descriptor->text + 1;
+    for (uint32_t i = 0; i < callee->arg_count; i++) {
+        bool is_receiver = i == 0 && !method_is_static(callee);
+        if (args[i]->type == TYPE_REF)
+            add_reference_benefit(b, &benefit, args[i],
+                                  is_receiver ? callee->owner : declared_type(callee->owner, descriptor).klass);
+        benefit.amount += args[i]->op == IR_CONSTANT ? 0.5F : 0;
+        descriptor = is_receiver ? descriptor : descriptor_skip_type(descriptor);
+    }
+    if (outline->allocates && callee->result_kind == KIND_REF)
+        benefit.amount += 2;
+    const ProfileCell *cell = current_cell(b);
+    if (cell && cell->marks & MARK_THREW)
+        benefit.amount += 4;
+    return benefit;
+}
+
+/* Another link of a chain of fresh objects, such as the next stage of a stream, is no recursion. */
+static uint32_t activations(const Scope *scope, const Method *method, const Node *receiver)
+{
+    uint32_t count = 0;
+    for (; scope; scope = scope->caller)
+        count += scope->method == method && !(receiver && receiver->op == IR_NEW && scope->receiver &&
+                                              scope->receiver->op == IR_NEW && scope->receiver->id > receiver->id);
+    return count;
 }
 
 static bool is_straight(const RegisterCode *code)
@@ -35,9 +85,63 @@ static bool is_straight(const RegisterCode *code)
     return true;
 }
 
-InlineVerdict inline_verdict(const Builder *b, const Method *callee, float frequency)
+static uint32_t node_budget(const Compilation *c)
+{
+    return c->is_hot_spot ? flags.HotInlineNodeBudget : flags.InlineNodeBudget;
+}
+
+static InlineVerdict refuse(const char *reason)
+{
+    return (InlineVerdict){.reason = reason};
+}
+
+static InlineVerdict force(const char *reason)
+{
+    return (InlineVerdict){.inlines = true, .reason = reason, .is_shallow = true};
+}
+
+static InlineVerdict weigh(const Builder *b, const Method *callee, Node **args, float frequency, const Outline *outline)
+{
+    const Compilation *c = b->c;
+    const Scope *scope = b->scope;
+    Benefit benefit = benefit_of(b, callee, args, outline);
+    bool is_small = callee->bytecode_length <= flags.MaxInlineSize;
+    if (scope->depth >= flags.MaxInlineLevel)
+        return refuse("inlining too deep");
+    if (outline->loops && !benefit.is_specializing && tiers_iterations_per_call(callee) > LONG_RUNNING_ITERATIONS)
+        return refuse("runs long on its own");
+
+    bool shapes_objects = outline->size <= SHAPING_SIZE && frequency >= RARE_FREQUENCY &&
+                          (benefit.has_fresh || (callee->result_kind == KIND_REF && (is_small || outline->allocates)));
+    float weight = frequency * b->unit_weight;
+    if (is_small || shapes_objects || benefit.has_function)
+        weight = fmaxf(weight, fminf(frequency, 1) * SETUP_WEIGHT);
+    /* Compiled code shows what the callee will inline in turn. */
+    float cost = fmaxf((float)outline->size + 1, c->is_hot_spot ? 0 : (float)tiers_compiled_nodes(callee) / 2);
+    float priority = weight * benefit.amount / cost;
+    /* The way from a lambda to the loop that calls it is worth that loop, however seldom it runs itself. */
+    bool leads_to_function = c->is_hot_spot && b->root_makes_functions && frequency >= RARE_FREQUENCY &&
+                             (shapes_objects || (benefit.has_function && outline->size <= 2 * SHAPING_SIZE));
+    if (leads_to_function)
+        priority = fmaxf(priority, FUNCTION_PRIORITY);
+    if (priority < (c->is_hot_spot ? HOT_SPOT_BAR : BAR))
+        return refuse(frequency < RARE_FREQUENCY ? "low call site frequency" : "too little benefit for its size");
+
+    /* A call ranks below the one that it is part of, and below an equal one that comes earlier. */
+    priority = fminf(priority, scope->priority) * (0.999F - (float)scope->index * 1e-6F);
+    if (priority <= b->bar || b->inlined_nodes > EXPLORED_BUDGETS * node_budget(c))
+        return refuse("node budget is spent");
+    return (InlineVerdict){true,
+                           benefit.has_function ? "inline (takes a lambda)"
+                           : is_small           ? "inline"
+                                                : "inline (hot)",
+                           priority, .is_shallow = benefit.has_function || benefit.has_fresh};
+}
+
+InlineVerdict inline_verdict(const Builder *b, const Method *callee, Node **args, float frequency)
 {
     const Scope *scope = b->scope;
+    bool optimizes = b->c->tier == 4;
     if (!flags.Inline)
         return refuse("-XX:-Inline");
     if (compile_command_matches(COMMAND_EXCLUDE, callee))
@@ -48,31 +152,44 @@ InlineVerdict inline_verdict(const Builder *b, const Method *callee, float frequ
     if (callee->flags & (METHOD_DONT_INLINE | METHOD_CHANGES_CURRENT_THREAD | METHOD_SCOPED))
         return refuse("don't inline by annotation");
     if (method_getter_field(callee))
-        return (InlineVerdict){true, "accessor"};
+        return force("accessor");
     if (!callee->code)
         return refuse(callee->access & ACC_NATIVE ? "native method" : "never interpreted");
-    if (scope->level >= MAX_FORCED_LEVEL || b->emitted_count > MAX_FORCED_NODES)
+    if (scope->level >= MAX_FORCED_LEVEL || b->emitted_count > node_budget(b->c) + MAX_FORCED_NODES)
         return refuse("too large already");
-    if (callee->flags & METHOD_FORCE_INLINE && b->c->tier == 4)
-        return (InlineVerdict){true, "force inline by annotation"};
-    if (activations(scope, callee) > (b->c->tier == 4 && callee->bytecode_length <= flags.MaxInlineSize))
+    if (callee->flags & METHOD_FORCE_INLINE && optimizes)
+        return force("force inline by annotation");
+    uint32_t max_activations = !optimizes ? 0 : b->c->is_hot_spot ? 2 : 1;
+    if (activations(scope, callee, method_is_static(callee) ? NULL : args[0]) > max_activations)
         return refuse("recursive inlining is too deep");
-    if (is_commanded && b->c->tier == 4)
-        return (InlineVerdict){true, "force inline by CompileCommand"};
+    if (is_commanded && optimizes)
+        return force("force inline by CompileCommand");
     if (callee->bytecode_length <= TRIVIAL_BYTES && is_straight(callee->code))
-        return (InlineVerdict){true, "trivial"};
-    if (b->c->tier != 4)
+        return force("trivial");
+    if (!optimizes)
         return refuse("tier 3 inlines only trivial methods");
-    if (scope->depth >= flags.MaxInlineLevel)
-        return refuse("inlining too deep");
-    if (frequency < RARE_FREQUENCY)
-        return refuse("low call site frequency");
-    if (b->emitted_count > flags.InlineNodeBudget)
-        return refuse("node budget is spent");
-    bool is_frequent = frequency >= FREQUENT_FREQUENCY;
-    if (callee->bytecode_length > (is_frequent ? flags.FreqInlineSize : flags.MaxInlineSize))
-        return refuse(is_frequent ? "hot method too big" : "too big");
-    if (tiers_compiled_nodes(callee) > MAX_COMPILED_NODES)
-        return refuse("already compiled into a big method");
-    return (InlineVerdict){true, is_frequent ? "inline (hot)" : "inline"};
+    if (callee->bytecode_length > MAX(flags.MaxInlineSize, flags.FreqInlineSize * (b->c->is_hot_spot ? 2 : 1)))
+        return refuse("too big");
+    Outline outline = method_outline(callee);
+    if (outline.size <= TRIVIAL_SIZE && !outline.loops && !outline.calls)
+        return force("inline (no larger than a call)");
+    return weigh(b, callee, args, frequency, &outline);
+}
+
+static int by_falling_priority(const void *a, const void *b)
+{
+    float x = ((const InlinedCall *)a)->priority, y = ((const InlinedCall *)b)->priority;
+    return (x < y) - (x > y);
+}
+
+float inline_next_bar(Builder *b)
+{
+    uint32_t budget = node_budget(b->c), spent = 0;
+    if (b->inlined_nodes <= budget + budget / 8)
+        return 0;
+    qsort(b->inlined.items, b->inlined.count, sizeof(InlinedCall), by_falling_priority);
+    VEC_EACH(call, b->inlined)
+        if ((spent += call->node_count) > budget)
+            return call->priority;
+    return 0;
 }

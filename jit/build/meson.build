@@ -1,2 +1,3 @@
-jvm_sources += files('branches.c', 'build.c', 'calls.c', 'emit.c', 'exceptions.c', 'flow.c', 'inline_policy.c', 'objects.c', 'paths.c')
+jvm_sources += files('branches.c', 'build.c', 'calls.c', 'emit.c', 'exceptions.c', 'flow.c', 'frequency.c', 'fresh.c',
+  'inline_policy.c', 'objects.c', 'paths.c', 'peel.c', 'receivers.c')
 subdir('intrinsics')

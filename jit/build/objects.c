@@ -32,9 +32,31 @@ static MemoryOrder field_order(const Field *field)
     return field->access & ACC_VOLATILE ? ORDER_SEQUENTIAL : ORDER_PLAIN;
 }
 
+/* What a final field holds now, or was given in this compilation, if it is worth knowing; otherwise NULL. */
+static Node *likely_final_value(Builder *b, const Field *field, const Node *object)
+{
+    if ((field->access & (ACC_FINAL | ACC_STATIC)) != ACC_FINAL || !b->path.block ||
+        !may_speculate_here(b, REASON_TYPE_PROFILE))
+        return NULL;
+    const Object *constant = node_object(object);
+    if (constant && field->kind == KIND_REF && class_is_subtype(object_class(constant), field->owner)) {
+        Object *value = object_get_ref(constant, field->offset);
+        atomic_thread_fence(memory_order_acquire); /* the object that it points at may be new */
+        return value ? graph_object(b->graph, value) : NULL;
+    }
+    Node *value = fresh_last_stored(b, object, field->offset);
+    if (!value || value->type != TYPE_REF)
+        return value && value->op == IR_CONSTANT && ir_type_is_integer(value->type) ? value : NULL;
+    RefType type = simplify_type(b->simplifier, b->path.block, value);
+    return type.is_exact && !class_is_array(type.klass) ? value : NULL;
+}
+
 Node *build_get_field(Builder *b, Field *field, Node *object)
 {
     emit_null_check(b, object);
+    Node *stored = field_order(field) == ORDER_PLAIN ? fresh_value(b, object, field->offset, field->kind) : NULL;
+    if (stored)
+        return stored;
     Object *constant = node_object(object);
     if (constant && b->c->may_speculate && field->owner == known.CallSite && field->offset == offsets.CallSite_target) {
         Object *target = object_get_ref(constant, field->offset);
@@ -43,10 +65,16 @@ Node *build_get_field(Builder *b, Field *field, Node *object)
             return graph_object(b->graph, target);
         }
     }
-    return EMIT_NODE(b,
-                     NODE(LOAD_FIELD, ir_type_of(field->kind), .field = field, .order = field_order(field),
-                          .ref_type = declared_type(field->owner, field->descriptor->text)),
-                     object);
+    Node *loaded = EMIT_NODE(b,
+                             NODE(LOAD_FIELD, ir_type_of(field->kind), .field = field, .order = field_order(field),
+                                  .ref_type = declared_type(field->owner, field->descriptor->text)),
+                             object);
+    /* Reflection can change a final field, hence the guard. It goes if the object turns out not to escape. */
+    Node *likely = loaded->op == IR_LOAD_FIELD ? likely_final_value(b, field, object) : NULL;
+    if (!likely)
+        return loaded;
+    emit_guard(b, emit_compare(b, loaded, CONDITION_EQ, likely), true, REASON_TYPE_PROFILE);
+    return likely;
 }
 
 void build_put_field(Builder *b, Field *field, Node *object, Node *value)
@@ -69,6 +97,9 @@ static Class *check_element(Builder *b, Node *array, Node *index)
 Node *build_get_element(Builder *b, Kind kind, Node *array, Node *index)
 {
     const Class *array_class = check_element(b, array, index);
+    Node *stored = index->op == IR_CONSTANT ? fresh_value(b, array, (uint32_t)index->number, kind) : NULL;
+    if (stored)
+        return stored;
     Class *component = array_class && kind == KIND_REF ? array_class->component : NULL;
     RefType type = {.klass = component && !class_is_interface(component) ? component : NULL};
     return EMIT_NODE(b, NODE(LOAD_ELEMENT, ir_type_of(kind), .kind = kind, .ref_type = type), array, index);
@@ -76,8 +107,20 @@ Node *build_get_element(Builder *b, Kind kind, Node *array, Node *index)
 
 #define NON_NULL_PROBABILITY 0.9F
 
-static void check_array_store(Builder *b, Node *array, Node *value)
+/* An array in a field nearly always has just the class that the field declares, which makes the check a constant. */
+static void speculate_on_array(Builder *b, Node *array, Class *declared)
 {
+    bool is_plausible = declared && (array->op == IR_LOAD_FIELD || declared->component != known.Object);
+    if (is_plausible && may_speculate_here(b, REASON_TYPE_PROFILE))
+        emit_guard(b, emit_compare(b, emit_class_of(b, array), CONDITION_EQ, graph_class(b->graph, declared)), true,
+                   REASON_TYPE_PROFILE);
+}
+
+static void check_array_store(Builder *b, Node *array, Class *array_class, Node *value)
+{
+    if (node_is_constant(value, 0))
+        return;
+    speculate_on_array(b, array, array_class);
     Node *component = EMIT_NODE(b, NODE(COMPONENT, TYPE_I32, ), emit_class_of(b, array));
     if (component->op == IR_CLASS && component->klass == known.Object)
         return;
@@ -107,9 +150,9 @@ static Node *byte_to_store(Builder *b, Node *array, const Class *array_class, No
 void build_put_element(Builder *b, Kind kind, Node *array, Node *index, Node *value)
 {
     state_to_resume(b); /* made before any split, so that it outlives the merge */
-    const Class *array_class = check_element(b, array, index);
+    Class *array_class = check_element(b, array, index);
     if (kind == KIND_REF)
-        check_array_store(b, array, value);
+        check_array_store(b, array, array_class, value);
     if (kind == KIND_BYTE)
         value = byte_to_store(b, array, array_class, value);
     EMIT_NODE(b, NODE(STORE_ELEMENT, TYPE_VOID, .kind = kind), array, index, value);
@@ -148,14 +191,14 @@ Node *build_instance_of(Builder *b, Node *object, Node *klass)
 static void speculate_on_tested(Builder *b, Node *object, Class *c)
 {
     const ProfileCell *cell = current_cell(b);
-    if (!cell || !cell->class_counts[0] || !may_speculate_here(b, REASON_TYPE_PROFILE) || cell->marks & MARK_NULL_SEEN)
+    if (!cell || !cell->first_count || !may_speculate_here(b, REASON_TYPE_PROFILE) || cell->marks & MARK_NULL_SEEN)
         return;
-    Class *seen = FROM_LOW(Class, cell->classes[0]);
+    Class *seen = FROM_LOW(Class, cell->first_class);
     if (simplify_truth(b->simplifier, b->path.block, emit_is_non_null(b, object)) == TRUTH_FALSE)
         return;
     emit_guard(b, emit_is_non_null(b, object), true, REASON_TYPE_PROFILE);
     Node *klass = emit_class_of(b, object);
-    if (!cell->classes[1] && c->display_index == NOT_IN_DISPLAY && klass->op != IR_CLASS)
+    if (!cell->other_count && c->display_index == NOT_IN_DISPLAY && klass->op != IR_CLASS)
         emit_guard(b, emit_compare(b, klass, CONDITION_EQ, graph_class(b->graph, seen)), true, REASON_TYPE_PROFILE);
 }
 
@@ -164,8 +207,8 @@ Node *build_type_test(Builder *b, Node *object, Class *c, bool is_cast)
     const Scope *scope = b->scope;
     if (b->c->collects_profile && profile_exists(scope->method))
         EMIT_NODE(b, NODE(PROFILE_TYPE, TYPE_VOID, .method = scope->method, .number = scope->index), object);
-    Class *known_class = simplify_type(b->simplifier, b->path.block, object).klass;
-    if (known_class && class_is_subtype(known_class, c))
+    RefType type = simplify_type(b->simplifier, b->path.block, object);
+    if (type.klass && class_is_subtype(type.klass, c))
         return is_cast ? NULL : emit_is_non_null(b, object);
     state_to_resume(b);
     speculate_on_tested(b, object, c);

@@ -1,9 +1,8 @@
 /* Splits paths at branches and merges them with phis. */
+#include <math.h>
+
 #include "jit/build/builder.h"
 #include "vm/code/liveness.h"
-
-/* Stands for a loop's trip count until a branch in it has a profile. */
-enum { LOOP_FREQUENCY_FACTOR = 4 };
 
 Path path_fork(Builder *b, float frequency)
 {
@@ -11,7 +10,7 @@ Path path_fork(Builder *b, float frequency)
     successor->frequency = frequency;
     block_connect(b->graph, b->path.block, successor);
     block_set_dominator(successor, b->path.block);
-    return (Path){successor, b->path.resume_state};
+    return (Path){successor, b->path.resume_state, b->path.resume_point};
 }
 
 Path path_split(Builder *b, Node *test, float probability)
@@ -49,6 +48,16 @@ static void go_to_block(Builder *b, Block *from, Block *to)
     block_connect(b->graph, from, to);
 }
 
+/* The block so far keeps its own, which is the weight of the edge that leads to it. */
+void path_set_frequency(Builder *b, float frequency)
+{
+    Block *block = b->path.block;
+    if (block && fabsf(block->frequency - frequency) > frequency / 8) {
+        node_append(block, node_new(b->graph, IR_GOTO, TYPE_VOID, 0, NULL));
+        b->path.block = path_fork(b, frequency).block;
+    }
+}
+
 static void merge_paths(Builder *b, const Join *join)
 {
     b->path = join->count ? join->items[0].path : (Path){0};
@@ -61,6 +70,8 @@ static void merge_paths(Builder *b, const Join *join)
         dominator = block_common_dominator(dominator, arrival->path.block);
         if (arrival->path.resume_state != b->path.resume_state)
             b->path.resume_state = NULL;
+        if (arrival->path.resume_point != b->path.resume_point)
+            b->path.resume_point = NULL;
     }
     block_set_dominator(merge, dominator);
     b->path.block = merge;
@@ -76,7 +87,7 @@ static Node *merge_values(Builder *b, const Join *join, uint32_t index)
         return first;
     Node *phi = node_new(b->graph, IR_PHI, first->type, join->count, NULL);
     for (uint32_t i = 0; i < join->count; i++)
-        phi->inputs[i] = join->items[i].values[index];
+        fresh_expose(b, phi->inputs[i] = join->items[i].values[index]);
     node_append(b->path.block, phi);
     simplify_phi_facts(b->simplifier, phi);
     return phi;
@@ -91,17 +102,19 @@ Node *join_merge_value(Builder *b, Join *join, IrType type)
 }
 
 /* A header has one way in from outside, where hoisted code goes, and a phi for each live slot that the loop writes. */
-static void open_loop(Builder *b, const FlowBlock *block, Target *target)
+void open_loop(Builder *b, const FlowBlock *block)
 {
     Scope *scope = b->scope;
+    Target *target = &scope->targets[block->order];
     target->header = block_new(b->graph);
-    target->header->frequency = b->path.block->frequency * LOOP_FREQUENCY_FACTOR;
+    target->header->frequency = fminf(b->path.block->frequency * block->trips, MAX_FREQUENCY);
     go_to_block(b, b->path.block, target->header);
     block_set_dominator(target->header, block->is_irreducible ? scope->entry : b->path.block);
-    b->path = (Path){target->header, NULL};
+    b->path = (Path){.block = target->header};
     target->phis = ARENA_NEW(b->arena, Node *, scope->code->slot_count);
     for (uint32_t slot = 0; slot < scope->code->slot_count; slot++) {
         if (scope->slots[slot] && bitset_has(block->assigned, slot)) {
+            fresh_expose(b, scope->slots[slot]);
             scope->slots[slot] = target->phis[slot] =
                 node_new(b->graph, IR_PHI, scope->slots[slot]->type, 1, &scope->slots[slot]);
             node_append(target->header, target->phis[slot]);
@@ -113,18 +126,21 @@ void open_target(Builder *b, const FlowBlock *block)
 {
     Scope *scope = b->scope;
     Target *target = &scope->targets[block->order];
-    merge_paths(b, &target->join);
+    Join join = target->join;
+    *target = (Target){0};
+    merge_paths(b, &join);
     if (!b->path.block)
         return;
-    scope->slots = target->join.items[0].values;
-    if (target->join.count == 1 && !block->assigned)
-        return;
-    Kind *kinds = ARENA_NEW(b->arena, Kind, scope->code->slot_count);
-    liveness_before(scope->code, block->start, kinds);
-    for (uint32_t slot = 0; slot < scope->code->slot_count; slot++)
-        scope->slots[slot] = kinds[slot] == KIND_NONE ? NULL : merge_values(b, &target->join, slot);
-    if (block->assigned)
-        open_loop(b, block, target);
+    scope->slots = join.items[0].values;
+    if (join.count > 1 || block->assigned) {
+        Kind *kinds = ARENA_NEW(b->arena, Kind, scope->code->slot_count);
+        liveness_before(scope->code, block->start, kinds);
+        for (uint32_t slot = 0; slot < scope->code->slot_count; slot++)
+            scope->slots[slot] = kinds[slot] == KIND_NONE ? NULL : merge_values(b, &join, slot);
+    }
+    /* Where tests have folded, a loop's exits may not add up to its entry. */
+    if (!block->loop && !scope->flow.is_irreducible && b->path.block->frequency > scope->entry_frequency)
+        path_set_frequency(b, scope->entry_frequency);
 }
 
 static void jump_back(Builder *b, const Target *target, uint32_t index)
@@ -138,9 +154,12 @@ static void jump_back(Builder *b, const Target *target, uint32_t index)
         return;
     }
     go_to_block(b, b->path.block, target->header);
-    for (uint32_t slot = 0; slot < scope->code->slot_count; slot++)
-        if (target->phis[slot])
+    for (uint32_t slot = 0; slot < scope->code->slot_count; slot++) {
+        if (target->phis[slot]) {
+            fresh_expose(b, scope->slots[slot]);
             node_add_input(b->graph, target->phis[slot], scope->slots[slot]);
+        }
+    }
     b->path = (Path){0};
 }
 
@@ -149,7 +168,8 @@ void jump_to(Builder *b, Scope *scope, uint32_t index, Node *exception)
     if (!b->path.block)
         return;
     const FlowBlock *block = scope->flow.at[index];
-    if (scope->block && block->order <= scope->block->order) {
+    bool is_peeled = block->loop_end && !scope->targets[block->order].header;
+    if (scope->block && block->order <= scope->block->order && !is_peeled) {
         jump_back(b, &scope->targets[block->order], index);
         return;
     }

@@ -16,6 +16,7 @@ typedef struct Code {
     CodeState state;
     _Atomic bool is_invalid; /* an assumption is broken, so its frames must leave too */
     bool is_running;         /* see code_find_running */
+    bool has_failed_often;
     uint32_t failure_count;
     MachineCode *machine;
     ExitTables tables;

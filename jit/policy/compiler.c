@@ -8,6 +8,7 @@
 #include "jit/passes/passes.h"
 #include "jit/policy/install.h"
 #include "jit/policy/queue.h"
+#include "jit/policy/sampler.h"
 #include "jit/policy/tiers.h"
 #include "vm/flags/flags.h"
 #include "vm/thread/safepoint.h"
@@ -88,6 +89,7 @@ static bool prepare(Thread *t, Job *job)
         .arena = &job->arena, .method = request->method, .entry_index = request->entry_index, .tier = request->tier};
     c->collects_profile = c->tier == 3 && flags.TieredStopAtLevel >= 3;
     c->may_speculate = c->tier == 4 && tiers_may_speculate(c->method);
+    c->is_hot_spot = c->tier == 4 && c->method->tiers->is_hot_spot;
     safepoint_poll(t);
     EMIT(compile_start, job->code->id);
     TIMED_STEP("build", c->tier, compilation_build_graph(c));
@@ -207,6 +209,8 @@ bool compiler_start(void)
             running += thread_start_internal("kiln compiler", serve, NULL);
         if (!running)
             stop_compiling("cannot start a compiler thread");
+        else
+            sampler_start();
     }
     return !has_stopped;
 }

@@ -5,6 +5,7 @@
 
 #include "jit/policy/assumptions.h"
 #include "jit/policy/queue.h"
+#include "jit/policy/sampler.h"
 #include "jit/policy/tiers.h"
 #include "vm/flags/flags.h"
 #include "vm/link/loader.h"
@@ -74,6 +75,7 @@ const char *code_install(Thread *t, Code *code, const Compilation *c, const Lowe
         assumptions_register(code);
         report(code, c);
         code_make_entrant(code);
+        sampler_note_new_code();
     } else {
         EMIT(compile_fail, code->id, result == LOAD_DONE ? "an assumption no longer holds" : "the code cache is full");
         code_discard(code);

@@ -1,2 +1,2 @@
-jvm_sources += files('assumptions.c', 'code.c', 'compiler.c', 'install.c', 'jit.c', 'queue.c', 'tiers.c',
+jvm_sources += files('assumptions.c', 'code.c', 'compiler.c', 'install.c', 'jit.c', 'queue.c', 'sampler.c', 'tiers.c',
   'unloading.c')

@@ -13,14 +13,17 @@
 #include "vm/interp/call.h"
 
 enum {
-    CHECK_INTERVAL = 1000,    /* most calls or iterations between two looks at a method */
-    IDLE_INTERVAL = 1 << 20,  /* the same when no look can change anything */
-    ITERATIONS_PER_CALL = 20, /* how many loop iterations make a method as hot as one call does */
-    REPEATED_CALLS = 2,       /* by then, one whole call has been profiled */
+    CHECK_INTERVAL = 1000,   /* most calls or iterations between two looks at a method */
+    IDLE_INTERVAL = 1 << 20, /* the same when no look can change anything */
+    REPEATED_CALLS = 2,      /* by then, one whole call has been profiled */
+    HOT_SPOT_CALLS = 4,      /* profiled, before a hot spot that no count has found is compiled */
+    URGENT_HEAT = 1 << 20,
+    LONG_RUNNING_ITERATIONS = 1000,
     MAX_BYTECODE_BYTES = 16000,
     /* Failed guards before code is compiled again. The interpreter profiles the new paths meanwhile. */
     FAILURES_TO_RECOMPILE = 12,
-    FAILURES_TO_ABANDON = 5000, /* beyond those, before it is dropped with no successor ready */
+    DEAR_FAILURES_TO_RECOMPILE = 3, /* where each leaves a long way to go in the interpreter */
+    FAILURES_TO_ABANDON = 5000,     /* beyond those, before it is dropped with no successor ready */
     MAX_SPECULATING_RECOMPILES = 8,
 };
 
@@ -67,9 +70,14 @@ static uint64_t count_now(const Counter *counter, int32_t countdown)
     return counter->count + (countdown >= 0 && countdown <= counter->granted ? counter->granted - countdown : 0);
 }
 
-uint64_t tiers_profiled_calls(const Method *method)
+static uint64_t profiled_calls(const Method *method)
 {
     return method->tiers ? count_now(&method->tiers->calls, method->call_countdown) : 0;
+}
+
+uint64_t tiers_iterations_per_call(const Method *method)
+{
+    return method->tiers ? method->tiers->loops.count / (profiled_calls(method) + 1) : 0;
 }
 
 uint32_t tiers_compiled_nodes(const Method *method)
@@ -80,6 +88,11 @@ uint32_t tiers_compiled_nodes(const Method *method)
 bool tiers_may_speculate(const Method *method)
 {
     return method->tiers->recompile_count < MAX_SPECULATING_RECOMPILES;
+}
+
+int tiers_last(void)
+{
+    return last_tier;
 }
 
 int tiers_choose(int requested, bool is_worker_behind)
@@ -117,7 +130,7 @@ static uint64_t heat(const MethodTiers *tiers)
 
 uint64_t tiers_heat(const Method *method)
 {
-    return heat(method->tiers) + method->tiers->failure_heat;
+    return heat(method->tiers) + method->tiers->extra_heat;
 }
 
 static void consider_method(Thread *t, Method *method)
@@ -129,7 +142,7 @@ static void consider_method(Thread *t, Method *method)
     bool is_first_call = !flags.UseInterpreter && !tiers->was_requested;
     /* Loops count only for a method that is called again and again; on-stack replacement serves the others. */
     bool is_hot = heat(tiers) - tiers->heat_at_restart >= thresholds.calls[tier] &&
-                  tiers_profiled_calls(method) >= MIN(REPEATED_CALLS, thresholds.calls[tier]);
+                  profiled_calls(method) >= MIN(REPEATED_CALLS, thresholds.calls[tier]);
     if (is_first_call || is_hot) {
         tiers->was_requested = true;
         queue_request(t, method, STANDARD_ENTRY, tier);
@@ -159,7 +172,7 @@ static const Code *consider_loop(Thread *t, Method *method, const Insn *header, 
     MethodTiers *tiers = warm_up(method);
     uint32_t iterations = was_warm ? tiers->loops.granted + 1 : 0, entry_index = insn_index(method->code, header);
     tiers->loops.count += iterations;
-    uint64_t calls = tiers_profiled_calls(method);
+    uint64_t calls = profiled_calls(method);
     tiers->loops_in_this_call = calls == tiers->calls_at_last_loop ? tiers->loops_in_this_call + iterations : 0;
     tiers->calls_at_last_loop = calls;
 
@@ -197,6 +210,17 @@ bool tiers_loop_should_leave(Thread *t, Method *method, const Insn *header)
     return has_better;
 }
 
+void tiers_found_hot_spot(Thread *t, Method *method)
+{
+    MethodTiers *tiers = warm_up(method);
+    if (tiers->is_hot_spot || tiers->is_uncompilable || tiers->is_queued[false] ||
+        profiled_calls(method) < HOT_SPOT_CALLS)
+        return;
+    tiers->is_hot_spot = true;
+    queue_request(t, method, STANDARD_ENTRY, 4);
+    tiers->extra_heat += URGENT_HEAT;
+}
+
 void tiers_code_lost(Method *method)
 {
     MethodTiers *tiers = method->tiers;
@@ -216,13 +240,16 @@ void tiers_guard_failed(Thread *t, Code *code, const GuardInfo *guard)
     profile_start(guard->method);
     profile_cell(guard->method, &guard->method->code->insns[guard->insn_index])->marks |= 1 << guard->reason;
     tiers->has_failed_hoisting |= guard->reason == REASON_HOISTED;
-    tiers->failure_heat += ITERATIONS_PER_CALL;
+    tiers->extra_heat += ITERATIONS_PER_CALL;
 
     /* The limit doubles, so that failures which no compile can cure cost little. */
-    uint64_t limit = (uint64_t)FAILURES_TO_RECOMPILE << MIN(tiers->recompile_count, 24);
+    bool is_dear = tiers->is_hot_spot || tiers_iterations_per_call(method) > LONG_RUNNING_ITERATIONS;
+    uint64_t limit = (uint64_t)(is_dear ? DEAR_FAILURES_TO_RECOMPILE : FAILURES_TO_RECOMPILE)
+                     << MIN(tiers->recompile_count, 24);
     bool is_osr = code->entry_index != STANDARD_ENTRY;
     if (code->state == CODE_IN_USE && ++code->failure_count >= limit) {
-        tiers->recompile_count += code->failure_count == limit;
+        tiers->recompile_count += !code->has_failed_often;
+        code->has_failed_often = true;
         if (is_osr || code->id.tier < last_tier || code->failure_count >= limit + FAILURES_TO_ABANDON)
             code_make_not_entrant(code, "uncommon trap");
         else if (!tiers->is_queued[false] && !tiers->is_uncompilable)

@@ -13,13 +13,16 @@ typedef struct {
 typedef struct MethodTiers {
     Counter calls, loops;     /* since profiling began */
     uint64_t heat_at_restart; /* the thresholds count from when the method last lost its code */
-    uint64_t failure_heat;    /* failed guards make a recompile urgent */
+    uint64_t extra_heat;      /* failed guards and samples make a compile urgent */
     uint64_t calls_at_last_loop, loops_in_this_call;
     uint32_t recompile_count;
     uint32_t compiled_nodes;
     bool is_queued[2]; /* waiting or being compiled: for the standard entry, and for a loop */
     bool was_requested, is_uncompilable, has_failed_hoisting;
+    bool is_hot_spot;
 } MethodTiers;
+
+enum { ITERATIONS_PER_CALL = 20 }; /* how many loop iterations make a method as hot as one call does */
 
 void tiers_init(void);
 void tiers_start(void);
@@ -32,12 +35,14 @@ bool tiers_loop_should_leave(Thread *t, Method *method, const Insn *header);
 
 /* A frame of this code is about to be deoptimized because of the guard. May reach a safepoint. */
 void tiers_guard_failed(Thread *t, Code *code, const GuardInfo *guard);
-void tiers_code_lost(Method *method); /* with jit_lock */
+void tiers_found_hot_spot(Thread *t, Method *method); /* with jit_lock */
+void tiers_code_lost(Method *method);                 /* with jit_lock */
 
 /* For the compiler. */
-uint64_t tiers_profiled_calls(const Method *method);
+uint64_t tiers_iterations_per_call(const Method *method);
 uint32_t tiers_compiled_nodes(const Method *method); /* of its tier-4 code; 0 if it has none */
 bool tiers_may_speculate(const Method *method);
 uint64_t tiers_heat(const Method *method); /* only grows */
+int tiers_last(void);
 int tiers_choose(int requested, bool is_worker_behind);
 #endif

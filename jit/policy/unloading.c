@@ -26,21 +26,6 @@ void code_visit_running_roots(RootVisitor *visit, void *context)
             visit_code(code, visit, context);
 }
 
-static void forget_unloaded_classes(const Method *method)
-{
-    const RegisterCode *code = method->code;
-    for (uint32_t index = 0; index < code->insn_count; index++) {
-        RegisterOp op = code->info[index].op;
-        ProfileCell *cell = profile_cell(method, &code->insns[index]);
-        for (uint32_t i = 0; i < PROFILED_CLASSES && op != RC_IF && op != RC_SWITCH; i++) {
-            if (cell->classes[i] && class_is_unloaded(FROM_LOW(Class, cell->classes[i]))) {
-                cell->classes[i] = 0;
-                cell->class_counts[i] = 0;
-            }
-        }
-    }
-}
-
 void code_drop_dead(RootVisitor *visit, void *context, bool has_unloaded)
 {
     for (Code *code = all_code; code; code = code->next) {
@@ -63,7 +48,7 @@ void code_drop_dead(RootVisitor *visit, void *context, bool has_unloaded)
         if (class_is_unloaded(warm_methods.items[i]->owner))
             warm_methods.items[i] = VEC_POP(warm_methods);
         else if (profile_exists(warm_methods.items[i]))
-            forget_unloaded_classes(warm_methods.items[i]);
+            profile_forget_unloaded(warm_methods.items[i]);
     }
 }
 

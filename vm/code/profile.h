@@ -5,27 +5,42 @@
 #define KILN_PROFILE_H
 #include "vm/code/register_code.h"
 
-enum { PROFILED_CLASSES = 2 };
+enum { PROFILED_CLASSES = 8 }; /* at a call; a type test has room for one */
 
 enum {
-    MARK_NULL_SEEN = 1 << 15,
-    MARK_THREW = 1 << 14,
+    MARK_NULL_SEEN = 1 << 30,
+    MARK_THREW = 1 << 29,
     /* The lower bits are the JIT's: one for each reason for which a guard has failed here. */
 };
 
 typedef struct {
+    Low classes[PROFILED_CLASSES - 1];
+    uint16_t counts[PROFILED_CLASSES - 1];
+} MoreClasses;
+
+typedef struct {
     union {
-        uint32_t edge_counts[2];       /* IF */
-        Low switch_counts;             /* SWITCH: a count for each edge */
-        Low classes[PROFILED_CLASSES]; /* the first receivers, or tested objects, that were seen */
+        uint32_t edge_counts[2]; /* IF */
+        Low switch_counts;       /* SWITCH: a count for each edge */
+        struct {                 /* the first receivers, or tested objects, that were seen */
+            Low first_class;
+            Low more_classes; /* a MoreClasses, or 0 */
+        };
     };
-    uint16_t class_counts[PROFILED_CLASSES], other_count;
-    uint16_t marks;
+    uint16_t first_count, other_count;
+    uint32_t marks;
 } ProfileCell;
 _Static_assert(sizeof(ProfileCell) == sizeof(Insn), "a cell is at a fixed distance from its instruction");
 
 /* Gives a translated method its cells and its profiling handlers, unless it has them. */
 void profile_start(Method *method);
+void profile_forget_unloaded(const Method *method); /* the world is stopped */
+
+typedef struct {
+    Class *klass;
+    uint32_t count;
+} SeenClass;
+uint32_t profile_seen_classes(const ProfileCell *cell, SeenClass seen[PROFILED_CLASSES]); /* returns how many */
 
 static inline bool profile_exists(const Method *method)
 {
@@ -42,25 +57,35 @@ static inline uint32_t *profile_edge_counts(ProfileCell *cell, RegisterOp op)
     return op == RC_SWITCH ? FROM_LOW(uint32_t, cell->switch_counts) : cell->edge_counts;
 }
 
+static inline __attribute__((always_inline)) uint16_t *profile_count_of(ProfileCell *cell, Low klass)
+{
+    if (UNLIKELY(!cell->first_class))
+        cell->first_class = klass;
+    if (LIKELY(cell->first_class == klass))
+        return &cell->first_count;
+    MoreClasses *more = FROM_LOW(MoreClasses, cell->more_classes);
+    for (uint32_t i = 0; more && i < COUNT_OF(more->classes); i++) {
+        if (UNLIKELY(!more->classes[i]))
+            more->classes[i] = klass;
+        if (more->classes[i] == klass)
+            return &more->counts[i];
+    }
+    return &cell->other_count;
+}
+
 static inline __attribute__((always_inline)) void profile_record_type(ProfileCell *cell, const Object *object)
 {
     if (!object) {
         cell->marks |= MARK_NULL_SEEN;
         return;
     }
-    uint16_t *count = &cell->other_count;
-    for (uint32_t i = 0; i < PROFILED_CLASSES; i++) {
-        if (UNLIKELY(!cell->classes[i]))
-            cell->classes[i] = object->klass;
-        if (cell->classes[i] == object->klass) {
-            count = &cell->class_counts[i];
-            break;
-        }
-    }
-    if (UNLIKELY(++*count == UINT16_MAX)) { /* halving keeps the ratios, and no count that was seen becomes 0 */
-        for (uint32_t i = 0; i < PROFILED_CLASSES; i++)
-            cell->class_counts[i] -= cell->class_counts[i] / 2;
-        cell->other_count -= cell->other_count / 2;
-    }
+    if (LIKELY(++*profile_count_of(cell, object->klass) != UINT16_MAX))
+        return;
+    /* Halving keeps the ratios, and no count that was seen becomes 0. */
+    cell->first_count -= cell->first_count / 2;
+    cell->other_count -= cell->other_count / 2;
+    MoreClasses *more = FROM_LOW(MoreClasses, cell->more_classes);
+    for (uint32_t i = 0; more && i < COUNT_OF(more->counts); i++)
+        more->counts[i] -= more->counts[i] / 2;
 }
 #endif

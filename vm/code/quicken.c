@@ -1,6 +1,5 @@
 #include "vm/code/quicken.h"
 
-#include "vm/code/profile.h"
 #include "vm/interp/low.h"
 
 pthread_mutex_t quicken_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -71,19 +70,4 @@ void handlers_choose(RegisterCode *code, uint32_t start, uint32_t end, bool is_p
             __atomic_store_n(&code->insns[i].handler, choice.handler, __ATOMIC_RELEASE);
         column = choice.column;
     }
-}
-
-void profile_start(Method *method)
-{
-    RegisterCode *code = method->code;
-    pthread_mutex_lock(&quicken_lock);
-    if (!profile_exists(method)) {
-        ProfileCell *cells = CLASS_NEW(method->owner, ProfileCell, code->insn_count);
-        for (uint32_t i = 0; i < code->insn_count; i++)
-            if (code->info[i].op == RC_SWITCH)
-                cells[i].switch_counts = LOW(CLASS_NEW(method->owner, uint32_t, insn_edge_count(code, i)));
-        __atomic_store_n(&method->profile_offset, (int32_t)((char *)cells - (char *)code->insns), __ATOMIC_RELEASE);
-        handlers_choose(code, 0, code->insn_count, true);
-    }
-    pthread_mutex_unlock(&quicken_lock);
 }

@@ -1,7 +1,26 @@
 #include "vm/code/register_code.h"
 
+#include <string.h>
+
+#include "vm/classfile/bytecodes.h"
+#include "vm/classfile/descriptor.h"
+
 #define AS_REGISTER_OP_INFO(name, roles, properties) [RC_##name] = {roles, properties},
 const RegisterOpInfo register_op_info[RC_OP_COUNT] = {FOR_EACH_REGISTER_OP(AS_REGISTER_OP_INFO)};
+
+bool method_makes_functions(const Method *method)
+{
+    const RegisterCode *code = method->code;
+    for (const InsnInfo *info = code->info; info < code->info + code->insn_count; info++) {
+        if (info->op != RC_CALL || info->variant == VARIANT_UNRESOLVED || info->kind != KIND_REF ||
+            method->bytecode[info->bci] != BC_INVOKEDYNAMIC)
+            continue;
+        const Symbol *descriptor = pool_member_descriptor(&method->owner->pool, info->pool_index);
+        if (strcmp(descriptor_result(descriptor->text), "Ljava/lang/String;") != 0)
+            return true;
+    }
+    return false;
+}
 
 uint32_t insn_edge_count(const RegisterCode *code, uint32_t index)
 {

@@ -161,6 +161,8 @@ typedef struct RegisterCode {
 RegisterCode *register_code_of(Thread *t, Method *method);
 /* Whether it is a constructor that sets final fields, so that its stores must come before any later one (JLS 17.5). */
 bool method_freezes_fields(const Method *method);
+/* Whether it has run an invokedynamic that gives something other than a string, as that of a lambda does. */
+bool method_makes_functions(const Method *method);
 
 static inline uint32_t insn_index(const RegisterCode *code, const Insn *insn)
 {

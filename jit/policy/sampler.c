@@ -1,0 +1,112 @@
+#include "jit/policy/sampler.h"
+
+#include <sys/param.h>
+#include <time.h>
+
+#include "jit/policy/tiers.h"
+#include "vm/code/register_code.h"
+#include "vm/flags/flags.h"
+#include "vm/interp/frame.h"
+#include "vm/interp/stack_walk.h"
+#include "vm/link/loader.h"
+#include "vm/thread/safepoint.h"
+
+enum {
+    WINDOW = 128,         /* stacks that are remembered */
+    HOT_SPOT_STACKS = 8,  /* of them */
+    TOP_FRAMES = 2,       /* the method that runs, and the one that could inline it */
+    SEARCHED_FRAMES = 32, /* for the one that made the lambdas */
+    /* The wait grows by a hundredth with each sample, and is long beside the time for which the world stood still. */
+    WAIT_GROWTH = 100,
+    MAX_WAIT_FACTOR = 100,
+    WAIT_PER_PAUSE = 100,
+    NANOS_PER_MILLI = 1000 * 1000,
+};
+
+/* These methods are only compared, so they may have been unloaded. */
+typedef struct {
+    const Method *methods[TOP_FRAMES + 1];
+} Sample;
+static Sample window[WINDOW];
+static uint32_t sample_count;
+static _Atomic bool has_new_code;
+
+void sampler_note_new_code(void)
+{
+    has_new_code = true;
+}
+
+static bool sample_has(const Sample *sample, const Method *method)
+{
+    for (uint32_t i = 0; i < COUNT_OF(sample->methods); i++)
+        if (sample->methods[i] == method)
+            return true;
+    return false;
+}
+
+static void credit(Thread *t, Sample *sample, uint32_t place, Method *method)
+{
+    sample->methods[place] = method;
+    uint32_t count = 0;
+    for (const Sample *other = window; other < window + WINDOW; other++)
+        count += sample_has(other, method);
+    if (count >= HOT_SPOT_STACKS)
+        tiers_found_hot_spot(t, method);
+}
+
+static void sample_stack(Thread *t, const Thread *sampled)
+{
+    Sample *sample = &window[sample_count++ % WINDOW];
+    *sample = (Sample){0};
+    StackWalk walk = stack_walk_begin(sampled);
+    bool is_below_library = false;
+    for (uint32_t depth = 0; depth < SEARCHED_FRAMES && stack_walk_next_physical(&walk); depth++) {
+        Method *method = walk.fp ? frame_method(walk.fp) : code_cache_find(walk.return_address)->code->method;
+        if (!method || !method->code)
+            continue;
+        if (depth < TOP_FRAMES && !walk.fp)
+            credit(t, sample, depth, method);
+        bool is_library = method->owner->loader == boot_loader;
+        if (is_below_library && !is_library && method_makes_functions(method)) {
+            credit(t, sample, TOP_FRAMES, method);
+            if (!method->tiers || !method->tiers->is_hot_spot)
+                return;
+        }
+        is_below_library = is_library;
+    }
+}
+
+/* A thread that is safe rather than stopped is waiting, or in native code. */
+static void sample_threads(Thread *t, UNUSED void *argument)
+{
+    for (const Thread *other = thread_list(); other; other = other->next)
+        if (other->state == THREAD_STOPPED && other->current_thread)
+            sample_stack(t, other);
+}
+
+static void sleep_for(void *nanos)
+{
+    const int64_t per_second = (int64_t)1000 * NANOS_PER_MILLI;
+    nanosleep(&(struct timespec){*(int64_t *)nanos / per_second, *(int64_t *)nanos % per_second}, NULL);
+}
+
+static void sample_for_good(Thread *t, UNUSED void *argument)
+{
+    const int64_t least = flags.HotSpotSampleInterval * NANOS_PER_MILLI;
+    for (int64_t wait = least, pause = 0;;) {
+        safepoint_run_safe(t, sleep_for, &(int64_t){MIN(MAX(wait, pause * WAIT_PER_PAUSE), least * MAX_WAIT_FACTOR)});
+        vm_mutex_lock(t, &jit_lock);
+        int64_t started = monotonic_nanos();
+        safepoint_stop_world(t, sample_threads, NULL);
+        pause = monotonic_nanos() - started;
+        vm_mutex_unlock(&jit_lock);
+        wait = atomic_exchange(&has_new_code, false) ? least : MIN(wait + wait / WAIT_GROWTH, least * MAX_WAIT_FACTOR);
+    }
+}
+
+/* Under -Xbatch what is compiled must not depend on time. */
+void sampler_start(void)
+{
+    if (flags.HotSpotSampleInterval && flags.BackgroundCompilation && flags.Inline && tiers_last() == 4)
+        thread_start_internal("kiln sampler", sample_for_good, NULL);
+}
