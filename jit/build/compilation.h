@@ -8,6 +8,7 @@ typedef enum {
     ASSUME_NOT_OVERRIDDEN, /* the subject is a Method */
     ASSUME_ONE_CONCRETE,   /* a Class, with one concrete class at or below it */
     ASSUME_TARGET,         /* a CallSite, with `target` */
+    ASSUME_NOT_LOADED,     /* a permanent Symbol, the name of a class that the boot loader does not have */
 } AssumptionKind;
 
 typedef struct Assumption {

@@ -3,6 +3,7 @@
 #include "vm/heap/object.h"
 #include "vm/interp/stack_walk.h"
 #include "vm/link/known.h"
+#include "vm/link/loader.h"
 #include "vm/thread/safepoint.h"
 
 static Assumption *buckets[4096];
@@ -18,6 +19,7 @@ static bool holds(const Assumption *assumption)
     switch (assumption->kind) {
     case ASSUME_NOT_OVERRIDDEN: return !(((const Method *)assumption->subject)->flags & METHOD_OVERRIDDEN);
     case ASSUME_ONE_CONCRETE: return ((const Class *)assumption->subject)->concrete_count == 1;
+    case ASSUME_NOT_LOADED: return !class_find_loaded(boot_loader, assumption->subject);
     default: return object_get_ref(assumption->subject, offsets.CallSite_target) == assumption->target;
     }
 }
@@ -54,8 +56,9 @@ static bool invalidate_dependents(Thread *t, const void *subject)
 {
     bool found = false;
     for (const Assumption *assumption = *bucket_of(subject); assumption; assumption = assumption->next) {
+        bool is_told_beforehand = assumption->kind == ASSUME_TARGET || assumption->kind == ASSUME_NOT_LOADED;
         if (assumption->subject != subject || assumption->code->is_invalid ||
-            (assumption->kind != ASSUME_TARGET && holds(assumption)))
+            (!is_told_beforehand && holds(assumption)))
             continue;
         vm_mutex_lock(t, &jit_lock);
         assumption->code->is_invalid = found = true;
@@ -73,7 +76,7 @@ static void arm_polls(UNUSED Thread *t, UNUSED void *argument)
 
 void assumptions_class_added(Thread *t, Class *added)
 {
-    bool found = false;
+    bool found = added->loader == boot_loader && invalidate_dependents(t, added->name);
     const Class *super = added->super;
     for (uint32_t i = 0; super && i < super->vtable_length && i < added->vtable_length; i++)
         if (added->vtable[i] != super->vtable[i])
