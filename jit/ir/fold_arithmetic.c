@@ -25,7 +25,7 @@ static Node *evaluate_float(Graph *graph, const Node *node, double a, double b)
     case IR_SUB: return float_constant(graph, node->type, a - b);
     case IR_MUL: return float_constant(graph, node->type, a * b);
     case IR_DIV: return float_constant(graph, node->type, a / b);
-    case IR_REM: return float_constant(graph, node->type, fmod(a, b));
+    case IR_REM: return float_constant(graph, node->type, double_rem(a, b));
     case IR_NEG: return float_constant(graph, node->type, -a);
     case IR_ABS: return float_constant(graph, node->type, fabs(a));
     case IR_SQRT: return float_constant(graph, node->type, sqrt(a));

@@ -57,6 +57,19 @@
 DEFINE_INTEGER_MATH(int, int32_t, uint32_t, INT32_MIN, INT32_MAX)
 DEFINE_INTEGER_MATH(long, int64_t, uint64_t, INT64_MIN, INT64_MAX)
 
+/* Floats too. fmod goes a bit at a time; but a quotient that fits in a mantissa is at most 1 too great, and the rest is
+ * exact. */
+static inline double double_rem(double a, double b)
+{
+    double x = __builtin_fabs(a), y = __builtin_fabs(b), quotient = x / y;
+    if (x < y)
+        return a;
+    if (!(quotient < 0x1p53))
+        return __builtin_fmod(a, b);
+    double rest = __builtin_fma(-(double)(int64_t)quotient, y, x);
+    return __builtin_copysign(rest < 0 ? rest + y : rest, a);
+}
+
 static inline int32_t long_ordering(int64_t a, int64_t b)
 {
     return (a > b) - (a < b);

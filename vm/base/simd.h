@@ -16,9 +16,11 @@ typedef uint16_t Chars8 __attribute__((vector_size(16), aligned(1)));
 
 /* Each CPU defines:
  *   lane_bits(v)                 LANE_BITS bits for each byte of v, which is all ones or zero; the first byte lowest
- *   CPU_VARIANTS                 the attribute that builds a function once more for wider vectors, if there are any
+ *   CPU_VARIANTS                 the attribute that builds a function once more for a later instruction set, if any
  *   cpu_rounds_and_fuses()       whether compiled code has instructions for floor and fma
- *   cpu_has_crc32c(), crc32c_word(crc, word), crc32c_byte(crc, byte), and USES_CRC32C for their callers */
+ *   cpu_has_crc32c(), crc32c_word(crc, word), crc32c_byte(crc, byte), and USES_CRC32C for their callers
+ * and, if it has such instructions:
+ *   cpu_compresses_bits(), compress_bits(bits, mask), expand_bits(bits, mask), and USES_BIT_COMPRESSION */
 #ifdef __aarch64__
 #include "vm/base/arch/aarch64/simd.h"
 #else
@@ -27,9 +29,9 @@ typedef uint16_t Chars8 __attribute__((vector_size(16), aligned(1)));
 
 /* The variant is chosen while the library is loaded, before a sanitizer is ready. */
 #if defined(__clang__) || defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-#define WIDEST_VECTORS __attribute__((noinline))
+#define FOR_THIS_CPU __attribute__((noinline))
 #else
-#define WIDEST_VECTORS CPU_VARIANTS
+#define FOR_THIS_CPU CPU_VARIANTS
 #endif
 
 static inline size_t first_lane(uint64_t bits)

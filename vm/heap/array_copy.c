@@ -28,7 +28,9 @@ static inline bool needs_store_checks(const Object *from, const Object *to)
 
 static inline bool is_storable(Ref element, const Object *array)
 {
-    return !element || class_is_subtype(object_class(ref_decode(element)), object_class(array)->component);
+    Class *component = object_class(array)->component;
+    return !element || object_class(ref_decode(element)) == component ||
+           class_is_subtype(object_class(ref_decode(element)), component);
 }
 
 static inline void copy_unchecked(Object *from, int32_t from_index, Object *to, int32_t to_index, int32_t count)

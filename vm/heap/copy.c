@@ -37,7 +37,7 @@ ALWAYS_INLINE void copy_step(char *target, const char *source)
 }
 
 /* Both ends are read first and written last, so the loop can store at aligned addresses and has no remainder. */
-WIDEST_VECTORS static void copy_long(char *target, const char *source, size_t size_bytes)
+FOR_THIS_CPU static void copy_long(char *target, const char *source, size_t size_bytes)
 {
     enum { HALF = sizeof(Bytes32) };
     ptrdiff_t last = (ptrdiff_t)size_bytes - STEP_BYTES;

@@ -178,7 +178,7 @@ static uint64_t multiply_subtract(UNUSED const Object *owner, const Array *rest,
 
 /* to[i] = the upper half of from[i]:from[i + 1] << bits. In place, `to` is `from` going up, or `from` + 1 going down.
  */
-WIDEST_VECTORS static void funnel(uint32_t *to, const uint32_t *from, long count, int bits, bool goes_down)
+FOR_THIS_CPU static void funnel(uint32_t *to, const uint32_t *from, long count, int bits, bool goes_down)
 {
     typedef uint32_t Ints8 __attribute__((vector_size(32), aligned(1)));
     long done = 0;

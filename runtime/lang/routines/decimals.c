@@ -1,16 +1,14 @@
-/* The decimal digits of integers, with no loop whose length depends on the number. */
+/* The decimal digits of integers, four at a time. */
 #include "runtime/lang/routines/routines.h"
 
 #define DECIMAL_DIGITS "jdk/internal/util/DecimalDigits"
-#define ZEROS UINT64_C(0x3030303030303030)
-enum { EIGHT_DIGITS = 100000000 };
 
 static inline uint64_t magnitude_of(int64_t number)
 {
     return number < 0 ? -(uint64_t)number : (uint64_t)number;
 }
 
-static uint64_t size_of_long(int64_t number)
+ALWAYS_INLINE uint64_t size_of(int64_t number)
 {
 #define FIVE_POWERS(first) (first), 10 * (first), 100 * (first), 1000 * (first), 10000 * (first)
     static const uint64_t powers[] = {FIVE_POWERS(1UL), FIVE_POWERS(100000UL), FIVE_POWERS(10000000000UL),
@@ -20,50 +18,57 @@ static uint64_t size_of_long(int64_t number)
     return digits + (magnitude >= powers[digits]) + (number < 0);
 }
 
-static uint64_t size_of_int(int32_t number)
+FOR_THIS_CPU static uint64_t size_of_int(int32_t number)
 {
-    return size_of_long(number);
+    return size_of(number);
 }
 
-/* A byte for each digit, the first one lowest. Each step divides all lanes at once, by a multiplication. */
-static inline uint64_t eight_digits(uint32_t number)
+FOR_THIS_CPU static uint64_t size_of_long(int64_t number)
 {
-    uint64_t fours = number / 10000 | (uint64_t)(number % 10000) << 32;
-    uint64_t hundreds = fours * 10486 >> 20 & UINT64_C(0x7f0000007f);
-    uint64_t twos = hundreds | (fours - hundreds * 100) << 16;
-    uint64_t tens = twos * 103 >> 10 & UINT64_C(0x000f000f000f000f);
-    return tens | (twos - tens * 10) << 8;
+    return size_of(number);
+}
+
+/* Of a number below 10,000; the first digit is the lowest byte. */
+static inline uint32_t four_digits(uint32_t number)
+{
+#define TEN_PAIRS(d) d "0" d "1" d "2" d "3" d "4" d "5" d "6" d "7" d "8" d "9"
+#define FIFTY_PAIRS(a, b, c, d, e) TEN_PAIRS(#a) TEN_PAIRS(#b) TEN_PAIRS(#c) TEN_PAIRS(#d) TEN_PAIRS(#e)
+    static const char text[] = FIFTY_PAIRS(0, 1, 2, 3, 4) FIFTY_PAIRS(5, 6, 7, 8, 9);
+    const Unaligned16 *pairs = (const Unaligned16 *)text;
+    return pairs[number / 100] | (uint32_t)pairs[number % 100] << 16;
 }
 
 /* Writes the number so that it ends before `end`, and returns where it starts. Like the JDK's code, this trusts that
  * there is room. */
-static uint64_t put_long(int64_t number, int32_t end, const Array *buffer)
+ALWAYS_INLINE uint64_t put(int64_t number, int32_t end, const Array *buffer)
 {
     uint8_t *to = bytes_of(buffer) + end;
     uint64_t magnitude = magnitude_of(number);
-    for (; magnitude >= EIGHT_DIGITS; magnitude /= EIGHT_DIGITS) {
-        to -= 8;
-        AT(Unaligned64, to) = eight_digits(magnitude % EIGHT_DIGITS) | ZEROS;
+    for (; magnitude >= 10000; magnitude /= 10000) {
+        to -= 4;
+        AT(Unaligned32, to) = four_digits(magnitude % 10000);
     }
-    uint64_t digits = eight_digits((uint32_t)magnitude);
-    size_t zeros = (size_t)__builtin_ctzl(digits | UINT64_C(1) << 56) / 8, count = 8 - zeros;
-    uint64_t text = digits | ZEROS, trimmed = text >> 8 * zeros;
-    to -= count;
-    to[-(number < 0)] = '-'; /* if there is no sign, a digit replaces it */
-    if (count >= 4) {
-        AT(Unaligned32, to) = (uint32_t)trimmed;
-        AT(Unaligned32, to + count - 4) = (uint32_t)(text >> 32);
-    } else {
-        to[0] = (uint8_t)trimmed;
-        to[count / 2] = (uint8_t)(trimmed >> count / 2 * 8);
-        to[count - 1] = (uint8_t)(text >> 56);
-    }
-    return int_result(to - (number < 0) - bytes_of(buffer));
+    /* With no branch: a leading zero, or a sign that is not wanted, goes where a later digit replaces it. */
+    uint32_t digits = four_digits((uint32_t)magnitude);
+    ptrdiff_t of_two = 1 + (magnitude >= 10), of_three = of_two + (magnitude >= 100),
+              of_four = of_three + (magnitude >= 1000);
+    uint8_t *start = to - of_four - (number < 0);
+    *start = '-';
+    to[-of_four] = (uint8_t)digits;
+    to[-of_three] = (uint8_t)(digits >> 8);
+    to[-of_two] = (uint8_t)(digits >> 16);
+    to[-1] = (uint8_t)(digits >> 24);
+    return int_result(start - bytes_of(buffer));
 }
 
 static uint64_t put_int(int32_t number, int32_t end, const Array *buffer)
 {
-    return put_long(number, end, buffer);
+    return put(number, end, buffer);
+}
+
+static uint64_t put_long(int64_t number, int32_t end, const Array *buffer)
+{
+    return put(number, end, buffer);
 }
 
 const Routine decimal_routines[] = {

@@ -9,7 +9,7 @@ typedef uint64_t Words2 __attribute__((vector_size(16), aligned(1)));
 typedef uint64_t Words4 __attribute__((vector_size(32), aligned(1)));
 
 /* The pattern repeats with the size of an element, to which every store here is aligned, so none is torn. */
-WIDEST_VECTORS static void fill_long(uint8_t *to, size_t size_bytes, uint64_t pattern)
+FOR_THIS_CPU static void fill_long(uint8_t *to, size_t size_bytes, uint64_t pattern)
 {
     enum { VECTOR = sizeof(Words4) };
     Words4 vector = {pattern, pattern, pattern, pattern};
@@ -70,12 +70,21 @@ DEFINE_FILLS(ints, uint32_t, fill, 2)
 DEFINE_FILLS(longs, uint64_t, fill, 3)
 DEFINE_FILLS(objects, const Object *, fill_references, 2)
 
-#define FILL_ALL(type, kind, name) "java/util/Arrays", "fill", "([" type type ")V", FILLS(kind, fill_all_##name)
-#define FILL_SOME(type, kind, name) "java/util/Arrays", "fill", "([" type "II" type ")V", FILLS(kind, fill_some_##name)
-#define FOR_EACH_ELEMENT(X)                                                                              \
-    X("Z", BYTE, bytes)                                                                                  \
-    X("B", BYTE, bytes) X("C", CHAR, shorts) X("S", SHORT, shorts) X("I", INT, ints) X("F", FLOAT, ints) \
-        X("J", LONG, longs) X("D", DOUBLE, longs) X("Ljava/lang/Object;", REF, objects)
-#define AS_ROWS(...) {FILL_ALL(__VA_ARGS__)}, {FILL_SOME(__VA_ARGS__)},
+/* clang-format off */
+#define FILL_ROWS(type, kind, name)                                                \
+    {"java/util/Arrays", "fill", "([" type type ")V", FILLS(kind, fill_all_##name)}, \
+    {"java/util/Arrays", "fill", "([" type "II" type ")V", FILLS(kind, fill_some_##name)}
+/* clang-format on */
 
-const Routine fill_routines[] = {FOR_EACH_ELEMENT(AS_ROWS){0}};
+const Routine fill_routines[] = {
+    FILL_ROWS("Z", BYTE, bytes),
+    FILL_ROWS("B", BYTE, bytes),
+    FILL_ROWS("C", CHAR, shorts),
+    FILL_ROWS("S", SHORT, shorts),
+    FILL_ROWS("I", INT, ints),
+    FILL_ROWS("F", FLOAT, ints),
+    FILL_ROWS("J", LONG, longs),
+    FILL_ROWS("D", DOUBLE, longs),
+    FILL_ROWS("Ljava/lang/Object;", REF, objects),
+    {0},
+};

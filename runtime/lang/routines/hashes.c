@@ -46,7 +46,7 @@ ALWAYS_INLINE uint32_t hash_blocks_by(uint32_t hash, const uint8_t *from, size_t
     return hash;
 }
 
-WIDEST_VECTORS static uint32_t hash_blocks(uint32_t hash, const uint8_t *from, size_t blocks, int shift, uint32_t signs)
+FOR_THIS_CPU static uint32_t hash_blocks(uint32_t hash, const uint8_t *from, size_t blocks, int shift, uint32_t signs)
 {
     return shift == 0   ? hash_blocks_by(hash, from, blocks, 0, signs)
            : shift == 1 ? hash_blocks_by(hash, from, blocks, 1, signs)
@@ -80,7 +80,7 @@ ALWAYS_INLINE uint64_t hash_range(const Array *array, int32_t from, int32_t coun
                                   shift, signs);
 }
 
-static uint64_t hash_latin1(const Array *text)
+FOR_THIS_CPU static uint64_t hash_latin1(const Array *text)
 {
     return text && text->length <= MAX_ROUTINE_BYTES ? hash_range(text, 0, text->length, 0, 0, 0) : REFUSED;
 }

@@ -54,6 +54,23 @@ static uint64_t java_fmaf(uint64_t a, uint64_t b, uint64_t c)
     return int_result((Value){.f = fmaf((Value){a}.f, (Value){b}.f, (Value){c}.f)}.i);
 }
 
+#ifdef USES_BIT_COMPRESSION
+static bool can_compress(UNUSED const Method *method)
+{
+    return cpu_compresses_bits();
+}
+
+USES_BIT_COMPRESSION static uint64_t compress_int(uint32_t bits, uint32_t mask)
+{
+    return compress_bits(bits, mask);
+}
+
+USES_BIT_COMPRESSION static uint64_t expand_int(uint32_t bits, uint32_t mask)
+{
+    return expand_bits(bits, mask);
+}
+#endif
+
 #define UNARY(class_name, function) class_name, #function, "(D)D", COMPUTES(java_##function)
 
 const Routine math_routines[] = {
@@ -72,5 +89,11 @@ const Routine math_routines[] = {
     {UNARY(MATH, rint)},
     {MATH, "fma", "(DDD)D", COMPUTES(java_fma)},
     {MATH, "fma", "(FFF)F", COMPUTES(java_fmaf)},
+#ifdef USES_BIT_COMPRESSION
+    {"java/lang/Integer", "compress", NULL, COMPUTES(compress_int), .prepare = can_compress},
+    {"java/lang/Integer", "expand", NULL, COMPUTES(expand_int), .prepare = can_compress},
+    {"java/lang/Long", "compress", NULL, COMPUTES(compress_bits), .prepare = can_compress},
+    {"java/lang/Long", "expand", NULL, COMPUTES(expand_bits), .prepare = can_compress},
+#endif
     {0},
 };

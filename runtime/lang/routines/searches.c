@@ -1,30 +1,35 @@
 /* String.indexOf. Shifts are 0 for Latin-1 and 1 for UTF-16. */
 #include <string.h>
+#include <sys/param.h>
 
 #include "runtime/lang/routines/routines.h"
 
+/* A vector that ends after so many bytes of text starts inside the array, though maybe in its header. */
+enum { VECTOR = sizeof(Bytes16), MIN_BYTES_FOR_VECTOR = VECTOR - sizeof(Array) };
+
 /* The lanes of the 16 bytes from char `at` on that belong to a char `c`. */
-ALWAYS_INLINE Bytes16 lanes_with(const uint8_t *text, size_t at, int shift, int32_t c)
+ALWAYS_INLINE Bytes16 lanes_with(const uint8_t *text, ptrdiff_t at, int shift, int32_t c)
 {
     return shift ? (Bytes16)(AT(Chars8, text + 2 * at) == (uint16_t)c)
                  : (Bytes16)(AT(Bytes16, text + at) == (uint8_t)c);
 }
 
-ALWAYS_INLINE bool is_at(const uint8_t *text, size_t at, int shift, const uint8_t *word, size_t count, int word_shift)
+ALWAYS_INLINE bool is_at(const uint8_t *text, ptrdiff_t at, int shift, const uint8_t *word, ptrdiff_t count,
+                         int word_shift)
 {
-    size_t same = 0;
+    ptrdiff_t same = 0;
     while (same < count && char_at(text, at + same, shift) == char_at(word, same, word_shift))
         same++;
     return same == count;
 }
 
 /* Tries the places from `at` to before `end`. Vectors find those where both ends of the word match. */
-ALWAYS_INLINE uint64_t search(const uint8_t *text, size_t at, size_t end, int shift, const uint8_t *word, size_t count,
-                              int word_shift)
+ALWAYS_INLINE uint64_t search(const uint8_t *text, ptrdiff_t at, ptrdiff_t end, int shift, const uint8_t *word,
+                              ptrdiff_t count, int word_shift)
 {
-    size_t step = sizeof(Bytes16) >> shift;
+    ptrdiff_t step = VECTOR >> shift;
     int32_t first = char_at(word, 0, word_shift), last = char_at(word, count - 1, word_shift);
-    if (end < step) {
+    if (end << shift < MIN_BYTES_FOR_VECTOR) {
         for (; at < end; at++)
             if (is_at(text, at, shift, word, count, word_shift))
                 return at;
@@ -35,11 +40,11 @@ ALWAYS_INLINE uint64_t search(const uint8_t *text, size_t at, size_t end, int sh
         while (at + 4 * step < end && !lane_bits(CANDIDATES(at) | CANDIDATES(at + step) | CANDIDATES(at + 2 * step) |
                                                  CANDIDATES(at + 3 * step)))
             at += 4 * step;
-        size_t back = at + step > end ? at + step - end : 0; /* the last vector overlaps the one before */
+        ptrdiff_t back = at + step > end ? at + step - end : 0; /* the last vector overlaps the one before */
         uint64_t lanes = lane_bits(CANDIDATES(at - back)) >> (back << shift) * LANE_BITS;
         /* One bit for each char. */
         for (lanes &= UINT64_MAX / ((1U << (LANE_BITS << shift)) - 1); lanes; lanes &= lanes - 1) {
-            size_t place = at + (first_lane(lanes) >> shift);
+            ptrdiff_t place = at + (ptrdiff_t)(first_lane(lanes) >> shift);
             if (count <= 2 || is_at(text, place, shift, word, count - 1, word_shift))
                 return place;
         }
@@ -56,9 +61,7 @@ ALWAYS_INLINE uint64_t index_of(const Array *text, int32_t text_count, int shift
     if (!has_units(text, from, (int64_t)text_count - from, shift) || !has_units(word, 0, count, word_shift) || !count ||
         (end - from) * count > MAX_STEPS)
         return REFUSED;
-    return end <= from
-               ? int_result(-1)
-               : search(bytes_of(text), (size_t)from, (size_t)end, shift, bytes_of(word), (size_t)count, word_shift);
+    return end <= from ? int_result(-1) : search(bytes_of(text), from, end, shift, bytes_of(word), count, word_shift);
 }
 
 static uint64_t latin1_in_latin1(const Array *text, int32_t text_count, const Array *word, int32_t count, int32_t from)
@@ -76,14 +79,26 @@ static uint64_t utf16_in_utf16(const Array *text, int32_t text_count, const Arra
     return index_of(text, text_count, 1, word, count, 1, from);
 }
 
-static uint64_t char_in_latin1(const Array *text, int32_t c, int32_t from, int32_t end)
+static __attribute__((noinline)) uint64_t char_by_library(const uint8_t *text, int32_t c, ptrdiff_t at, ptrdiff_t end)
+{
+    const uint8_t *found = memchr(text + at, (uint8_t)c, (size_t)(end - at));
+    return int_result(found ? found - text : -1);
+}
+
+/* Most are found within a vector, sooner than the C library could be called. */
+FOR_THIS_CPU static uint64_t char_in_latin1(const Array *text, int32_t c, int32_t from, int32_t end)
 {
     if (from >= end)
         return int_result(-1);
     if (!has_range(text, from, (int64_t)end - from))
         return REFUSED;
-    const uint8_t *found = memchr(bytes_of(text) + from, (uint8_t)c, (size_t)(end - from));
-    return int_result(found ? found - bytes_of(text) : -1);
+    if (end < MIN_BYTES_FOR_VECTOR)
+        return char_by_library(bytes_of(text), c, from, end);
+    ptrdiff_t start = MIN(from, end - VECTOR);
+    uint64_t lanes = lane_bits(lanes_with(bytes_of(text), start, 0, c)) >> (from - start) * LANE_BITS;
+    if (lanes || start + VECTOR == end)
+        return int_result(lanes ? from + (ptrdiff_t)first_lane(lanes) : -1);
+    return char_by_library(bytes_of(text), c, start + VECTOR, end);
 }
 
 static uint64_t char_in_utf16(const Array *text, int32_t c, int32_t from, int32_t end)
@@ -92,7 +107,7 @@ static uint64_t char_in_utf16(const Array *text, int32_t c, int32_t from, int32_
         return int_result(-1);
     if (!has_units(text, from, (int64_t)end - from, 1))
         return REFUSED;
-    return search(bytes_of(text), (size_t)from, (size_t)end, 1, (const uint8_t *)&(uint16_t){(uint16_t)c}, 1, 1);
+    return search(bytes_of(text), from, end, 1, (const uint8_t *)&(uint16_t){(uint16_t)c}, 1, 1);
 }
 
 const Routine search_routines[] = {

@@ -1,5 +1,5 @@
 /* Part of vm/base/simd.h. */
-#define CPU_VARIANTS __attribute__((target_clones("avx2", "default")))
+#define CPU_VARIANTS __attribute__((target_clones("arch=x86-64-v3", "default")))
 #define USES_CRC32C __attribute__((target("sse4.2")))
 enum { LANE_BITS = 1 };
 
@@ -28,4 +28,21 @@ USES_CRC32C static inline uint32_t crc32c_word(uint32_t crc, uint64_t word)
 USES_CRC32C static inline uint32_t crc32c_byte(uint32_t crc, uint8_t byte)
 {
     return __builtin_ia32_crc32qi(crc, byte);
+}
+
+#define USES_BIT_COMPRESSION __attribute__((target("bmi2")))
+
+static inline bool cpu_compresses_bits(void)
+{
+    return __builtin_cpu_supports("bmi2");
+}
+
+USES_BIT_COMPRESSION static inline uint64_t compress_bits(uint64_t bits, uint64_t mask)
+{
+    return __builtin_ia32_pext_di(bits, mask);
+}
+
+USES_BIT_COMPRESSION static inline uint64_t expand_bits(uint64_t bits, uint64_t mask)
+{
+    return __builtin_ia32_pdep_di(bits, mask);
 }
