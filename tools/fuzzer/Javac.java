@@ -1,4 +1,4 @@
-import java.io.IOException;
+import java.io.*;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.*;
@@ -29,15 +29,18 @@ final class Javac {
         List<String> options = List.of("-proc:none", "-nowarn", "-Xlint:none", "-Xmaxerrs", "10000", "-cp",
                                        Options.HARNESS.toString(), "-d", folder.toString());
         Map<String, String> errors = new HashMap<>();
-        // One error keeps javac from writing any class, so it runs again without the programs at fault.
-        for (boolean isDone = false; !isDone;) {
-            List<Source> sources = programs.stream().filter(p -> !errors.containsKey(p.name())).map(Source::new).toList();
-            DiagnosticListener<JavaFileObject> listener = diagnostic -> {
-                if (diagnostic.getKind() == Diagnostic.Kind.ERROR)
-                    errors.putIfAbsent(((Source) diagnostic.getSource()).program.name(), diagnostic.toString());
-            };
-            isDone = sources.isEmpty() || COMPILER.getTask(null, FILES.get(), listener, options, null, sources).call();
-        }
+        DiagnosticListener<JavaFileObject> listener = diagnostic -> {
+            if (diagnostic.getKind() == Diagnostic.Kind.ERROR && diagnostic.getSource() instanceof Source source)
+                errors.putIfAbsent(source.program.name(), diagnostic.toString());
+        };
+        List<Source> sources = programs.stream().map(Source::new).toList();
+        StringWriter log = new StringWriter();
+        if (sources.isEmpty() || COMPILER.getTask(log, FILES.get(), listener, options, null, sources).call()) return errors;
+
+        // One error keeps javac from writing any class, and when it crashes it names no program.
+        if (!errors.isEmpty()) errors.putAll(compile(programs.stream().filter(p -> !errors.containsKey(p.name())).toList(), folder));
+        else if (programs.size() == 1) errors.put(programs.getFirst().name(), "javac failed: " + log);
+        else for (Program program : programs) errors.putAll(compile(List.of(program), folder));
         return errors;
     }
 }
