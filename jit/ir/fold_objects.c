@@ -115,18 +115,24 @@ static Constancy static_constancy(const Field *field)
     return field->flags & FIELD_STABLE ? CONSTANT_ONCE_SET : CHANGES;
 }
 
+/* These constructors show their object to nobody. Any other may, while a final is still zero. */
+static bool is_seen_only_when_set(const Field *field)
+{
+    const Class *owner = field->owner;
+    if (owner->flags & CLASS_HIDDEN && strstr(owner->name->text, "$$Lambda"))
+        return true;
+    bool is_box = symbol_is(owner->package, "java/lang") && symbol_is(field->name, "value");
+    bool is_bound_handle = strstr(owner->name->text, "java/lang/invoke/BoundMethodHandle$") == owner->name->text;
+    return owner == known.String || owner == known.Class || is_box || is_optional(owner) || is_bound_handle;
+}
+
 static Constancy instance_constancy(const Field *field)
 {
     const Class *owner = field->owner;
     if (field->flags & FIELD_INJECTED || owner == known.Reference || IS_KNOWN_FIELD(field, CallSite, target))
         return CHANGES;
-    if (field->access & ACC_FINAL && has_trusted_finals(owner)) {
-        /* Nobody sees a string, a mirror, a box or an Optional before its constructor has ended; any other object may
-         * be seen. */
-        bool is_box = symbol_is(owner->package, "java/lang") && symbol_is(field->name, "value");
-        return owner == known.String || owner == known.Class || is_box || is_optional(owner) ? CONSTANT
-                                                                                             : CONSTANT_ONCE_SET;
-    }
+    if (field->access & ACC_FINAL && has_trusted_finals(owner))
+        return is_seen_only_when_set(field) ? CONSTANT : CONSTANT_ONCE_SET;
     /* A later value of either of the two means the same as the first. */
     bool is_stable = field->flags & FIELD_STABLE || IS_KNOWN_FIELD(field, LambdaForm, vmentry) ||
                      IS_KNOWN_FIELD(field, MemberName, method);

@@ -11,6 +11,7 @@
     X(thread)   /* copies code onto an edge that decides the branches after a merge */             \
     X(loads)    /* reuses what earlier loads and stores have shown memory to hold */               \
     X(escape)   /* replaces objects that do not escape by their fields */                          \
+    X(exits)    /* lets guards share the earliest frame state that they can */                     \
     X(expand)   /* lowers boxes and drops resume points; it cannot be disabled */                  \
     X(locks)    /* joins adjacent locks, and drops nested ones */                                  \
     X(barriers) /* drops the card marks of stores into new objects */                              \

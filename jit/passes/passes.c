@@ -34,6 +34,8 @@ static const struct {
     {PASS_thread, 4},
     {PASS_unroll, 4},
     {PASS_escape, 4},
+    {PASS_simplify, 4},
+    {PASS_exits, 4},
     {PASS_expand, 4},
     {PASS_phis, 4},
     {PASS_dead, 4},

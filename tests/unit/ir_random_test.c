@@ -323,7 +323,7 @@ typedef struct {
     uint64_t trace;
     VEC(uint64_t) resumable, allocations; /* the traces that leaving at these nodes would give */
     uint32_t observation, observed_count;
-    bool failed_hoisted_guard;
+    bool has_deoptimized, failed_hoisted_guard;
 } Machine;
 
 static int64_t value_of(Machine *m, const Node *node)
@@ -438,6 +438,7 @@ static Machine run(const Graph *graph, const int32_t *arguments)
         Cell *cell = a ? (Cell *)a : argument; /* only nodes that take an object use it */
         if (node->op == IR_RETURN || node->op == IR_DEOPTIMIZE || (node->op == IR_GUARD && !!a != node->flag)) {
             m.trace = trace_if_leaving(&m, node);
+            m.has_deoptimized = node->op != IR_RETURN;
             m.failed_hoisted_guard =
                 node->reason == REASON_HOISTED || node->reason == REASON_PREDICTED || node->reason == REASON_TRIP_COUNT;
             return m;
@@ -490,16 +491,22 @@ static Machine run(const Graph *graph, const int32_t *arguments)
     }
 }
 
-static bool allocations_can_resume(Machine *before, Machine *after)
+static bool can_resume(Machine *m, uint64_t trace)
 {
-    VEC_EACH(allocation, after->allocations) {
-        bool is_found = false;
-        VEC_EACH(resumable, before->resumable)
-            is_found |= *resumable == *allocation;
-        if (!is_found)
+    VEC_EACH(resumable, m->resumable)
+        if (*resumable == trace)
+            return true;
+    return false;
+}
+
+/* A guard may fail with an earlier state than it had. */
+static bool behave_alike(Machine *before, Machine *after)
+{
+    VEC_EACH(allocation, after->allocations)
+        if (!can_resume(before, *allocation))
             return false;
-    }
-    return true;
+    return before->trace == after->trace ||
+           (before->has_deoptimized && after->has_deoptimized && can_resume(before, after->trace));
 }
 
 Test(ir_random, pipelines_keep_behaviour)
@@ -516,8 +523,7 @@ Test(ir_random, pipelines_keep_behaviour)
             for (uint32_t j = 0; j < INTS; j++)
                 arguments[j] = pick_int();
             Machine before = run(original, arguments), after = run(optimized, arguments);
-            if ((before.trace != after.trace || !allocations_can_resume(&before, &after)) &&
-                !after.failed_hoisted_guard)
+            if (!behave_alike(&before, &after) && !after.failed_hoisted_guard)
                 cr_assert_fail("graph %lu differs for %d %d %d %d:\n%s\n%s", number, arguments[0], arguments[1],
                                arguments[2], arguments[3], graph_text(original), graph_text(optimized));
         }

@@ -17,7 +17,7 @@ public class PartialEscape {
         int value;
     }
 
-    /** Reads a final through another name before and after it is set. */
+    /** Reads a final through another name before and after it is set. HotSpot needs -Xint to give a steady result. */
     static final class Early {
         static Early last;
         static int seen;
