@@ -3,6 +3,7 @@
 
 #include "jit/build/intrinsics/intrinsic.h"
 #include "vm/link/known.h"
+#include "vm/link/loader.h"
 #include "vm/link/mirror.h"
 
 static bool take_prefix(const char **text, const char *prefix)
@@ -174,7 +175,42 @@ static bool access_memory(Site *site)
     return true;
 }
 
+/* NULL if the class has not been loaded, and the code then lasts only until it is. */
+static Class *loaded_or_assumed_not(Builder *b, Symbol *name)
+{
+    Class *c = class_find_loaded(boot_loader, name);
+    if (!c)
+        assume(b, ASSUME_NOT_LOADED, name, NULL);
+    return c;
+}
+
+/* A @Scoped method has a frame of its own for two reasons: closing a shared session waits for such frames, and a fault
+ * in a truncated file discards one. So an access that can meet neither is inlined. It takes a session, a base and an
+ * offset. */
+static bool access_in_scope(Site *site)
+{
+    Builder *b = site->b;
+    Method *method = site->method;
+    if (b->c->tier != 4 || !b->c->may_speculate || !may_guard(site) || !(method->flags & METHOD_SCOPED) ||
+        !method->code || method->arg_count < 4 || method->arg_kinds[2] != KIND_REF || method->arg_kinds[3] != KIND_LONG)
+        return false;
+    if (loaded_or_assumed_not(b, SYM("sun/nio/ch/FileChannelImpl$Unmapper")))
+        guard_non_null(site, site->args[2]);
+    Class *shared = loaded_or_assumed_not(b, SYM("jdk/internal/foreign/SharedSession"));
+    if (shared) {
+        Join join = {0};
+        Path no_session = path_split(b, emit_is_non_null(b, site->args[1]), 0.5F);
+        guard_that(site, emit_class_of(b, site->args[1]), CONDITION_NE, graph_class(b->graph, shared));
+        join_arrive(b, &join, NULL);
+        b->path = no_session;
+        join_arrive(b, &join, NULL);
+        join_merge_value(b, &join, TYPE_VOID);
+    }
+    return gives(site, b->path.block ? build_method(b, method, site->args) : call_method(site));
+}
+
 const Intrinsic unsafe_intrinsics[] = {
     {"jdk/internal/misc/Unsafe", NULL, NULL, access_memory, 0},
+    {"jdk/internal/misc/ScopedMemoryAccess", NULL, NULL, access_in_scope, 0},
     {0},
 };
