@@ -65,7 +65,8 @@ typedef struct {
     Simplifier *simplifier;
     Scope *scope;
     Path path;
-    uint32_t emitted_count; /* of nodes that stayed in blocks */
+    uint32_t emitted_count;       /* of nodes that stayed in blocks */
+    struct MemberUse *member_use; /* while the JDK's code for a reflective call is inlined (reflection.h) */
     bool has_allocated;
 
     VEC(struct Fresh *) fresh; /* by node id */

@@ -1,5 +1,6 @@
 /* Calls whose target is known: each becomes an intrinsic, is inlined, or stays a call. */
 #include "jit/build/builder.h"
+#include "jit/build/reflection.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/flags/compile_commands.h"
 #include "vm/interp/call.h"
@@ -73,10 +74,10 @@ Node *call_direct(Builder *b, Method *callee, Node **args)
     }
     depend_on(b, callee->owner);
     Node *result = NULL;
-    if (build_intrinsic(b, callee, args, &result)) {
-        note_decision(b, callee, (InlineVerdict){true, .reason = "intrinsic"});
+    note_decision(b, callee, (InlineVerdict){true, .reason = "intrinsic"}); /* before any calls that it makes */
+    if (build_intrinsic(b, callee, args, &result))
         return result;
-    }
+    b->c->decisions.count--;
     if (is_blackhole(callee)) {
         note_decision(b, callee, (InlineVerdict){true, .reason = "blackhole"});
         for (uint32_t i = 0; i < callee->arg_count; i++)
@@ -105,6 +106,8 @@ Node *build_call(Builder *b, const Insn *insn, const InsnInfo *info)
     for (uint32_t i = 0; i < call->count; i++)
         args[i] = scope->slots[call_operands(call)[i].slot];
     args[call->count] = graph_object(b->graph, ref_decode(call->appendix));
+    if (site_is_watched(insn, info))
+        return build_watched_call(b, insn, info, callee, args);
     if (!method_is_static(callee))
         emit_null_check(b, args[0]);
     if (info->variant < VARIANT_VIRTUAL || info->variant >= VARIANT_APPENDIX)

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "jit/build/builder.h"
+#include "jit/build/reflection.h"
 #include "vm/link/dispatch.h"
 #include "vm/link/known.h"
 #include "vm/link/loader.h"
@@ -54,6 +55,9 @@ static Node *likely_final_value(Builder *b, const Field *field, const Node *obje
 Node *build_get_field(Builder *b, Field *field, Node *object)
 {
     emit_null_check(b, object);
+    Node *established = b->member_use ? member_use_field(b, field, object) : NULL;
+    if (established)
+        return established;
     Node *stored = field_order(field) == ORDER_PLAIN ? fresh_value(b, object, field->offset, field->kind) : NULL;
     if (stored)
         return stored;

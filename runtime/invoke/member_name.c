@@ -86,6 +86,7 @@ static void set_method(Thread *t, Object *member, Method *method, const Class *h
         return;
     *flags_of(t, member) = method_flags(method, kind);
     object_set_ref(member, MEMBER_OFFSET("clazz"), declarer->mirror);
+    atomic_thread_fence(memory_order_release); /* the JDK publishes a resolved member by a plain store */
 }
 
 static void set_field(Thread *t, Object *member, const Field *field, bool is_setter)
@@ -97,6 +98,7 @@ static void set_field(Thread *t, Object *member, const Field *field, bool is_set
                            (int32_t)kind << MEMBER_REF_KIND_SHIFT;
     OBJECT_FIELD(uint32_t, member, offsets.MemberName_vmindex) = field->offset;
     object_set_ref(member, MEMBER_OFFSET("clazz"), field->owner->mirror);
+    atomic_thread_fence(memory_order_release); /* the JDK publishes a resolved member by a plain store */
 }
 
 /* init(MemberName, Object reflected) */

@@ -1,7 +1,8 @@
 #include "vm/link/dynamic_sites.h"
 
+#include <stdlib.h>
+
 #include "vm/base/metadata.h"
-#include "vm/code/profile.h"
 #include "vm/flags/flags.h"
 #include "vm/link/dispatch.h"
 #include "vm/link/dynamic_entries.h"
@@ -9,54 +10,78 @@
 
 enum { PROFILE_COUNT = 1024, PROBES = 4 };
 
-static SiteProfile profiles[PROFILE_COUNT];
-static bool has_profiles;
+static SiteProfile *_Atomic profiles[PROFILE_COUNT]; /* made on demand, and reused */
 static Method *_Atomic watcher;
 
-/* The site's own profile, or else the one that it would displace. */
-static SiteProfile *find_profile(Low site)
+/* The place of the site's own profile, or else an empty place, or else that of the profile to displace. */
+static SiteProfile *_Atomic *find_profile(Low site)
 {
     uint32_t start = site * 0x9e3779b1U >> 16;
-    SiteProfile *coldest = NULL;
+    SiteProfile *_Atomic *coldest = NULL;
     for (uint32_t probe = 0; probe < PROBES; probe++) {
-        SiteProfile *profile = &profiles[(start + probe) % PROFILE_COUNT];
-        if (profile->site == site)
-            return profile;
-        if (!coldest || profile->count < coldest->count)
-            coldest = profile;
+        SiteProfile *_Atomic *place = &profiles[(start + probe) % PROFILE_COUNT];
+        if (!*place || (*place)->site == site)
+            return place;
+        if (!coldest || (*place)->count < (*coldest)->count)
+            coldest = place;
     }
     return coldest;
 }
 
+static int by_falling_count(const void *a, const void *b)
+{
+    uint32_t x = ((const SeenValue *)a)->count, y = ((const SeenValue *)b)->count;
+    return (x < y) - (x > y);
+}
+
 SiteProfile site_profile(const Insn *call, Class *value_class)
 {
-    SiteProfile profile = *find_profile(LOW(call));
+    const SiteProfile *live = *find_profile(LOW(call));
+    SiteProfile profile = live && live->site == LOW(call) ? *live : (SiteProfile){0};
     atomic_thread_fence(memory_order_acquire);
-    for (uint32_t i = 0; i < PROFILED_VALUES; i++) /* a site that it has displaced may have been writing still */
-        if (profile.values[i] && !class_is_subtype(object_class(profile.values[i]), value_class))
-            return (SiteProfile){0};
-    return profile.site == LOW(call) ? profile : (SiteProfile){0};
+    uint32_t kept = 0;
+    /* A site that it has displaced may have been writing still, hence the test of the class. */
+    for (const SeenValue *seen = profile.values; seen < profile.values + profile.value_count; seen++)
+        if (seen->value && class_is_subtype(object_class(seen->value), value_class))
+            profile.values[kept++] = *seen;
+    profile.has_more_values |= kept < profile.value_count;
+    profile.value_count = kept;
+    qsort(profile.values, kept, sizeof(SeenValue), by_falling_count);
+    return profile;
 }
 
+/* Looks beyond value_count, which a race may lower and raise again. */
 void sites_visit_weak(RootVisitor *visit, void *context)
 {
-    for (SiteProfile *profile = profiles; has_profiles && profile < profiles + PROFILE_COUNT; profile++)
-        for (uint32_t i = 0; i < PROFILED_VALUES; i++)
-            if (profile->values[i])
-                visit(&profile->values[i], context);
-}
-
-static void note_value(SiteProfile *profile, Object *value)
-{
-    for (uint32_t i = 0; i < PROFILED_VALUES; i++) {
-        if (!profile->value_counts[i])
-            profile->values[i] = value;
-        if (profile->values[i] == value) {
-            profile->value_counts[i]++;
-            return;
+    for (uint32_t place = 0; watcher && place < PROFILE_COUNT; place++) {
+        SiteProfile *profile = profiles[place];
+        for (uint32_t i = 0; profile && i < PROFILED_VALUES; i++) {
+            if (profile->values[i].value)
+                visit(&profile->values[i].value, context);
+            if (profile->values[i].receiver_class)
+                visit(&profile->values[i].receiver_class, context);
         }
     }
-    profile->has_more_values = true;
+}
+
+/* `receiver` may be NULL. */
+static void note_value(SiteProfile *profile, Object *value, const Object *receiver)
+{
+    Object *receiver_class = receiver ? object_class(receiver)->mirror : NULL;
+    uint32_t count = __atomic_load_n(&profile->value_count, __ATOMIC_RELAXED), index = 0;
+    while (index < count && profile->values[index].value != value)
+        index++;
+    if (index == PROFILED_VALUES) {
+        profile->has_more_values = true;
+        return;
+    }
+    SeenValue *seen = &profile->values[index];
+    if (index == count) {
+        *seen = (SeenValue){value, receiver_class, 0, false};
+        profile->value_count = count + 1;
+    }
+    seen->count++;
+    seen->saw_other_receivers |= seen->receiver_class != receiver_class;
 }
 
 static bool has_cached_access(const Object *member, const Class *caller)
@@ -66,9 +91,9 @@ static bool has_cached_access(const Object *member, const Class *caller)
            object_get_ref(cache, offsets.Reference_referent) == caller->mirror;
 }
 
-static void note_member(SiteProfile *profile, const MemberClass *member_class, const Object *member,
-                        const Class *caller)
+static void note_member(SiteProfile *profile, const MemberClass *member_class, const Value *args, const Class *caller)
 {
+    const Object *member = args[0].ref;
     bool override = OBJECT_FIELD(uint8_t, member, reflection_fields.override->offset);
     Object *accessor = object_get_ref(member, member_class->accessors[override]->offset);
     const Object *description = accessor_description(member_class, accessor);
@@ -79,7 +104,7 @@ static void note_member(SiteProfile *profile, const MemberClass *member_class, c
     profile->unprepared_count += !accessor || !has_access;
     if (!accessor)
         return;
-    note_value(profile, accessor);
+    note_value(profile, accessor, member_class == &reflection_fields.method ? args[1].ref : NULL);
     profile->saw_shapeless |= !description;
     if (description && !profile->has_shape) {
         profile->shape = shape;
@@ -93,20 +118,23 @@ static void watch(const Method *caller, const Insn *call, const Value *args)
 {
     if (!args[0].ref)
         return;
-    SiteProfile *profile = find_profile(LOW(call));
-    if (profile->site != LOW(call)) {
-        *profile = (SiteProfile){.site = LOW(call)};
-        has_profiles = true;
+    SiteProfile *_Atomic *place = find_profile(LOW(call)), *profile = *place;
+    if (!profile) {
+        SiteProfile *made = calloc(1, sizeof *made);
+        if (!made || !atomic_compare_exchange_strong(place, &profile, made)) {
+            free(made);
+            return;
+        }
+        profile = made;
     }
+    if (profile->site != LOW(call))
+        *profile = (SiteProfile){.site = LOW(call)};
     profile->count++;
     const MemberClass *member_class = member_class_of(object_class(args[0].ref));
-    if (!member_class) {
-        note_value(profile, args[0].ref);
-        return;
-    }
-    note_member(profile, member_class, args[0].ref, caller->owner);
-    if (member_class == &reflection_fields.method) /* the receiver of the call that the Method makes */
-        profile_record_type(profile_cell(caller, call), args[1].ref);
+    if (member_class)
+        note_member(profile, member_class, args, caller->owner);
+    else
+        note_value(profile, args[0].ref, NULL);
 }
 
 bool method_uses_member(const Method *method)

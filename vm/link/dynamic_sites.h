@@ -8,14 +8,22 @@
 #include "vm/code/register_code.h"
 #include "vm/link/dynamic_members.h"
 
-enum { PROFILED_VALUES = 2 };
+enum { PROFILED_VALUES = 48 };
+
+/* Its objects are weak. */
+typedef struct {
+    Object *value;          /* a handle, or the accessor of a member */
+    Object *receiver_class; /* the mirror for the first receiver that a Method was given */
+    uint32_t count;
+    bool saw_other_receivers;
+} SeenValue;
 
 typedef struct {
     Low site;
     uint32_t count;
-    Object *values[PROFILED_VALUES]; /* weak: the first handles, or accessors of members, that were seen */
-    uint32_t value_counts[PROFILED_VALUES];
+    uint32_t value_count;
     bool has_more_values;
+    SeenValue values[PROFILED_VALUES]; /* the first that were seen */
 
     /* The rest is for members. */
     bool saw_override[2];
@@ -29,7 +37,7 @@ Method *site_watcher_for(const Method *caller, const Method *resolved);
 bool site_is_watched(const Insn *call, const InsnInfo *info);
 bool method_uses_member(const Method *method); /* Method.invoke, Constructor.newInstance, Field.get and its like */
 
-/* A copy, whose values are instances of this class; all zero if there is none. */
+/* A copy, with the values that are alive and instances of this class, commonest first; all zero if there is none. */
 SiteProfile site_profile(const Insn *call, Class *value_class);
 void sites_visit_weak(RootVisitor *visit, void *context);
 #endif

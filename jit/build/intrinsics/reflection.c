@@ -1,26 +1,92 @@
 /* Reflection and method handles. */
+#include "jit/build/reflection.h"
+
+#include <string.h>
+
 #include "jit/build/intrinsics/intrinsic.h"
+#include "vm/flags/flags.h"
 
 static bool is_compile_constant(Site *site)
 {
     return gives(site, int_constant(site->b, site->args[0]->op == IR_CONSTANT));
 }
 
-/* The caller of the method that asks, unless it is one of those that a stack walk would skip. */
+/* The caller of the method that asks, if it has been inlined that far. */
 static bool caller_class(Site *site)
 {
     const Scope *asker = site->b->scope, *caller = asker->caller;
-    if (!caller || !(asker->method->flags & METHOD_CALLER_SENSITIVE) ||
-        caller->method->flags & (METHOD_HIDDEN | METHOD_LAMBDA_FORM) ||
-        caller->method->owner->package == SYM("java/lang/reflect") ||
-        caller->method->owner->package == SYM("jdk/internal/reflect"))
-        return false;
-    return gives(site, graph_object(site->b->graph, caller->method->owner->mirror));
+    while (caller && method_is_call_plumbing(caller->method))
+        caller = caller->caller;
+    return caller && asker->method->flags & METHOD_CALLER_SENSITIVE &&
+           gives(site, graph_object(site->b->graph, caller->method->owner->mirror));
+}
+
+static bool check_access(Site *site)
+{
+    const MemberUse *use = site->b->member_use;
+    return use && use->member == site->args[0];
+}
+
+static bool calls_by_adapter(void)
+{
+    return strcmp(flags.ReflectionAccessor, "handle") == 0;
+}
+
+static bool construct(Site *site)
+{
+    return calls_by_adapter() && build_callee_switch(site->b, site->method, site->args, &site->result);
+}
+
+static bool call_callee(Site *site)
+{
+    return calls_by_adapter() && (build_callee_switch(site->b, site->method, site->args, &site->result) ||
+                                  build_callee_call(site->b, site->method, site->args, &site->result));
+}
+
+static bool call_linked(Site *site)
+{
+    return build_linker_call(site->b, site->method, site->args, &site->result);
+}
+
+/* A Callee exists only for a constructor whose class is initialised and has no finalizer. */
+static bool allocate(Site *site)
+{
+    Builder *b = site->b;
+    if (node_object(site->args[0]))
+        return gives(site, build_new(b, callee_method(node_object(site->args[0]))->owner));
+    Node *method = emit_plain_load(b, reflection_fields.callee_method, site->args[0]);
+    Node *owner = emit_load_metadata(b, KIND_INT, method, offsetof(Method, owner));
+    return gives(site, emit_call(b, NODE(CALL_RUNTIME, TYPE_REF, .number = HELPER_NEW, .ref_type.is_non_null = true), 1,
+                                 &owner));
+}
+
+static Node *element_kind_of(Builder *b, Node *object)
+{
+    Node *klass = emit_class_of(b, object);
+    return klass->op == IR_CLASS ? int_constant(b, klass->klass->element_kind)
+                                 : emit_load_metadata(b, KIND_BYTE, klass, offsetof(Class, element_kind));
+}
+
+static bool element_kind(Site *site)
+{
+    emit_null_check(site->b, site->args[0]);
+    return gives(site, element_kind_of(site->b, site->args[0]));
 }
 
 const Intrinsic reflection_intrinsics[] = {
+    {"java/lang/invoke/MethodHandle", "invokeBasic", NULL, call_linked, 0},
+    {"java/lang/invoke/MethodHandle", "linkToStatic", NULL, call_linked, 0},
+    {"java/lang/invoke/MethodHandle", "linkToSpecial", NULL, call_linked, 0},
+    {"java/lang/invoke/MethodHandle", "linkToVirtual", NULL, call_linked, 0},
+    {"java/lang/invoke/MethodHandle", "linkToInterface", NULL, call_linked, 0},
     {"java/lang/invoke/MethodHandleImpl", "isCompileConstant", NULL, is_compile_constant, 0},
     {"java/lang/invoke/MethodHandleImpl", "profileBoolean", NULL, first_argument, 0},
-    {"jdk/internal/reflect/Reflection", "getCallerClass", NULL, caller_class, 0},
+    {ACCESSIBLE_OBJECT, "checkAccess", NULL, check_access, 0},
+    {ACCESSOR_CLASS("ArrayAccess"), "elementKind", NULL, element_kind, 0},
+    {ACCESSOR_CLASS("Callee"), "allocate", NULL, allocate, 0},
+    {ACCESSOR_CLASS("Callee"), "callForBits", NULL, call_callee, 0},
+    {ACCESSOR_CLASS("Callee"), "callForReference", NULL, call_callee, 0},
+    {ACCESSOR_CLASS("Callee"), "construct", NULL, construct, 0},
+    {ACCESSOR_CLASS("Reflection"), "getCallerClass", NULL, caller_class, 0},
     {0},
 };

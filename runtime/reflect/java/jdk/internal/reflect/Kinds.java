@@ -15,6 +15,12 @@ final class Kinds {
 
     private static final Unsafe UNSAFE = Unsafe.getUnsafe();
 
+    static {
+        // The compiler knows boxing only once the cache of the class exists.
+        for (int kind = BOOLEAN; kind <= LONG; kind++)
+            box(kind, 0);
+    }
+
     private Kinds() {}
 
     static native int of(Class<?> type);
