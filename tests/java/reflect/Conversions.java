@@ -209,6 +209,7 @@ public class Conversions {
                     return field.get(target);
                 });
         print(() -> Array.get("other", 0));
+        print(() -> Array.get(new int[1], 0) == Integer.valueOf(0));
         print(() -> Early.SEEN);
         for (int i = 0; i < 2; i++)
             System.out.println(outcome(() -> Broken.class.getDeclaredMethod("run").invoke(null)).replaceAll("(?s)[: ].*", ""));

@@ -44,12 +44,27 @@ final class ArrayAccess {
         return true;
     }
 
+    /** HotSpot's natives never give a cached box. */
+    @SuppressWarnings("deprecation")
+    @Hidden @ForceInline
+    private static Object newBox(int kind, long bits) {
+        return switch (kind) {
+            case Kinds.BOOLEAN -> new Boolean(bits != 0);
+            case Kinds.CHAR -> new Character((char) bits);
+            case Kinds.BYTE -> new Byte((byte) bits);
+            case Kinds.SHORT -> new Short((short) bits);
+            case Kinds.INT -> new Integer((int) bits);
+            case Kinds.LONG -> new Long(bits);
+            default -> Kinds.box(kind, bits);
+        };
+    }
+
     @Hidden @ForceInline
     static Object get(Object array, int index) {
         int kind = kindAt(array, index);
         if (kind == Kinds.REFERENCE)
             return ((Object[]) array)[index];
-        return kind != Kinds.NONE ? Kinds.box(kind, load(array, index, kind)) : Array.get(array, index);
+        return kind != Kinds.NONE ? newBox(kind, load(array, index, kind)) : Array.get(array, index);
     }
 
     @Hidden @ForceInline
