@@ -1,11 +1,11 @@
 #include "vm/exception/backtrace.h"
 
 #include <stdio.h>
-#include <string.h>
 
 #include "vm/continuation/continuation.h"
 #include "vm/exception/exception.h"
 #include "vm/flags/flags.h"
+#include "vm/heap/copy.h"
 #include "vm/interp/stack_walk.h"
 #include "vm/link/dispatch.h"
 #include "vm/link/java_string.h"
@@ -17,9 +17,19 @@ _Static_assert(sizeof(BacktraceFrame) == sizeof(int64_t), "a frame is one elemen
 
 enum { USUAL_DEPTH = 256, MOST_CAUSES_PRINTED = 16 };
 
-/* Returns the depth of the trace, and stores as many frames as there is room for. The frames that are building an
- * exception of class `thrown`, if that is not NULL, are left out. */
-static uint32_t walk_frames(const JavaStack *stack, Class *thrown, BacktraceFrame *frames, uint32_t room)
+typedef struct {
+    BacktraceFrame *frames;
+    uint32_t room, depth; /* frames beyond the room are only counted */
+    bool has_unloadable;
+} Trace;
+
+static Trace trace_into(BacktraceFrame *frames, uint32_t room)
+{
+    return (Trace){.frames = frames, .room = room};
+}
+
+/* The frames that are building an exception of class `thrown`, if that is not NULL, are left out. */
+static Trace walk_frames(const JavaStack *stack, Class *thrown, Trace trace)
 {
     StackWalk walk = stack_walk_of(stack);
     bool has_frame = stack_walk_next(&walk);
@@ -29,15 +39,15 @@ static uint32_t walk_frames(const JavaStack *stack, Class *thrown, BacktraceFram
             has_frame = stack_walk_next(&walk);
 
     uint32_t limit = flags.MaxJavaStackTraceDepth ? (uint32_t)flags.MaxJavaStackTraceDepth : INT32_MAX;
-    uint32_t depth = 0;
-    for (bool called_hidden = false; has_frame && depth < limit; has_frame = stack_walk_next(&walk)) {
+    for (bool called_hidden = false; has_frame && trace.depth < limit; has_frame = stack_walk_next(&walk)) {
         bool is_hidden = !backtrace_shows(walk.method);
-        if (!is_hidden && depth < room)
-            frames[depth] = (BacktraceFrame){LOW(walk.method), walk.bci, called_hidden};
-        depth += !is_hidden;
+        if (!is_hidden && trace.depth < trace.room)
+            trace.frames[trace.depth] = (BacktraceFrame){LOW(walk.method), walk.bci, called_hidden};
+        trace.depth += !is_hidden;
+        trace.has_unloadable |= !is_hidden && walk.method->owner->flags & CLASS_UNLOADABLE;
         called_hidden = is_hidden;
     }
-    return depth;
+    return trace;
 }
 
 /* Returns how many times the frames change to an unloadable loader, and stores those loaders if there is an array. */
@@ -57,30 +67,31 @@ static int32_t list_loaders(const Array *backtrace, Array *loaders)
     return count;
 }
 
-static bool keep_loaders(Thread *t, Object *throwable, const Array *backtrace)
+static Array *loaders_of(Thread *t, const Array *backtrace)
 {
-    int32_t count = list_loaders(backtrace, NULL);
-    Array *loaders = count ? array_new(t, known.ObjectArray, count) : NULL;
+    Array *loaders = array_new(t, known.ObjectArray, list_loaders(backtrace, NULL));
     if (loaders)
         list_loaders(backtrace, loaders);
-    object_set_ref(throwable, offsets.Throwable_vmLoaders, (Object *)loaders);
-    return !count || loaders;
+    return loaders;
 }
 
 void backtrace_fill(Thread *t, Object *throwable)
 {
     BacktraceFrame usual[USUAL_DEPTH];
-    uint32_t depth = walk_frames(&t->stack, object_class(throwable), usual, USUAL_DEPTH);
+    Trace trace = walk_frames(&t->stack, object_class(throwable), trace_into(usual, USUAL_DEPTH));
+    uint32_t depth = trace.depth;
     Array *backtrace = array_new(t, class_primitive_array(KIND_LONG), (int32_t)depth);
     if (backtrace && depth <= USUAL_DEPTH)
-        memcpy(ARRAY_DATA(BacktraceFrame, backtrace), usual, depth * sizeof *usual);
+        copy_untorn(ARRAY_DATA(BacktraceFrame, backtrace), usual, depth * sizeof *usual);
     else if (backtrace)
-        walk_frames(&t->stack, object_class(throwable), ARRAY_DATA(BacktraceFrame, backtrace), depth);
-    if (!backtrace || !keep_loaders(t, throwable, backtrace)) {
+        walk_frames(&t->stack, object_class(throwable), trace_into(ARRAY_DATA(BacktraceFrame, backtrace), depth));
+    Array *loaders = backtrace && trace.has_unloadable ? loaders_of(t, backtrace) : NULL;
+    if (!backtrace || (trace.has_unloadable && !loaders)) {
         exception_take(t);
         backtrace = NULL;
         depth = 0;
     }
+    object_set_ref(throwable, offsets.Throwable_vmLoaders, (Object *)loaders);
     object_set_ref(throwable, offsets.Throwable_backtrace, (Object *)backtrace);
     OBJECT_FIELD(uint32_t, throwable, offsets.Throwable_depth) = depth;
 }
@@ -94,9 +105,9 @@ const BacktraceFrame *backtrace_of(const Object *throwable, uint32_t *count)
 
 const BacktraceFrame *backtrace_of_stack(Arena *arena, const JavaStack *stack, uint32_t *count)
 {
-    *count = walk_frames(stack, NULL, NULL, 0);
+    *count = walk_frames(stack, NULL, trace_into(NULL, 0)).depth;
     BacktraceFrame *frames = ARENA_NEW(arena, BacktraceFrame, *count);
-    walk_frames(stack, NULL, frames, *count);
+    walk_frames(stack, NULL, trace_into(frames, *count));
     return frames;
 }
 

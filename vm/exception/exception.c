@@ -6,7 +6,6 @@
 
 #include "vm/exception/backtrace.h"
 #include "vm/interp/call.h"
-#include "vm/link/dispatch.h"
 #include "vm/link/java_string.h"
 #include "vm/link/known.h"
 #include "vm/link/loader.h"
@@ -124,36 +123,9 @@ void throw_caused(Thread *t, const char *class_name, const char *format, ...)
     va_end(arguments);
 }
 
-void throw_null_pointer(Thread *t)
-{
-    throw_new(t, JAVA_LANG("NullPointerException"), NULL);
-}
-
-void throw_array_store(Thread *t, const Object *stored)
-{
-    SCOPED_ARENA(arena);
-    throw_new(t, JAVA_LANG("ArrayStoreException"), "%s", class_external_name(&arena, object_class(stored)));
-}
-
-void throw_class_cast(Thread *t, const Class *from, const Class *to)
-{
-    SCOPED_ARENA(arena);
-    throw_new(t, JAVA_LANG("ClassCastException"), "%s", class_cast_message(&arena, from, to));
-}
-
 void throw_memory_fault(Thread *t)
 {
     throw_new(t, JAVA_LANG("InternalError"), "a fault occurred in an unsafe memory access operation");
-}
-
-void throw_division_by_zero(Thread *t)
-{
-    throw_new(t, JAVA_LANG("ArithmeticException"), "/ by zero");
-}
-
-void throw_array_index(Thread *t, int32_t index, int32_t length)
-{
-    throw_new(t, JAVA_LANG("ArrayIndexOutOfBoundsException"), "Index %d out of bounds for length %d", index, length);
 }
 
 /* Either error can strike in ScopedValue's clean-up, before that has invalidated the cache. */

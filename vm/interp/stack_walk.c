@@ -12,12 +12,7 @@ StackWalk stack_walk_begin(const Thread *t)
     return stack_walk_of(&t->stack);
 }
 
-StackWalk stack_walk_of(const JavaStack *stack)
-{
-    return (StackWalk){.stack = stack, .next = stack->anchor};
-}
-
-bool stack_walk_next_physical(StackWalk *walk)
+inline bool stack_walk_next_physical(StackWalk *walk)
 {
     Anchor *next = &walk->next;
     for (;;) {
@@ -45,26 +40,20 @@ bool stack_walk_next_physical(StackWalk *walk)
     return true;
 }
 
-bool stack_walk_next(StackWalk *walk)
+bool stack_walk_next_frame(StackWalk *walk)
 {
-    if (!walk->inlined_count) {
-        while (!stack_walk_next_physical(walk)) {
-            if (!walk->stack->outer)
-                return false;
-            *walk = stack_walk_of(walk->stack->outer);
-        }
-        if (walk->fp) {
-            const RegisterCode *code = frame_code(walk->fp, walk->ip);
-            walk->method = frame_method(walk->fp);
-            walk->bci = code ? code->info[insn_index(code, walk->ip)].bci : walk->method->access & ACC_NATIVE ? -1 : 0;
-            return true;
-        }
-        walk->inlined = jit_hooks.positions_at(walk->return_address, &walk->inlined_count);
+    while (!stack_walk_next_physical(walk)) {
+        if (!walk->stack->outer)
+            return false;
+        *walk = stack_walk_of(walk->stack->outer);
     }
-    walk->method = walk->inlined->method;
-    walk->bci = walk->inlined->bci;
-    walk->inlined++;
-    walk->inlined_count--;
+    if (!walk->fp) {
+        walk->inlined = jit_hooks.positions_at(walk->return_address, &walk->inlined_count);
+        return stack_walk_next_inlined(walk);
+    }
+    const RegisterCode *code = frame_code(walk->fp, walk->ip);
+    walk->method = frame_method(walk->fp);
+    walk->bci = code ? code->info[insn_index(code, walk->ip)].bci : walk->method->access & ACC_NATIVE ? -1 : 0;
     return true;
 }
 

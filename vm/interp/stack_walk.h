@@ -20,8 +20,30 @@ typedef struct {
 
 /* for (StackWalk walk = stack_walk_begin(t); stack_walk_next(&walk);) */
 StackWalk stack_walk_begin(const Thread *t);
-StackWalk stack_walk_of(const JavaStack *stack);
-bool stack_walk_next(StackWalk *walk);
+
+static inline StackWalk stack_walk_of(const JavaStack *stack)
+{
+    return (StackWalk){.stack = stack, .next = {stack->anchor.fp, stack->anchor.ip, stack->anchor.native_frame}};
+}
+
+/* The two halves of stack_walk_next. */
+bool stack_walk_next_frame(StackWalk *walk);
+static inline bool stack_walk_next_inlined(StackWalk *walk)
+{
+    if (!walk->inlined_count)
+        return false;
+    walk->method = walk->inlined->method;
+    walk->bci = walk->inlined->bci;
+    walk->inlined++;
+    walk->inlined_count--;
+    return true;
+}
+
+static inline bool stack_walk_next(StackWalk *walk)
+{
+    return stack_walk_next_inlined(walk) || stack_walk_next_frame(walk);
+}
+
 /* Takes a compiled frame as one, sets no method and no bci, and stays within one JavaStack. */
 bool stack_walk_next_physical(StackWalk *walk);
 

@@ -275,6 +275,8 @@ void thread_visit_roots(Thread *t, RootVisitor *visit, void *context)
     Object **fields[] = {&t->exception, &t->current_thread, &t->carrier_thread, &t->scoped_value_cache, &t->blocked_on};
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         visit(fields[i], context);
+    for (size_t i = 0; i < IMPLICIT_KIND_COUNT; i++)
+        visit(&t->exception_models[i].exception, context);
     stack_visit_roots(&t->stack, visit, context);
 }
 

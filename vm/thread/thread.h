@@ -4,6 +4,7 @@
 #include <sys/types.h>
 
 #include "vm/classfile/descriptor.h"
+#include "vm/exception/implicit.h"
 #include "vm/heap/heap.h"
 #include "vm/thread/spin.h"
 
@@ -99,8 +100,9 @@ struct Thread {
     uint64_t blocked_count, waited_count; /* times that it queued for a monitor; that it waited, slept or parked */
     clockid_t cpu_clock;                  /* this and the next are 0 until its pthread runs */
     pid_t kernel_id;
+    ExceptionModel exception_models[IMPLICIT_KIND_COUNT];
     SpinHistory lock_spins, wakeup_spins;
-    int64_t lock_pause_nanos, last_contention_nanos; /* vm/thread/monitor.c */
+    int64_t lock_pause_nanos; /* vm/thread/monitor.c */
     uint32_t throw_depth;
     bool is_making_error; /* inside throw_out_of_memory */
     bool is_foreign;      /* kiln did not create the pthread */

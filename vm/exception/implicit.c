@@ -1,0 +1,119 @@
+/* Running a constructor from C and formatting a message take several times as long as walking a short stack. So after
+ * the first of a kind, an exception is a copy of the thread's model, with a trace of its own. */
+#include "vm/exception/implicit.h"
+
+#include <string.h>
+
+#include "vm/exception/backtrace.h"
+#include "vm/exception/exception.h"
+#include "vm/link/dispatch.h"
+#include "vm/link/java_string.h"
+#include "vm/link/known.h"
+
+#define UNREPEATABLE UINT64_MAX /* subjects that match nothing, not even themselves */
+
+/* The message is valid until the arena goes. */
+typedef const char *Describer(Arena *arena, uint32_t first, uint32_t second);
+
+static Object *copy_of(Thread *t, const Object *exception)
+{
+    Class *c = object_class(exception);
+    Object *copy = object_new(t, c);
+    if (copy) {
+        memcpy(copy + 1, exception + 1, c->instance_bytes - sizeof(Object)); /* it is young, and needs no cards */
+        object_set_ref(copy, offsets.Throwable_cause, copy);                 /* which means "not set yet" */
+    }
+    return copy;
+}
+
+static void keep_as_model(Thread *t, ExceptionModel *model, uint64_t subjects)
+{
+    Object *exception = exception_take(t), *copy = copy_of(t, exception);
+    if (copy) { /* a trace would keep classes loaded */
+        object_set_ref(copy, offsets.Throwable_backtrace, NULL);
+        object_set_ref(copy, offsets.Throwable_vmLoaders, NULL);
+        *model = (ExceptionModel){copy, subjects};
+    }
+    throw_object(t, exception);
+}
+
+static void throw_implicit(Thread *t, ImplicitKind kind, const char *class_name, Describer *describe, uint32_t first,
+                           uint32_t second, bool is_repeatable)
+{
+    SCOPED_ARENA(arena);
+    ExceptionModel *model = &t->exception_models[kind];
+    uint64_t subjects = is_repeatable ? (uint64_t)first << 32 | second : UNREPEATABLE;
+    if (!model->exception) {
+        throw_new(t, class_name, describe ? "%s" : NULL, describe ? describe(&arena, first, second) : NULL);
+        if (t->current_thread && exception_pending_is(t, class_name))
+            keep_as_model(t, model, subjects);
+        return;
+    }
+    exception_take(t);
+    if (subjects != model->subjects || subjects == UNREPEATABLE) {
+        Object *message = string_new(t, describe(&arena, first, second));
+        if (!message)
+            return;
+        object_set_ref(model->exception, offsets.Throwable_detailMessage, message);
+        model->subjects = subjects;
+    }
+    Object *exception = copy_of(t, model->exception);
+    if (exception) {
+        backtrace_fill(t, exception);
+        throw_object(t, exception);
+    }
+}
+
+/* A class that is unloaded leaves its address to another. */
+static bool is_permanent(const Class *c)
+{
+    return !(c->flags & CLASS_UNLOADABLE);
+}
+
+void throw_null_pointer(Thread *t)
+{
+    throw_implicit(t, IMPLICIT_NULL_POINTER, JAVA_LANG("NullPointerException"), NULL, 0, 0, true);
+}
+
+static const char *describe_division(UNUSED Arena *arena, UNUSED uint32_t first, UNUSED uint32_t second)
+{
+    return "/ by zero";
+}
+
+void throw_division_by_zero(Thread *t)
+{
+    throw_implicit(t, IMPLICIT_DIVISION, JAVA_LANG("ArithmeticException"), describe_division, 0, 0, true);
+}
+
+static const char *describe_index(Arena *arena, uint32_t index, uint32_t length)
+{
+    return arena_printf(arena, "Index %d out of bounds for length %d", (int32_t)index, (int32_t)length);
+}
+
+void throw_array_index(Thread *t, int32_t index, int32_t length)
+{
+    throw_implicit(t, IMPLICIT_ARRAY_INDEX, JAVA_LANG("ArrayIndexOutOfBoundsException"), describe_index,
+                   (uint32_t)index, (uint32_t)length, true);
+}
+
+static const char *describe_store(Arena *arena, Low stored, UNUSED uint32_t second)
+{
+    return class_external_name(arena, FROM_LOW(Class, stored));
+}
+
+void throw_array_store(Thread *t, const Object *stored)
+{
+    throw_implicit(t, IMPLICIT_ARRAY_STORE, JAVA_LANG("ArrayStoreException"), describe_store, stored->klass, 0,
+                   is_permanent(object_class(stored)));
+}
+
+static const char *describe_cast(Arena *arena, Low from, Low to)
+{
+    return class_cast_message(arena, FROM_LOW(Class, from), FROM_LOW(Class, to));
+}
+
+void throw_class_cast(Thread *t, const Class *from, const Class *to)
+{
+    throw_implicit(t, IMPLICIT_CLASS_CAST, JAVA_LANG("ClassCastException"), describe_cast, LOW(from), LOW(to),
+                   is_permanent(from) && is_permanent(to));
+}
