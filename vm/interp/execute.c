@@ -9,6 +9,9 @@
 #include "vm/thread/monitor.h"
 #include "vm/thread/safepoint.h"
 
+/* Until the JIT sets a countdown. Another thread's decrement may undo that, so this must run out too. */
+enum { FALLBACK_COUNTDOWN = 1 << 16 };
+
 static void answer_poll(Thread *t)
 {
     safepoint_poll(t);
@@ -25,7 +28,7 @@ static Handler *execute_enter(Thread *t, const Insn *ip, Value *fp)
     }
     answer_poll(t);
     if (method->call_countdown < 0) {
-        method->call_countdown = INT32_MAX;
+        method->call_countdown = FALLBACK_COUNTDOWN;
         if (jit_hooks.method_is_hot)
             jit_hooks.method_is_hot(t, method);
     }
@@ -38,7 +41,7 @@ static Handler *execute_loop(Thread *t, const Insn *ip, Value *fp)
     Method *method = frame_method(fp);
     answer_poll(t);
     if (method->loop_countdown < 0) {
-        method->loop_countdown = INT32_MAX;
+        method->loop_countdown = FALLBACK_COUNTDOWN;
         t->overflow_args[0].bits = jit_hooks.loop_is_hot ? jit_hooks.loop_is_hot(t, method, ip) : 0;
         if (t->overflow_args[0].bits && stack_has_room_for_compiled(&t->stack))
             return op_call_out_osr;
