@@ -1,7 +1,6 @@
 #include "jit/lower/helpers.h"
 
-#include <math.h>
-
+#include "vm/base/java_math.h"
 #include "vm/exception/exception.h"
 #include "vm/link/dispatch.h"
 #include "vm/thread/monitor.h"
@@ -51,12 +50,12 @@ static uint32_t copy_quietly(UNUSED Thread *t, Object *from, int32_t from_index,
 
 static uint64_t float_remainder(UNUSED Thread *t, uint64_t a, uint64_t b)
 {
-    return (Value){.f = fmodf((Value){a}.f, (Value){b}.f)}.bits;
+    return (Value){.f = (float)double_rem((Value){a}.f, (Value){b}.f)}.bits;
 }
 
 static uint64_t double_remainder(UNUSED Thread *t, uint64_t a, uint64_t b)
 {
-    return (Value){.d = fmod((Value){a}.d, (Value){b}.d)}.bits;
+    return (Value){.d = double_rem((Value){a}.d, (Value){b}.d)}.bits;
 }
 
 /* Every argument and result is in an integer register, so one function type serves all. */
