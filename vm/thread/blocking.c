@@ -1,6 +1,7 @@
 #include "vm/thread/blocking.h"
 
 #include <sched.h>
+#include <sys/param.h>
 
 #include "vm/exception/exception.h"
 #include "vm/link/known.h"
@@ -8,9 +9,13 @@
 
 enum { WAKEUP_IDLE, WAKEUP_SIGNALLED, WAKEUP_SLEEPING };
 
+enum { BRIEF_RUN_NANOS = 3000, LINGER_NANOS = 20000 };
+
+static _Atomic uint32_t waits_begun; /* by all threads */
+
 typedef struct {
+    Thread *t;
     Wakeup *wakeup;
-    SpinHistory *history;
     int64_t deadline;
 } Sleep;
 
@@ -20,15 +25,29 @@ static bool is_over(void *argument)
     return *sleep->wakeup != WAKEUP_IDLE || (sleep->deadline != NO_DEADLINE && monotonic_nanos() >= sleep->deadline);
 }
 
+/* A thread that waits again as soon as it is woken is fighting another for a lock or a queue. Both get more done if it
+ * stays away for a while, unless the other now waits for it. */
+static void linger(uint32_t own_wait, int64_t deadline)
+{
+    deadline = MIN(deadline, monotonic_nanos() + LINGER_NANOS);
+    while (waits_begun == own_wait && monotonic_nanos() < deadline)
+        spin_pause();
+}
+
 static void sleep_until_signalled(void *argument)
 {
     const Sleep *sleep = argument;
-    uint32_t expected = WAKEUP_IDLE;
-    if (spin_wait(sleep->history, (Spin){.has_ended = is_over, .argument = argument}) ||
-        !atomic_compare_exchange_strong(sleep->wakeup, &expected, WAKEUP_SLEEPING))
-        return;
-    while (futex_wait(sleep->wakeup, WAKEUP_SLEEPING, sleep->deadline) && *sleep->wakeup == WAKEUP_SLEEPING)
-        continue;
+    Thread *t = sleep->t;
+    bool ran_briefly = monotonic_nanos() - t->woken_nanos < BRIEF_RUN_NANOS;
+    uint32_t own_wait = ++waits_begun, expected = WAKEUP_IDLE;
+    if (spin_wait(&t->wakeup_spins, &(Spin){.has_ended = is_over, .argument = argument})) {
+        if (ran_briefly)
+            linger(own_wait, sleep->deadline);
+    } else if (atomic_compare_exchange_strong(sleep->wakeup, &expected, WAKEUP_SLEEPING)) {
+        while (futex_wait(sleep->wakeup, WAKEUP_SLEEPING, sleep->deadline) && *sleep->wakeup == WAKEUP_SLEEPING)
+            continue;
+    }
+    t->woken_nanos = monotonic_nanos();
 }
 
 static bool wakeup_consume(Wakeup *wakeup)
@@ -39,7 +58,7 @@ static bool wakeup_consume(Wakeup *wakeup)
 bool wakeup_await(Thread *t, Wakeup *wakeup, int64_t deadline)
 {
     if (*wakeup == WAKEUP_IDLE)
-        safepoint_run_safe(t, sleep_until_signalled, &(Sleep){wakeup, &t->wakeup_spins, deadline});
+        safepoint_run_safe(t, sleep_until_signalled, &(Sleep){t, wakeup, deadline});
     return wakeup_consume(wakeup);
 }
 

@@ -27,7 +27,7 @@
 #include "vm/thread/remote_fence.h"
 
 enum { BUCKET_COUNT = 1024, FIRST_LOCK_CAPACITY = 4 };
-enum { SHORTEST_PAUSE_NANOS = 32, LONGEST_PAUSE_NANOS = 8192, CONSTANT_CONTENTION_NANOS = 500 };
+enum { SHORTEST_PAUSE_NANOS = 32, LONGEST_PAUSE_NANOS = 8192 };
 
 typedef enum { AWAITING_NOTIFY, AWAITING_UNLOCK, WOKEN } WaiterState;
 
@@ -113,17 +113,15 @@ static bool try_to_acquire(void *argument)
 }
 
 /* Threads that want a lock all the time get more done if each has it for a long turn, with its data in the cache. So a
- * thread that meets contention again at once stays away for longer each time. */
+ * spin starts from the pause that ended the last one, and pauses grow if the lock is often found held. */
 static bool spin_to_acquire(Thread *t, Object *object, uint32_t extra_bits)
 {
     Claim claim = {object, STATUS_LOCKED | extra_bits};
     if (try_to_acquire(&claim))
         return true;
-    bool is_constant = monotonic_nanos() - t->last_contention_nanos < CONSTANT_CONTENTION_NANOS;
-    int64_t pause_nanos = is_constant ? 2 * t->lock_pause_nanos : t->lock_pause_nanos / 4;
-    t->lock_pause_nanos = MIN(MAX(pause_nanos, SHORTEST_PAUSE_NANOS), LONGEST_PAUSE_NANOS);
-    bool has_lock = spin_wait(&t->lock_spins, (Spin){try_to_acquire, &claim, t->lock_pause_nanos, LONGEST_PAUSE_NANOS});
-    t->last_contention_nanos = monotonic_nanos();
+    Spin spin = {try_to_acquire, &claim, MAX(t->lock_pause_nanos * 3 / 4, SHORTEST_PAUSE_NANOS), LONGEST_PAUSE_NANOS};
+    bool has_lock = spin_wait(&t->lock_spins, &spin);
+    t->lock_pause_nanos = has_lock ? spin.pause_nanos : 0;
     return has_lock;
 }
 

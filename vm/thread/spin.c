@@ -10,22 +10,22 @@ enum {
     MOST_FAILURES = 7,       /* after n of them, one wait in 2^n spins */
 };
 
-static bool spin_for(Spin spin, int64_t nanos)
+static bool spin_for(Spin *spin, int64_t nanos)
 {
     int64_t now = monotonic_nanos(), end = now + nanos;
     while (now < end) {
-        int64_t next = MIN(now + spin.pause_nanos, end);
+        int64_t next = MIN(now + spin->pause_nanos, end);
         do
             spin_pause();
         while ((now = monotonic_nanos()) < next);
-        if (spin.has_ended(spin.argument))
+        if (spin->has_ended(spin->argument))
             return true;
-        spin.pause_nanos = MIN(2 * spin.pause_nanos, spin.longest_pause_nanos);
+        spin->pause_nanos = MIN(2 * spin->pause_nanos, spin->longest_pause_nanos);
     }
     return false;
 }
 
-bool spin_wait(SpinHistory *history, Spin spin)
+bool spin_wait(SpinHistory *history, Spin *spin)
 {
     bool is_skipped = history->skips_left > 0;
     bool has_ended = spin_for(spin, is_skipped ? TOKEN_SPIN_NANOS : SPIN_NANOS);

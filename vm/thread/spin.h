@@ -15,5 +15,5 @@ typedef struct {
     void *argument;
     int64_t pause_nanos, longest_pause_nanos;
 } Spin;
-bool spin_wait(SpinHistory *history, Spin spin);
+bool spin_wait(SpinHistory *history, Spin *spin);
 #endif

@@ -102,6 +102,7 @@ struct Thread {
     pid_t kernel_id;
     ExceptionModel exception_models[IMPLICIT_KIND_COUNT];
     SpinHistory lock_spins, wakeup_spins;
+    int64_t woken_nanos;      /* when its last wait ended */
     int64_t lock_pause_nanos; /* vm/thread/monitor.c */
     uint32_t throw_depth;
     bool is_making_error; /* inside throw_out_of_memory */
