@@ -73,7 +73,7 @@ LirVar lower_memory(Lowering *l, Node *node)
         access.op = LIR_COMPARE_EXCHANGE;
         access.c = stored_form(l, node->inputs[2], kind);
     }
-    LirVar loaded = lir_compute(l, node->type == TYPE_REF ? LIR_I32 : lir_type(node->type), access);
+    LirVar loaded = lir_compute(l, lir_type(node->type), access);
     if (stored && kind == KIND_REF && !node_is_constant(stored, 0) && !node->flag)
         mark_card(l, address);
     return node->type == TYPE_REF ? decode(l, loaded) : loaded;

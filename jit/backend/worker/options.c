@@ -37,18 +37,30 @@ static const char *const frugal[] = {
 /* Any -O level costs twice as much, in the register allocator above all. These two keep expressions in registers. */
 static const char *const quick[] = {"-O0", "-ftree-ter", "-ftree-coalesce-vars", NULL};
 
-static const char *const full[] = {
+/* Both efforts of tier 4 start from these. -O2 would double the time, for code that is no shorter. */
+static const char *const optimizing[] = {
     "-O1",
     "-fcaller-saves", /* no register survives a call, so one cold call would otherwise keep a value in memory */
     "-free",          /* merges an atomic load with its extension */
-    "-freorder-blocks-algorithm=stc", "-fpeephole2", "-falign-loops", "-fira-region=one",
-    "-fno-tree-dominator-opts", "-fno-thread-jumps", "-fno-tree-ccp", "-fno-tree-bit-ccp", "-fno-tree-copy-prop",
-    "-fno-tree-slsr", "-fno-tree-reassoc", "-fno-forward-propagate",
+    "-freorder-blocks-algorithm=stc", "-fpeephole2",
+    "-fno-tree-dominator-opts", "-fno-thread-jumps", "-fno-tree-ccp", "-fno-tree-bit-ccp", "-fno-tree-slsr",
+    "-fno-forward-propagate",
+    NULL,
+};
+
+static const char *const full[] = {
+    /* These two would keep a field's address, or a reference both as a pointer and as an integer, in a register. */
+    "-fno-tree-fre", "-fno-tree-forwprop",
+    "-fno-tree-copy-prop", "-fno-tree-reassoc", "-fno-tree-loop-optimize", "-fira-region=one", "-falign-loops",
     NULL,
 };
 
 static const char *const loops[] = {
-    "-O2", "-fstrict-aliasing", "-ftree-vectorize", "-fvect-cost-model=dynamic", NULL,
+    "-fstrict-aliasing", "-ftree-loop-vectorize", "-fvect-cost-model=dynamic", "-fpredictive-commoning",
+    "-fexpensive-optimizations", /* without it, x86-64 gets no vzeroupper */
+    "-funroll-loops", "--param=max-unroll-times=4", "--param=max-unrolled-insns=64",
+    "--param=max-completely-peeled-insns=0", "-falign-loops=32",
+    NULL,
 };
 
 /* clang-format on */
@@ -74,6 +86,8 @@ void options_apply(Emitter *e, Effort effort)
     gcc_jit_context_set_bool_allow_unreachable_blocks(e->context, true);
     gcc_jit_context_add_command_line_option(e->context, e->target.cpu_option);
     add_all(e, frugal);
+    if (effort != EFFORT_QUICK)
+        add_all(e, optimizing);
     add_all(e, by_effort[effort]);
     add_experimental(e);
     add_all(e, required);
