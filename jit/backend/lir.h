@@ -58,7 +58,7 @@ typedef uint32_t LirVar; /* an index into `variables`; 0 is none */
     X(CALL)              /* result (or none) = a(list...): at most six arguments; a is a low hole or a PTR */ \
     X(LABEL)             /* number `target` */ \
     X(GOTO)              /* to `target` */ \
-    X(BRANCH)            /* to `target` if a condition b, else to `other`; `hint` */ \
+    X(BRANCH)            /* to `target` if a condition b, else to `other`; `hint`, and a probability in `offset` */ \
     X(SWITCH)            /* on the I32 a: the list has pairs of key and label, keys ascending; `target` is the default */ \
     X(RETURN)            /* a, of any type, as its bits in the integer result register; none returns anything */ \
     X(EXIT)              /* exit number `target`, whose operands are the list's variables; never comes back */ \
@@ -81,6 +81,8 @@ typedef enum __attribute__((packed)) {
 typedef enum { ROUND_DOWN, ROUND_UP, ROUND_TO_EVEN } Rounding;
 
 typedef enum __attribute__((packed)) { HINT_NONE, HINT_LIKELY, HINT_UNLIKELY } BranchHint;
+
+enum { PROBABILITY_SCALE = 1000 }; /* stands for certainty; 0 is unknown */
 
 /* Accesses with different alias numbers never overlap, unless one is ALIAS_ANY. Those may be unaligned too. */
 enum { ALIAS_ANY = 0 };

@@ -63,6 +63,9 @@ static void lower_branch(Lowering *l, Node *node)
     branch.hint = edge_weight(if_true) > LIKELY_RATIO * edge_weight(if_false)   ? HINT_LIKELY
                   : edge_weight(if_false) > LIKELY_RATIO * edge_weight(if_true) ? HINT_UNLIKELY
                                                                                 : HINT_NONE;
+    float total = edge_weight(if_true) + edge_weight(if_false);
+    if (edge_weight(if_true) > 0 && edge_weight(if_false) > 0)
+        branch.offset = 1 + (int32_t)(edge_weight(if_true) / total * (PROBABILITY_SCALE - 2) + 0.5F);
     lir_emit(l, branch);
 }
 

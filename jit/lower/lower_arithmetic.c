@@ -11,6 +11,14 @@ static LirVar choose(Lowering *l, LirType type, LirVar test, LirVar if_true, Lir
     return lir_compute(l, type, (LirInsn){.op = LIR_SELECT, .a = test, .b = if_true, .c = if_false});
 }
 
+/* A comparison that two selects shared would go through a register. */
+static LirVar own_test(Lowering *l, Node *test)
+{
+    if (test->op != IR_COMPARE)
+        return lir_value(l, test);
+    return compare(l, lir_value(l, test->inputs[0]), test->condition, lir_value(l, test->inputs[1]));
+}
+
 static LirVar lower_division(Lowering *l, const Node *node, LirVar a, LirVar b)
 {
     LirType type = lir_type(node->type);
@@ -94,7 +102,8 @@ LirVar lower_arithmetic(Lowering *l, Node *node)
                            (LirInsn){.op = LIR_FMA, .a = a, .b = b, .c = lir_value(l, node->inputs[2])});
     case IR_COMPARE: return compare(l, a, node->condition, b);
     case IR_ORDERING: return lower_ordering(l, node, a, b);
-    case IR_SELECT: return choose(l, lir_type(node->type), a, b, lir_value(l, node->inputs[2]));
+    case IR_SELECT:
+        return choose(l, lir_type(node->type), own_test(l, node->inputs[0]), b, lir_value(l, node->inputs[2]));
     default: CHECK(ops[node->op] != LIR_MOVE); return lir_op(l, ops[node->op], lir_type(node->type), a, b);
     }
 }

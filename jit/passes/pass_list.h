@@ -20,6 +20,7 @@
     X(hoist)    /* moves invariant nodes and guards out of loops, and checks ranges before them */ \
     X(promote)  /* carries what a loop loads and stores in a phi */                                \
     X(unswitch) /* copies a loop for each outcome of an invariant test */                          \
+    X(select)   /* turns an unpredictable branch between cheap values into selects */              \
     X(strip)    /* takes polls out of loops, and shapes them for GCC */
 
 #define AS_PASS_DECLARATION(name) void name##_run(Graph *graph);

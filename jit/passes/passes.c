@@ -52,6 +52,7 @@ static const struct {
     {PASS_phis, 4},
     {PASS_dead, 4},
     {PASS_cleanup, 4},
+    {PASS_select, 4},
     {PASS_strip, 4},
     {PASS_dead, 4},
     {PASS_barriers, 4},

@@ -85,11 +85,29 @@ RValue *hinted(Emitter *e, RValue *condition, BranchHint hint)
     return comparison(e, GCC_JIT_COMPARISON_NE, cast(e, expected, e->i64), constant(e, e->i64, 0));
 }
 
+static RValue *with_probability(Emitter *e, RValue *condition, int32_t probability)
+{
+    RValue *share = gcc_jit_context_new_rvalue_from_double(e->context, e->f64, (double)probability / PROBABILITY_SCALE);
+    RValue *expected = BUILTIN(e, "__builtin_expect_with_probability", condition, constant(e, e->i64, 1), share);
+    return comparison(e, GCC_JIT_COMPARISON_NE, cast(e, expected, e->i64), constant(e, e->i64, 0));
+}
+
 void emit_branch(Emitter *e, const LirInsn *insn)
 {
     const Label *target = &e->labels[insn->target], *other = &e->labels[insn->other];
     bool is_guard = target->is_cold_exit || other->is_cold_exit;
-    RValue *condition = hinted(e, condition_of(e, insn), is_guard ? HINT_NONE : insn->hint);
+    RValue *condition = condition_of(e, insn);
+    if (is_guard || !insn->offset || !e->uses_hints) {
+        condition = hinted(e, condition, is_guard ? HINT_NONE : insn->hint);
+    } else if (insn->offset <= PROBABILITY_SCALE / 2) {
+        condition = with_probability(e, condition, insn->offset);
+    } else { /* GCC estimates a loop's iterations as if the true side left it, so that must be the rarer one */
+        condition = gcc_jit_context_new_unary_op(e->context, NULL, GCC_JIT_UNARY_OP_LOGICAL_NEGATE,
+                                                 gcc_jit_rvalue_get_type(condition), condition);
+        condition = with_probability(e, condition, PROBABILITY_SCALE - insn->offset);
+        target = other;
+        other = &e->labels[insn->target];
+    }
     settle(e);
     gcc_jit_block_end_with_conditional(e->block, NULL, condition, target->block, other->block);
     e->block = NULL;

@@ -143,7 +143,9 @@ void emit_load(Emitter *e, const LirInsn *insn)
     else if (is_plain)
         define(e, insn->result, extended(e, insn, load_plainly(e, insn)));
     else if (e->uses_alias_classes) /* GCC would hoist an atomic load's address, and let the load write anything */
-        define(e, insn->result, opaque(e, from_bits(e, extended(e, insn, load_plainly(e, insn)), type_for(e, type_of(e, insn->result)))));
+        define(
+            e, insn->result,
+            opaque(e, from_bits(e, extended(e, insn, load_plainly(e, insn)), type_for(e, type_of(e, insn->result)))));
     else /* better code than through `opaque`, which hides that the upper bits are zero */
         define(e, insn->result, extended(e, insn, load_atomically(e, insn)));
 }

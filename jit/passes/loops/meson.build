@@ -1,2 +1,2 @@
 jvm_sources += files('close.c', 'copy.c', 'effort.c', 'hoist.c', 'induction.c', 'invert.c', 'loops.c', 'predicates.c',
-  'preheader.c', 'promote.c', 'strip.c', 'unroll.c', 'unswitch.c', 'vector_shape.c', 'widen.c')
+  'preheader.c', 'promote.c', 'select.c', 'strip.c', 'unroll.c', 'unswitch.c', 'vector_shape.c', 'widen.c')

@@ -62,6 +62,15 @@ static bool can_finish(const Loop *loop, const Counter *counter)
     return block->last->op == IR_GOTO && block->successors.items[0] == loop->header;
 }
 
+/* The profile never saw the loop end, so its blocks have only the frequencies of a guess. */
+static void count_as_long(const Loop *loop)
+{
+    float guessed = loop_frequency(loop), wanted = loop->entry->frequency * SHORT_TRIPS;
+    VEC_EACH(block, loop->members)
+        if (guessed > 0 && guessed < wanted)
+            (*block)->frequency *= wanted / guessed;
+}
+
 static Node *turn_into_branch(Graph *graph, Node *guard)
 {
     Block *block = guard->block, *rest = block_new(graph), *exit = block_new(graph);
@@ -183,6 +192,7 @@ static void remove_poll_by_counter(Preheader *p)
     if (!is_short && !can_restart(loop, &counter) && !can_finish(loop, &counter))
         return;
     if (counter.test->op == IR_GUARD) {
+        count_as_long(loop);
         counter.test = turn_into_branch(p->graph, counter.test);
         CHECK(preheader_find(p, loop->header));
     }
