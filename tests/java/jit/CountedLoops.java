@@ -1,5 +1,6 @@
 // Counted loops of many shapes are warmed up on harmless bounds, and then meet the edges: no iterations, an index out
 // of range part of the way, counters that wrap, arrays that overlap, and more iterations than one strip holds.
+// flags: -Xbatch -XX:-TieredCompilation -XX:CompileThresholdScaling=0.05
 import java.util.Arrays;
 
 public class CountedLoops {
@@ -146,7 +147,7 @@ public class CountedLoops {
             // Every other shape learns that it is long, and is strip-mined; the rest expect to stay short.
             int length = number % 2 == 0 ? 24 : 400;
             int[] a = filled(500, 4), b = filled(500, 5);
-            for (int i = 0; i < 240_000 / length + 3000; i++) {
+            for (int i = 0; i < 600; i++) {
                 sum += shape.run(a, b, i & 1, length, i >> 1 & 1 | (number == 5 ? 1 : 0));
             }
             sum += outcome(shape, big.clone(), big.clone(), 1, 139_990, 1);
