@@ -45,11 +45,17 @@ static Control control_of(const Loop *loop, const Block *block)
     return control;
 }
 
+static bool is_invariant_load(const Loop *loop, const Node *node)
+{
+    if (!access_is_tracked(node) || node_has(node, OP_WRITES))
+        return false;
+    bool survives_calls = node->op == IR_LOAD_FIELD && field_is_trusted_final(node->field);
+    return !bitset_has(survives_calls ? loop->stored : loop->written, location_of(node));
+}
+
 static bool is_invariant_here(const Loop *loop, Node *node)
 {
-    bool is_invariant_load =
-        access_is_tracked(node) && !node_has(node, OP_WRITES) && !bitset_has(loop->written, location_of(node));
-    if (!node_has(node, OP_PURE) && node->op != IR_GUARD && !is_invariant_load)
+    if (!node_has(node, OP_PURE) && node->op != IR_GUARD && !is_invariant_load(loop, node))
         return false;
     for (uint32_t i = 0; i < node->input_count; i++) {
         node->inputs[i] = node_resolved(node->inputs[i]);

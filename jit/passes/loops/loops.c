@@ -1,7 +1,6 @@
 #include "jit/passes/loops/loops.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "vm/link/known.h"
 
@@ -30,7 +29,7 @@ static void note_member(Loop *loop, Block *block)
         loop->size++;
         loop->clobbers |= node_clobbers(node) && !node_has(node, OP_ONLY_ELEMENTS);
         if (node->op == IR_STORE_FIELD || node->op == IR_STORE_ELEMENT || node_has(node, OP_ONLY_ELEMENTS))
-            bitset_add(loop->written, location_of(node));
+            bitset_add(loop->stored, location_of(node));
     }
 }
 
@@ -73,8 +72,8 @@ bool loop_find(Loop *loop, Arena *arena, const Graph *graph, Block *header)
             note_member(loop, *block);
         }
     }
-    if (loop->clobbers)
-        memset(loop->written, 0xff, sizeof loop->written);
+    for (size_t i = 0; i < COUNT_OF(loop->written); i++)
+        loop->written[i] = loop->clobbers ? ~0U : loop->stored[i];
     return true;
 }
 

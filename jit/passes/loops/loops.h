@@ -28,7 +28,7 @@ typedef struct {
     uint32_t size;        /* in nodes */
     uint32_t exit_count;  /* of edges; guards do not count */
     bool is_innermost, clobbers;
-    BitWord written[LOCATION_COUNT / 32]; /* all, if it clobbers */
+    BitWord stored[LOCATION_COUNT / 32], written[LOCATION_COUNT / 32]; /* the second has all, if it clobbers */
 } Loop;
 
 /* Fails for a block that is no loop header, or whose loop has another way in. */

@@ -27,10 +27,23 @@ static uint32_t count_header_runs(Preheader *p)
     return 0;
 }
 
-static bool is_worth_unrolling(const Loop *loop, uint32_t nodes)
+static bool walks_new_array(const Loop *loop)
 {
-    bool is_cold = loop->entry->frequency > 0 && loop_frequency(loop) < MIN_FREQUENCY;
-    return !is_cold && nodes <= (loop->clobbers ? MAX_UNROLLED_NODES_WITH_CALLS : MAX_UNROLLED_NODES);
+    VEC_EACH(block, loop->members)
+        FOR_NODES(node, *block)
+            if ((node->op == IR_LOAD_ELEMENT || node->op == IR_STORE_ELEMENT) && node->inputs[0]->op == IR_NEW_ARRAY &&
+                node->inputs[0]->inputs[0]->op == IR_CONSTANT && is_recurrence(loop, node->inputs[1]))
+                return true;
+    return false;
+}
+
+static uint32_t most_unrolled_nodes(const Loop *loop)
+{
+    if (loop_frequency(loop) > 0 && loop_frequency(loop) < MIN_FREQUENCY)
+        return 0;
+    return walks_new_array(loop) ? MAX_GROWTH_NODES
+           : loop->clobbers      ? MAX_UNROLLED_NODES_WITH_CALLS
+                                 : MAX_UNROLLED_NODES;
 }
 
 /* The last copy's test fails, which cuts off the loop itself once the graph is simplified. */
@@ -43,7 +56,7 @@ static bool unroll_innermost(Graph *graph, uint32_t *growth)
     VEC_EACH(header, headers) {
         uint32_t runs = preheader_find(&p, *header) && p.loop.is_innermost ? count_header_runs(&p) : 0;
         uint32_t nodes = runs ? (runs - 1) * p.loop.size : 0;
-        if (!runs || !is_worth_unrolling(&p.loop, nodes) || *growth + nodes > MAX_GROWTH_NODES)
+        if (!runs || nodes > most_unrolled_nodes(&p.loop) || *growth + nodes > MAX_GROWTH_NODES)
             continue;
         *growth += nodes;
         changed = true;
