@@ -224,7 +224,7 @@ static Scope *open_scope(Builder *b, Method *method, uint32_t entry_index, Inlin
     return b->scope = scope;
 }
 
-static Node *build_scope(Builder *b, Scope *scope, uint32_t entry_index)
+static void build_scope(Builder *b, Scope *scope, uint32_t entry_index)
 {
     uint32_t outer_first_id = b->first_id_in_loop;
     if (scope->flow.is_irreducible)
@@ -233,19 +233,36 @@ static Node *build_scope(Builder *b, Scope *scope, uint32_t entry_index)
     build_blocks(b, 0, scope->flow.count);
     b->first_id_in_loop = outer_first_id;
     b->scope = scope->caller;
-    Node *result = join_merge_value(b, &scope->returns, ir_type_of(scope->method->result_kind));
-    path_set_frequency(b, scope->entry_frequency);
-    return result;
+}
+
+static void build_called_scope(Builder *b, Scope *scope, Node **args)
+{
+    for (uint32_t i = 0; i < scope->method->arg_count; i++)
+        scope->slots[i] = args[i];
+    scope->receiver = method_is_static(scope->method) ? NULL : args[0];
+    build_scope(b, scope, STANDARD_ENTRY);
+}
+
+bool build_early_exits(Builder *b, Method *method, Node **args, Join *results)
+{
+    Scope *scope = open_scope(b, method, STANDARD_ENTRY, (InlineVerdict){0});
+    if (!keep_only_early_exits(b, scope)) {
+        b->scope = scope->caller;
+        return false;
+    }
+    build_called_scope(b, scope, args);
+    *results = scope->returns;
+    join_merge_value(b, &scope->unfinished, TYPE_VOID);
+    return true;
 }
 
 Node *build_inlined(Builder *b, Method *method, Node **args, InlineVerdict verdict)
 {
     uint32_t others = b->emitted_count - b->inlined_nodes;
     Scope *scope = open_scope(b, method, STANDARD_ENTRY, verdict);
-    for (uint32_t i = 0; i < method->arg_count; i++)
-        scope->slots[i] = args[i];
-    scope->receiver = method_is_static(method) ? NULL : args[0];
-    Node *result = build_scope(b, scope, STANDARD_ENTRY);
+    build_called_scope(b, scope, args);
+    Node *result = join_merge_value(b, &scope->returns, ir_type_of(method->result_kind));
+    path_set_frequency(b, scope->entry_frequency);
     if (verdict.priority > 0) {
         VEC_PUSH(b->arena, b->inlined, (InlinedCall){verdict.priority, b->emitted_count - b->inlined_nodes - others});
         b->inlined_nodes += VEC_LAST(b->inlined).node_count;
@@ -258,29 +275,46 @@ Node *build_method(Builder *b, Method *method, Node **args)
     return build_inlined(b, method, args, (InlineVerdict){true, .is_shallow = true});
 }
 
+static RefType *argument_types(Builder *b, const Method *method)
+{
+    RefType *types = ARENA_NEW(b->arena, RefType, method->arg_count);
+    const char *descriptor = method->descriptor->text + 1;
+    if (!method_is_static(method))
+        types[0] = (RefType){class_is_interface(method->owner) ? NULL : method->owner, .is_non_null = true};
+    for (uint32_t i = !method_is_static(method); i < method->arg_count; i++) {
+        types[i] = declared_type(method->owner, descriptor);
+        descriptor = descriptor_skip_type(descriptor);
+    }
+    return types;
+}
+
 static void build_standard_entry(Builder *b, Method *method)
 {
     Node **args = ARENA_NEW(b->arena, Node *, method->arg_count);
-    const char *descriptor = method->descriptor->text + 1;
-    for (uint32_t i = 0; i < method->arg_count; i++) {
-        RefType type = {class_is_interface(method->owner) ? NULL : method->owner, .is_non_null = true};
-        if (i > 0 || method_is_static(method)) {
-            type = declared_type(method->owner, descriptor);
-            descriptor = descriptor_skip_type(descriptor);
-        }
-        args[i] = emit(b, NODE(PARAMETER, ir_type_of(method->arg_kinds[i]), .number = i, .ref_type = type), 0, NULL);
-    }
+    const RefType *types = argument_types(b, method);
+    for (uint32_t i = 0; i < method->arg_count; i++)
+        args[i] =
+            emit(b, NODE(PARAMETER, ir_type_of(method->arg_kinds[i]), .number = i, .ref_type = types[i]), 0, NULL);
     build_method(b, method, args);
 }
 
+/* An argument that is never assigned still has its declared type. */
 static void build_osr_entry(Builder *b, Method *method, uint32_t header)
 {
     Scope *scope = open_scope(b, method, header, (InlineVerdict){0});
-    Kind *kinds = ARENA_NEW(b->arena, Kind, scope->code->slot_count);
-    liveness_before(scope->code, header, kinds);
-    for (uint32_t slot = 0; slot < scope->code->slot_count; slot++)
+    RegisterCode *code = scope->code;
+    RefType *types = argument_types(b, method);
+    for (uint32_t i = 0; i < code->insn_count; i++)
+        if (insn_result_slot(code, i) < method->arg_count)
+            types[insn_result_slot(code, i)] = (RefType){0};
+    Kind *kinds = ARENA_NEW(b->arena, Kind, code->slot_count);
+    liveness_before(code, header, kinds);
+    for (uint32_t slot = 0; slot < code->slot_count; slot++) {
+        RefType type = slot < method->arg_count ? types[slot] : (RefType){0};
         if (kinds[slot] != KIND_NONE)
-            scope->slots[slot] = emit(b, NODE(OSR_SLOT, ir_type_of(kinds[slot]), .number = slot), 0, NULL);
+            scope->slots[slot] =
+                emit(b, NODE(OSR_SLOT, ir_type_of(kinds[slot]), .number = slot, .ref_type = type), 0, NULL);
+    }
     build_scope(b, scope, header);
 }
 
@@ -288,7 +322,7 @@ static void build_osr_entry(Builder *b, Method *method, uint32_t header)
 static float build_round(Compilation *c, float bar)
 {
     c->graph = graph_new(c->arena);
-    c->graph->may_hoist_guards = c->may_speculate && !c->method->tiers->has_failed_hoisting;
+    c->graph->may_hoist_guards = c->may_speculate;
     c->assumptions.count = c->decisions.count = 0;
     Builder builder = {c,
                        c->graph,

@@ -26,8 +26,9 @@ typedef VEC(Arrival) Join;
 
 typedef struct {
     Join join;
-    Block *header; /* once a loop header has been built */
-    Node **phis;   /* by slot */
+    Block *header;    /* once a loop header has been built */
+    Node **phis;      /* by slot */
+    bool is_left_out; /* see early_exits.c */
 } Target;
 
 /* One activation of a method: the root, or an inlined call. */
@@ -45,6 +46,7 @@ typedef struct Scope {
     Node *caller_state;
     Node *receiver; /* NULL in a static method, and after on-stack replacement */
     Join returns;
+    Join unfinished; /* the paths to blocks that are left out */
 
     const FlowBlock *block;
     uint32_t index; /* of the instruction being built */
@@ -82,8 +84,9 @@ typedef struct {
 typedef struct {
     bool inlines;
     const char *reason;
-    float priority;  /* 0 if it is inlined whatever the budget */
-    bool is_shallow; /* does not count towards MaxInlineLevel */
+    float priority;              /* 0 if it is inlined whatever the budget */
+    bool is_shallow;             /* does not count towards MaxInlineLevel */
+    bool may_inline_early_exits; /* of one that is refused */
 } InlineVerdict;
 
 static inline RefType exact_type(Class *c)
@@ -140,6 +143,11 @@ Node *fresh_last_stored(const Builder *b, const Node *object, uint32_t key);
 /* build.c. Both return what the method returns, on the path after it. */
 Node *build_inlined(Builder *b, Method *method, Node **args, InlineVerdict verdict);
 Node *build_method(Builder *b, Method *method, Node **args);
+/* Adds the method's early returns to `results`, and goes on where it must be called; false if it has none. */
+bool build_early_exits(Builder *b, Method *method, Node **args, Join *results);
+
+/* early_exits.c. Marks the scope's other blocks as left out; false if that would leave too little or too much. */
+bool keep_only_early_exits(Builder *b, Scope *scope);
 
 /* branches.c */
 void build_if(Builder *b, const Insn *insn, const InsnInfo *info, Node *left, Node *right);

@@ -85,6 +85,13 @@ Node *call_direct(Builder *b, Method *callee, Node **args)
         return NULL;
     }
     InlineVerdict verdict = inline_verdict(b, callee, args, b->path.block->frequency);
+    Join results = {0};
+    if (verdict.may_inline_early_exits && build_early_exits(b, callee, args, &results)) {
+        note_decision(b, callee, (InlineVerdict){true, .reason = "inline (early exits only)"});
+        if (b->path.block)
+            join_arrive_with(b, &results, emit_invoke(b, IR_CALL, callee, args));
+        return join_merge_value(b, &results, ir_type_of(callee->result_kind));
+    }
     note_decision(b, callee, verdict);
     if (verdict.inlines && method_getter_field(callee)) /* it may never have been translated */
         return build_get_field(b, method_getter_field(callee), args[0]);

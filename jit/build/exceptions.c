@@ -1,7 +1,10 @@
 /* Exceptions in compiled code. A check is a guard until it has failed, and a call has no edge to a handler until it has
  * thrown; until then, the interpreter takes over and throws or catches. */
 #include "jit/build/builder.h"
+#include "vm/code/liveness.h"
+#include "vm/link/dispatch.h"
 #include "vm/link/known.h"
+#include "vm/link/loader.h"
 
 #define THROW_PROBABILITY 0.01F
 
@@ -13,6 +16,14 @@ static void end_with_call(Builder *b, Helper helper, Node *argument)
     b->path = (Path){0};
 }
 
+/* NULL if that is not resolved yet, or if the handler comes earlier, which would make a loop with no poll. */
+static Class *class_caught(const Scope *scope, const CatchRange *range)
+{
+    if (scope->flow.at[range->handler]->order <= scope->block->order)
+        return NULL;
+    return range->catch_type ? pool_resolved(&scope->method->owner->pool, range->catch_type) : known.Object;
+}
+
 void build_throw(Builder *b, Node *exception)
 {
     for (Scope *scope = b->scope; scope; scope = scope->caller) {
@@ -21,10 +32,8 @@ void build_throw(Builder *b, Node *exception)
              range++) {
             if (!catch_covers(range, scope->index))
                 continue;
-            Class *caught =
-                range->catch_type ? pool_resolved(&scope->method->owner->pool, range->catch_type) : known.Object;
-            /* A handler that comes earlier would make a loop with no poll. */
-            if (!caught || scope->flow.at[range->handler]->order <= scope->block->order) {
+            Class *caught = class_caught(scope, range);
+            if (!caught) {
                 end_with_call(b, HELPER_THROW, exception);
                 return;
             }
@@ -68,6 +77,48 @@ Node *emit_call(Builder *b, Node *prototype, uint32_t count, Node **args)
     return result;
 }
 
+/* NULL if it is not loaded. */
+static Class *class_thrown_by(Helper thrower)
+{
+    const Symbol *name = thrower == HELPER_THROW_NULL_POINTER  ? SYM("java/lang/NullPointerException")
+                         : thrower == HELPER_THROW_ARRAY_INDEX ? SYM("java/lang/ArrayIndexOutOfBoundsException")
+                         : thrower == HELPER_THROW_ARRAY_STORE ? SYM("java/lang/ArrayStoreException")
+                         : thrower == HELPER_THROW_CLASS_CAST  ? SYM("java/lang/ClassCastException")
+                         : thrower == HELPER_THROW_DIVISION    ? SYM("java/lang/ArithmeticException")
+                                                               : NULL;
+    return name ? class_find_loaded(boot_loader, name) : NULL;
+}
+
+/* javac begins every handler by storing the exception in a local. */
+static bool ignores_exception(Builder *b, RegisterCode *code, uint32_t handler)
+{
+    const Insn *first = &code->insns[handler];
+    bool is_stored = code->info[handler].op == RC_MOVE && first->b == code->exception_slot;
+    Kind *live = ARENA_NEW(b->arena, Kind, code->slot_count);
+    liveness_before(code, handler + is_stored, live);
+    return live[code->exception_slot] == KIND_NONE && (!is_stored || live[first->a] == KIND_NONE);
+}
+
+/* An exception that nothing can look at need not be made. */
+static bool jump_to_ignoring_handler(Builder *b, Class *thrown)
+{
+    for (Scope *scope = b->scope; scope; scope = scope->caller) {
+        RegisterCode *code = scope->code;
+        for (const CatchRange *range = code->catches; range < code->catches + code->catch_count; range++) {
+            if (!catch_covers(range, scope->index))
+                continue;
+            Class *caught = class_caught(scope, range);
+            if (caught && !class_is_subtype(thrown, caught))
+                continue;
+            if (!caught || !ignores_exception(b, code, range->handler))
+                return false;
+            jump_to(b, scope, range->handler, graph_object(b->graph, NULL));
+            return true;
+        }
+    }
+    return false;
+}
+
 void emit_check(Builder *b, Node *test, Reason reason, Helper thrower, Node *detail, Node *second_detail)
 {
     if (!has_failed_here(b, reason)) {
@@ -76,9 +127,12 @@ void emit_check(Builder *b, Node *test, Reason reason, Helper thrower, Node *det
     }
     Path failing = path_split(b, test, 1 - THROW_PROBABILITY), passing = b->path;
     b->path = failing;
-    emit(b, NODE(CALL_RUNTIME, TYPE_VOID, .number = thrower, .flag = true, .state = state_during(b)),
-         !!detail + !!second_detail, (Node *[]){detail, second_detail});
-    dispatch_pending_exception(b);
+    Class *thrown = class_thrown_by(thrower);
+    if (!thrown || !jump_to_ignoring_handler(b, thrown)) {
+        emit(b, NODE(CALL_RUNTIME, TYPE_VOID, .number = thrower, .flag = true, .state = state_during(b)),
+             !!detail + !!second_detail, (Node *[]){detail, second_detail});
+        dispatch_pending_exception(b);
+    }
     b->path = passing;
 }
 

@@ -11,21 +11,28 @@
 #include "vm/flags/compile_commands.h"
 #include "vm/flags/flags.h"
 #include "vm/interp/call.h"
+#include "vm/link/dispatch.h"
+#include "vm/link/known.h"
 
 enum {
     TRIVIAL_BYTES = 8,
     TRIVIAL_SIZE = 4,  /* of an outline that is no larger than a call */
+    FACTORY_SIZE = 12, /* of a constructor or factory that is inlined however seldom it runs */
     SHAPING_SIZE = 50, /* of one that is inlined just to keep track of its objects */
     MAX_FORCED_LEVEL = 60,
     MAX_FORCED_NODES = 6000, /* beyond the budget */
     EXPLORED_BUDGETS = 2,    /* how far a round goes before it refuses all but forced calls */
     LONG_RUNNING_ITERATIONS = 100,
+    /* Copies of a method inside itself. Nested loops run short of registers. */
+    MAX_RECURSION = 1,
+    MAX_RECURSION_IN_HOT_SPOT = 4,
 };
 
 #define BAR 0.008F
 #define HOT_SPOT_BAR 0.001F
 #define FUNCTION_PRIORITY 100.0F
 #define RARE_FREQUENCY 0.02F
+#define EARLY_EXIT_WEIGHT 0.1F
 #define SETUP_WEIGHT 0.3F /* the least weight of a call that may lay out objects for a later loop */
 
 /* What inlining gains, in units of the call that it saves. */
@@ -68,8 +75,9 @@ static Benefit benefit_of(const Builder *b, const Method *callee, Node **args, c
 }
 
 /* Another link of a chain of fresh objects, such as the next stage of a stream, is no recursion. */
-static uint32_t activations(const Scope *scope, const Method *method, const Node *receiver)
+static uint32_t activations(const Scope *scope, const Method *method, Node **args)
 {
+    const Node *receiver = method_is_static(method) ? NULL : args[0];
     uint32_t count = 0;
     for (; scope; scope = scope->caller)
         count += scope->method == method && !(receiver && receiver->op == IR_NEW && scope->receiver &&
@@ -95,9 +103,26 @@ static InlineVerdict refuse(const char *reason)
     return (InlineVerdict){.reason = reason};
 }
 
+/* For a call that is refused only because of what all of the callee would cost. */
+static InlineVerdict refuse_whole(const Builder *b, float frequency, const char *reason)
+{
+    float least_weight = b->c->is_hot_spot ? RARE_FREQUENCY : EARLY_EXIT_WEIGHT;
+    return (InlineVerdict){.reason = reason,
+                           .may_inline_early_exits = b->c->tier == 4 && frequency * b->unit_weight >= least_weight};
+}
+
 static InlineVerdict force(const char *reason)
 {
     return (InlineVerdict){.inlines = true, .reason = reason, .is_shallow = true};
+}
+
+/* One call of these, even a cold one, makes an object escape with all those that it meets in a phi. */
+static bool is_small_factory(const Method *callee, const Outline *outline, const Benefit *benefit)
+{
+    bool makes_object = callee->name == SYM("<init>")
+                            ? benefit->has_fresh && !class_is_subtype(callee->owner, known.Throwable)
+                            : outline->allocates && callee->result_kind == KIND_REF;
+    return makes_object && outline->size <= FACTORY_SIZE;
 }
 
 static InlineVerdict weigh(const Builder *b, const Method *callee, Node **args, float frequency, const Outline *outline)
@@ -108,8 +133,10 @@ static InlineVerdict weigh(const Builder *b, const Method *callee, Node **args, 
     bool is_small = callee->bytecode_length <= flags.MaxInlineSize;
     if (scope->depth >= flags.MaxInlineLevel)
         return refuse("inlining too deep");
+    if ((!c->is_hot_spot || outline->loops) && activations(scope, callee, args) > MAX_RECURSION)
+        return refuse_whole(b, frequency, "recursive inlining is too deep");
     if (outline->loops && !benefit.is_specializing && tiers_iterations_per_call(callee) > LONG_RUNNING_ITERATIONS)
-        return refuse("runs long on its own");
+        return refuse_whole(b, frequency, "runs long on its own");
 
     bool shapes_objects = outline->size <= SHAPING_SIZE && frequency >= RARE_FREQUENCY &&
                           (benefit.has_fresh || (callee->result_kind == KIND_REF && (is_small || outline->allocates)));
@@ -124,8 +151,11 @@ static InlineVerdict weigh(const Builder *b, const Method *callee, Node **args, 
                              (shapes_objects || (benefit.has_function && outline->size <= 2 * SHAPING_SIZE));
     if (leads_to_function)
         priority = fmaxf(priority, FUNCTION_PRIORITY);
+    if (is_small_factory(callee, outline, &benefit))
+        priority = fmaxf(priority, BAR);
     if (priority < (c->is_hot_spot ? HOT_SPOT_BAR : BAR))
-        return refuse(frequency < RARE_FREQUENCY ? "low call site frequency" : "too little benefit for its size");
+        return refuse_whole(b, frequency,
+                            frequency < RARE_FREQUENCY ? "low call site frequency" : "too little benefit for its size");
 
     /* A call ranks below the one that it is part of, and below an equal one that comes earlier. */
     priority = fminf(priority, scope->priority) * (0.999F - (float)scope->index * 1e-6F);
@@ -159,9 +189,8 @@ InlineVerdict inline_verdict(const Builder *b, const Method *callee, Node **args
         return refuse("too large already");
     if (callee->flags & METHOD_FORCE_INLINE && optimizes)
         return force("force inline by annotation");
-    uint32_t max_activations = !optimizes ? 0 : b->c->is_hot_spot ? 2 : 1;
-    if (activations(scope, callee, method_is_static(callee) ? NULL : args[0]) > max_activations)
-        return refuse("recursive inlining is too deep");
+    if (activations(scope, callee, args) > (optimizes ? MAX_RECURSION_IN_HOT_SPOT : 0))
+        return refuse_whole(b, frequency, "recursive inlining is too deep");
     if (is_commanded && optimizes)
         return force("force inline by CompileCommand");
     if (callee->bytecode_length <= TRIVIAL_BYTES && is_straight(callee->code))
@@ -169,7 +198,7 @@ InlineVerdict inline_verdict(const Builder *b, const Method *callee, Node **args
     if (!optimizes)
         return refuse("tier 3 inlines only trivial methods");
     if (callee->bytecode_length > MAX(flags.MaxInlineSize, flags.FreqInlineSize * (b->c->is_hot_spot ? 2 : 1)))
-        return refuse("too big");
+        return refuse_whole(b, frequency, "too big");
     Outline outline = method_outline(callee);
     if (outline.size <= TRIVIAL_SIZE && !outline.loops && !outline.calls)
         return force("inline (no larger than a call)");

@@ -111,6 +111,15 @@ Node *build_get_element(Builder *b, Kind kind, Node *array, Node *index)
 
 #define NON_NULL_PROBABILITY 0.9F
 
+/* Where the class hierarchy allows it, one comparison does, and shows the object's exact class. */
+static Node *emit_is_instance(Builder *b, Node *object, Node *klass)
+{
+    Node *actual = emit_class_of(b, object), *is_subtype = emit_is_subtype(b, actual, klass);
+    bool is_open = is_subtype->op == IR_IS_SUBTYPE && klass->op == IR_CLASS && b->c->may_speculate;
+    Class *only = is_open && !class_is_array(klass->klass) ? assume_only_class(b, klass->klass) : NULL;
+    return only ? emit_compare(b, actual, CONDITION_EQ, graph_class(b->graph, only)) : is_subtype;
+}
+
 /* An array in a field nearly always has just the class that the field declares, which makes the check a constant. */
 static void speculate_on_array(Builder *b, Node *array, Class *declared)
 {
@@ -130,8 +139,7 @@ static void check_array_store(Builder *b, Node *array, Class *array_class, Node 
         return;
     Join join = {0};
     Path if_null = path_split(b, emit_is_non_null(b, value), NON_NULL_PROBABILITY);
-    emit_check(b, emit_is_subtype(b, emit_class_of(b, value), component), REASON_CLASS_CHECK, HELPER_THROW_ARRAY_STORE,
-               value, NULL);
+    emit_check(b, emit_is_instance(b, value, component), REASON_CLASS_CHECK, HELPER_THROW_ARRAY_STORE, value, NULL);
     join_arrive(b, &join, NULL);
     b->path = if_null;
     join_arrive(b, &join, NULL);
@@ -185,7 +193,7 @@ Node *build_instance_of(Builder *b, Node *object, Node *klass)
 {
     Join join = {0};
     Path if_null = path_split(b, emit_is_non_null(b, object), NON_NULL_PROBABILITY);
-    join_arrive_with(b, &join, emit_is_subtype(b, emit_class_of(b, object), klass));
+    join_arrive_with(b, &join, emit_is_instance(b, object, klass));
     b->path = if_null;
     join_arrive_with(b, &join, int_constant(b, 0));
     return join_merge_value(b, &join, TYPE_I32);
@@ -222,8 +230,7 @@ Node *build_type_test(Builder *b, Node *object, Class *c, bool is_cast)
     Join join = {0};
     Path if_null = path_split(b, emit_is_non_null(b, object), NON_NULL_PROBABILITY);
     Node *klass = graph_class(b->graph, c);
-    emit_check(b, emit_is_subtype(b, emit_class_of(b, object), klass), REASON_CLASS_CHECK, HELPER_THROW_CLASS_CAST,
-               object, klass);
+    emit_check(b, emit_is_instance(b, object, klass), REASON_CLASS_CHECK, HELPER_THROW_CLASS_CAST, object, klass);
     join_arrive(b, &join, NULL);
     b->path = if_null;
     join_arrive(b, &join, NULL);

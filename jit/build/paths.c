@@ -127,7 +127,7 @@ void open_target(Builder *b, const FlowBlock *block)
     Scope *scope = b->scope;
     Target *target = &scope->targets[block->order];
     Join join = target->join;
-    *target = (Target){0};
+    *target = (Target){.is_left_out = target->is_left_out};
     merge_paths(b, &join);
     if (!b->path.block)
         return;
@@ -168,6 +168,10 @@ void jump_to(Builder *b, Scope *scope, uint32_t index, Node *exception)
     if (!b->path.block)
         return;
     const FlowBlock *block = scope->flow.at[index];
+    if (scope->targets[block->order].is_left_out) {
+        join_arrive(b, &scope->unfinished, NULL);
+        return;
+    }
     bool is_peeled = block->loop_end && !scope->targets[block->order].header;
     if (scope->block && block->order <= scope->block->order && !is_peeled) {
         jump_back(b, &scope->targets[block->order], index);

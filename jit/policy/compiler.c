@@ -89,7 +89,7 @@ static bool prepare(Thread *t, Job *job)
         .arena = &job->arena, .method = request->method, .entry_index = request->entry_index, .tier = request->tier};
     c->collects_profile = c->tier == 3 && flags.TieredStopAtLevel >= 3;
     c->may_speculate = c->tier == 4 && tiers_may_speculate(c->method);
-    c->is_hot_spot = c->tier == 4 && c->method->tiers->is_hot_spot;
+    c->is_hot_spot = c->tier == 4 && (c->method->tiers->is_hot_spot || flags.StressHotSpots);
     safepoint_poll(t);
     EMIT(compile_start, job->code->id);
     TIMED_STEP("build", c->tier, compilation_build_graph(c));

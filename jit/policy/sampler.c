@@ -12,9 +12,10 @@
 #include "vm/thread/safepoint.h"
 
 enum {
-    WINDOW = 128,         /* stacks that are remembered */
-    HOT_SPOT_STACKS = 8,  /* of them */
-    TOP_FRAMES = 2,       /* the method that runs, and the one that could inline it */
+    WINDOW = 128,        /* stacks that are remembered */
+    HOT_SPOT_STACKS = 8, /* of them */
+    TOP_FRAMES = 2,      /* the method that runs, and the one that could inline it */
+    MAX_SAMPLED_THREADS = 8,
     SEARCHED_FRAMES = 32, /* for the one that made the lambdas */
     /* The wait grows by a hundredth with each sample, and is long beside the time for which the world stood still. */
     WAIT_GROWTH = 100,
@@ -76,12 +77,35 @@ static void sample_stack(Thread *t, const Thread *sampled)
     }
 }
 
-/* A thread that is safe rather than stopped is waiting, or in native code. */
-static void sample_threads(Thread *t, UNUSED void *argument)
+/* They are only compared, as some may end before the world stops. */
+typedef VEC(const Thread *) Threads;
+
+static void sample_threads(Thread *t, void *argument)
 {
+    const Threads *running = argument;
     for (const Thread *other = thread_list(); other; other = other->next)
-        if (other->state == THREAD_STOPPED && other->current_thread)
-            sample_stack(t, other);
+        VEC_EACH(thread, *running)
+            if (*thread == other)
+                sample_stack(t, other);
+}
+
+/* Returns for how many nanoseconds the world stood still. */
+static int64_t take_sample(Thread *t)
+{
+    SCOPED_ARENA(arena);
+    Threads running = {0};
+    thread_list_lock(t);
+    for (const Thread *other = thread_list(); other && running.count < MAX_SAMPLED_THREADS; other = other->next)
+        if (other->state == THREAD_RUNNING && other->current_thread)
+            VEC_PUSH(&arena, running, other);
+    thread_list_unlock();
+    if (!running.count)
+        return 0;
+    vm_mutex_lock(t, &jit_lock);
+    int64_t started = monotonic_nanos();
+    safepoint_stop_world(t, sample_threads, &running);
+    vm_mutex_unlock(&jit_lock);
+    return monotonic_nanos() - started;
 }
 
 static void sleep_for(void *nanos)
@@ -95,11 +119,7 @@ static void sample_for_good(Thread *t, UNUSED void *argument)
     const int64_t least = flags.HotSpotSampleInterval * NANOS_PER_MILLI;
     for (int64_t wait = least, pause = 0;;) {
         safepoint_run_safe(t, sleep_for, &(int64_t){MIN(MAX(wait, pause * WAIT_PER_PAUSE), least * MAX_WAIT_FACTOR)});
-        vm_mutex_lock(t, &jit_lock);
-        int64_t started = monotonic_nanos();
-        safepoint_stop_world(t, sample_threads, NULL);
-        pause = monotonic_nanos() - started;
-        vm_mutex_unlock(&jit_lock);
+        pause = take_sample(t);
         wait = atomic_exchange(&has_new_code, false) ? least : MIN(wait + wait / WAIT_GROWTH, least * MAX_WAIT_FACTOR);
     }
 }

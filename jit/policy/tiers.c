@@ -239,7 +239,6 @@ void tiers_guard_failed(Thread *t, Code *code, const GuardInfo *guard)
     warm_up(guard->method);
     profile_start(guard->method);
     profile_cell(guard->method, &guard->method->code->insns[guard->insn_index])->marks |= 1 << guard->reason;
-    tiers->has_failed_hoisting |= guard->reason == REASON_HOISTED;
     tiers->extra_heat += ITERATIONS_PER_CALL;
 
     /* The limit doubles, so that failures which no compile can cure cost little. */

@@ -18,8 +18,7 @@ typedef struct MethodTiers {
     uint32_t recompile_count;
     uint32_t compiled_nodes;
     bool is_queued[2]; /* waiting or being compiled: for the standard entry, and for a loop */
-    bool was_requested, is_uncompilable, has_failed_hoisting;
-    bool is_hot_spot;
+    bool was_requested, is_uncompilable, is_hot_spot;
 } MethodTiers;
 
 enum { ITERATIONS_PER_CALL = 20 }; /* how many loop iterations make a method as hot as one call does */
