@@ -82,6 +82,7 @@ static bool has_trusted_finals(const Class *c)
         "java/lang",
         "java/lang/invoke",
         "java/lang/reflect",
+        "java/util/stream",
         "sun/invoke",
         "jdk/internal/reflect",
         "jdk/internal/foreign",
@@ -123,7 +124,8 @@ static bool is_seen_only_when_set(const Field *field)
         return true;
     bool is_box = symbol_is(owner->package, "java/lang") && symbol_is(field->name, "value");
     bool is_bound_handle = strstr(owner->name->text, "java/lang/invoke/BoundMethodHandle$") == owner->name->text;
-    return owner == known.String || owner == known.Class || is_box || is_optional(owner) || is_bound_handle;
+    return owner == known.String || owner == known.Class || symbol_is(owner->name, "java/lang/Enum") || is_box ||
+           is_optional(owner) || is_bound_handle;
 }
 
 static Constancy instance_constancy(const Field *field)

@@ -233,8 +233,33 @@ static bool sweep(Graph *graph)
     return changed;
 }
 
+static Node *find_poll(const Block *block)
+{
+    FOR_NODES(node, block)
+        if (node->op == IR_POLL)
+            return node;
+    return NULL;
+}
+
+/* A loop that has lost its back edges leaves its poll behind. Every cycle passes a header, so theirs are enough. */
+static void remove_stray_polls(Graph *graph)
+{
+    FOR_BLOCKS(block, graph)
+        if (block_is_loop_header(block) && !find_poll(block))
+            return;
+    FOR_BLOCKS(block, graph) {
+        bool needs_poll = block_is_loop_header(block);
+        FOR_NODES(node, block) {
+            if (node->op == IR_POLL && !needs_poll)
+                node_remove(node);
+            needs_poll &= node->op != IR_POLL;
+        }
+    }
+}
+
 void cleanup_run(Graph *graph)
 {
+    remove_stray_polls(graph);
     for (uint32_t i = 0; i < MAX_SWEEPS && sweep(graph);)
         i++;
 }

@@ -8,10 +8,11 @@ typedef struct {
     const Block **seen_in; /* by the id of a floating node */
 } Liveness;
 
+/* An access may turn out to read one. */
 static bool may_stand_for_candidate(const Escape *e, const Node *node)
 {
     return e->candidate_of[node->id] ||
-           (node->type == TYPE_REF && (node->op == IR_PHI || node->op == IR_LOAD_FIELD || node->op == IR_LOAD_ELEMENT));
+           (node->type == TYPE_REF && (node->op == IR_PHI || op_info[node->op].attributes & (HAS_FIELD | HAS_KIND)));
 }
 
 static void add_use(Liveness *l, const Block *block, const Node *value)

@@ -10,6 +10,7 @@ typedef struct {
     const Snapshot *merged;
     uint64_t phi_slots; /* those of `merged` that hold a new phi */
     bool has_real_phi;
+    uint64_t linked_slots; /* those that hold a virtual phi of this block instead; see phi_in_slot */
 } Carried;
 
 typedef struct Merge {
@@ -61,9 +62,9 @@ static const Snapshot *source_of(const Merge *m, const Carried *c, uint32_t edge
         return place_find(place, c->object);
     Node *input = c->object->name->inputs[edge];
     const Snapshot *snapshot = place_find_virtual(m->e, place, input);
-    if (!snapshot)
-        return escape_substitute_input(m->e, place, c->object, escape_real_value(m->e, place, input));
-    return escape_object(m->e, input)->layout == c->object->layout ? snapshot : NULL;
+    if (snapshot && escape_object(m->e, input)->layout == c->object->layout)
+        return snapshot;
+    return escape_substitute_input(m->e, place, c->object, escape_real_value(m->e, place, input));
 }
 
 static bool is_carried(const Merge *m, const Candidate *object)
@@ -77,8 +78,7 @@ static bool is_carried(const Merge *m, const Candidate *object)
 static bool carry(Merge *m, Candidate *object, bool is_phi)
 {
     Carried c = {object, is_phi, .sources = ARENA_NEW(m->e->sweep_arena, const Snapshot *, m->edge_count)};
-    FOR_FORWARD_EDGES(edge, m)
-    {
+    FOR_FORWARD_EDGES(edge, m) {
         if (!(c.sources[edge] = source_of(m, &c, edge)))
             return false;
     }
@@ -111,8 +111,7 @@ static void plan_phi(Merge *m, Node *phi)
         carry_value(m, phi);
     } else if (!object || object->is_given_up || !carry(m, object, true)) {
         VEC_PUSH(e->sweep_arena, m->real_phis, phi);
-        FOR_FORWARD_EDGES(edge, m)
-        {
+        FOR_FORWARD_EDGES(edge, m) {
             escape_real_value(e, edge_place(m, edge), phi->inputs[edge]);
         }
     }
@@ -123,17 +122,29 @@ static void substitute_rare_escapes(const Merge *m, Carried *c)
 {
     const Snapshot *kept = NULL;
     float balance = 0;
-    FOR_FORWARD_EDGES(edge, m)
-    {
+    FOR_FORWARD_EDGES(edge, m) {
         float frequency = m->block->predecessors.items[edge]->frequency;
         balance += c->sources[edge]->real ? -frequency : frequency;
         kept = c->sources[edge]->real ? kept : c->sources[edge];
     }
-    FOR_FORWARD_EDGES(edge, m)
-    {
+    FOR_FORWARD_EDGES(edge, m) {
         if (balance > 0 && c->sources[edge]->real && !c->object->shuns_opaque)
             c->sources[edge] = escape_substitute_escaped(m->e, m->block, edge_place(m, edge), c->object, kept);
     }
+}
+
+/* The virtual phi that has, on every edge, what the slot has there; or NULL. */
+static Node *phi_in_slot(const Merge *m, const Carried *holder, uint32_t slot)
+{
+    for (uint32_t i = 0; !m->is_loop_header && i < m->carried.count; i++) {
+        Node *phi = m->carried.items[i].object->name;
+        bool matches = m->carried.items[i].is_phi;
+        for (uint32_t edge = 0; matches && edge < m->edge_count; edge++)
+            matches = escape_value(m->e, phi->inputs[edge]) == holder->sources[edge]->values[slot];
+        if (matches)
+            return phi;
+    }
+    return NULL;
 }
 
 /* Decides which slots need phis. An object in such a slot is materialised; the next round may find that it need not. */
@@ -145,35 +156,36 @@ static void plan_slots(Merge *m, uint32_t index)
     if (!is_real)
         substitute_rare_escapes(m, c);
     const Snapshot *first = c->sources[m->first_edge];
-    FOR_FORWARD_EDGES(edge, m)
-    {
+    FOR_FORWARD_EDGES(edge, m) {
         is_real |= c->sources[edge]->real != NULL;
     }
     if (is_real) {
         c->has_real_phi = note && note->is_real;
-        FOR_FORWARD_EDGES(edge, m)
-        {
+        FOR_FORWARD_EDGES(edge, m) {
             c->has_real_phi |= escape_real_value(m->e, edge_place(m, edge), c->object->name) != first->real;
         }
         return;
     }
     uint32_t slot_count = c->object->layout->slots.count;
     c->phi_slots = note ? note->changing_slots : 0;
-    FOR_FORWARD_EDGES(edge, m)
-    {
+    FOR_FORWARD_EDGES(edge, m) {
         if (c->sources[edge]->lock_depth != first->lock_depth)
             escape_give_up(m->e, c->object);
         for (uint32_t slot = 0; c->sources[edge] != first && slot < slot_count; slot++)
             c->phi_slots |= (uint64_t)(c->sources[edge]->values[slot] != first->values[slot]) << slot;
     }
+    for (uint32_t slot = FIRST_FIELD_SLOT; slot < slot_count; slot++)
+        c->linked_slots |= (uint64_t)(c->phi_slots >> slot & 1 && phi_in_slot(m, c, slot)) << slot;
+    c->phi_slots &= ~c->linked_slots;
     Carried planned = *c; /* carrying more may move it */
     for (uint32_t slot = FIRST_FIELD_SLOT; slot < slot_count; slot++) {
+        if (planned.linked_slots >> slot & 1)
+            continue;
         if (!(planned.phi_slots >> slot & 1)) {
             carry_value(m, first->values[slot]);
             continue;
         }
-        FOR_FORWARD_EDGES(edge, m)
-        {
+        FOR_FORWARD_EDGES(edge, m) {
             escape_real_value(m->e, edge_place(m, edge), planned.sources[edge]->values[slot]);
         }
     }
@@ -191,8 +203,10 @@ static void check_names(const Merge *m, uint32_t edge)
         Node *input = c->is_phi ? c->object->name->inputs[edge] : NULL;
         if (!place_find_virtual(e, edge_place(m, edge), input))
             continue;
-        if (escape_object(e, input)->mark == mark)
-            escape_give_up(e, c->object);
+        if (escape_object(e, input)->mark == mark) {
+            escape_real_value(e, edge_place(m, edge), input);
+            return; /* the caller tries again */
+        }
         escape_object(e, input)->mark = mark;
     }
     VEC_EACH(entry, edge_place(m, edge)->entries)
@@ -204,6 +218,7 @@ static void check_names(const Merge *m, uint32_t edge)
 static void plan(Merge *m)
 {
     Escape *e = m->e;
+    uint32_t before = e->change_count;
     m->carried.count = m->real_phis.count = 0;
     FOR_PHIS(phi, m->block)
         if (phi->type == TYPE_REF)
@@ -214,9 +229,9 @@ static void plan(Merge *m)
             carry_value(m, e->references.items[i * 32 + __builtin_ctz(bits)]);
     for (uint32_t i = 0; i < m->carried.count; i++)
         plan_slots(m, i);
-    FOR_FORWARD_EDGES(edge, m)
-    {
-        check_names(m, edge);
+    FOR_FORWARD_EDGES(edge, m) {
+        if (before == e->change_count)
+            check_names(m, edge);
     }
 }
 
@@ -234,12 +249,14 @@ static const Snapshot *merged_snapshot(const Merge *m, const Carried *c)
     const Snapshot *first = c->sources[m->first_edge];
     if (c->has_real_phi)
         return arena_copy(m->e->sweep_arena, &(Snapshot){.real = new_phi(m, TYPE_REF)}, sizeof(Snapshot));
-    if (!c->phi_slots)
+    if (!c->phi_slots && !c->linked_slots)
         return first;
     Snapshot *merged = snapshot_new(m->e, layout, first);
     for (uint32_t slot = layout->slots.count; slot-- > 0;)
         if (c->phi_slots >> slot & 1)
             merged->values[slot] = new_phi(m, ir_type_of(layout->slots.items[slot].kind));
+        else if (c->linked_slots >> slot & 1)
+            merged->values[slot] = phi_in_slot(m, c, slot);
     return merged;
 }
 
@@ -305,8 +322,7 @@ void escape_enter_block(Escape *e, Block *block, Place *place)
         if (c->is_phi && e->is_rewriting)
             node_remove(c->object->name);
     }
-    FOR_FORWARD_EDGES(edge, m)
-    {
+    FOR_FORWARD_EDGES(edge, m) {
         connect_edge(m, edge);
     }
     inherit_resume_state(m, place);
@@ -340,10 +356,11 @@ static void finish_back_edge(Merge *m, uint32_t edge)
         VEC_EACH(c, m->carried)
             c->sources[edge] = source_of(m, c, edge);
         connect_edge(m, edge);
+        if (before == m->e->change_count)
+            check_names(m, edge);
     }
     VEC_EACH(c, m->carried)
         check_assumptions(m, c, c->sources[edge]);
-    check_names(m, edge);
 }
 
 void escape_finish_loops(Escape *e)

@@ -154,6 +154,37 @@ static bool access_element(const Use *u)
     return index->number >= 0 && index->number < layout->length && access_slot(u, FIRST_FIELD_SLOT + index->number);
 }
 
+/* An access through Unsafe at a constant offset. No other thread can see the object, so atomic ones are plain too. */
+static bool access_raw(const Use *u)
+{
+    Escape *e = u->e;
+    Node *node = u->node, *offset = escape_value(e, node->inputs[1]);
+    const Layout *layout = u->object->layout;
+    uint32_t slot = FIRST_FIELD_SLOT;
+    while (slot < layout->slots.count && !node_is_constant(offset, layout->slots.items[slot].offset))
+        slot++;
+    if (slot == layout->slots.count || layout->slots.items[slot].kind != node->kind || layout->cache ||
+        !node_is_constant(u->snapshot->values[SLOT_IS_ABSENT], 0))
+        return false;
+    Node *old = u->snapshot->values[slot];
+    if (node->op == IR_LOAD_RAW)
+        return eliminate(e, node, old);
+    if (node->op != IR_STORE_RAW && node->kind != KIND_INT && node->kind != KIND_LONG && node->kind != KIND_REF)
+        return false;
+    Node *value = stored_value(u, node->kind);
+    if (node->op == IR_FETCH_ADD)
+        value = place_emit(e, u->place, (Node){.op = IR_ADD, .type = node->type}, 2, (Node *[]){old, value});
+    if (node->op == IR_COMPARE_EXCHANGE) {
+        Node *expected = escape_value(e, node->inputs[2]);
+        if (escape_object(e, old) || escape_object(e, expected) || escape_object(e, value))
+            return false;
+        value =
+            place_emit_select(e, u->place, place_emit_compare(e, u->place, old, CONDITION_EQ, expected), value, old);
+    }
+    change_snapshot(u)->values[slot] = value;
+    return eliminate(e, node, node->op == IR_STORE_RAW ? NULL : old);
+}
+
 /* A reachability fence on an object also protects what the object holds. */
 static void keep_alive(const Use *u, Node *value, uint32_t mark)
 {
@@ -191,6 +222,11 @@ static bool visit_use(const Use *u)
     case IR_STORE_FIELD: return access_field(u);
     case IR_LOAD_ELEMENT:
     case IR_STORE_ELEMENT: return access_element(u);
+    case IR_LOAD_RAW:
+    case IR_STORE_RAW:
+    case IR_COMPARE_EXCHANGE:
+    case IR_FETCH_ADD:
+    case IR_EXCHANGE: return access_raw(u);
     case IR_CLASS_OF: return eliminate_unless(u, SLOT_IS_OPAQUE, graph_class(e->graph, layout->klass));
     case IR_LENGTH: return eliminate_unless(u, SLOT_IS_OPAQUE, graph_constant(e->graph, TYPE_I32, layout->length));
     case IR_PUBLISH:
