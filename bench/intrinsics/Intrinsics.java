@@ -104,6 +104,12 @@ public class Intrinsics {
         cases.put("AtomicIntegerArray", () -> i -> atomics.incrementAndGet(i) + atomics.get(0));
         for (Checksum sum : List.of(new CRC32(), new CRC32C(), new Adler32())) checksum(sum);
         for (String name : List.of("MD5", "SHA-1", "SHA-256", "SHA-512")) digest(MessageDigest.getInstance(name));
+        for (int length : new int[] {16, 80, 1000, 200_000}) {
+            int[] ints = random.ints(length + INPUTS).toArray();
+            double[] reals = random.doubles(length + INPUTS).toArray();
+            cases.put("sort(int)/" + length, () -> i -> { int[] a = Arrays.copyOfRange(ints, i, i + length); Arrays.sort(a); return a[0]; });
+            cases.put("sort(double)/" + length, () -> i -> { double[] a = Arrays.copyOfRange(reals, i, i + length); Arrays.sort(a); return (long) a[0]; });
+        }
         for (int bits : new int[] {128, 2048, 65536}) {
             big("add", bits, BigInteger::add);
             big("multiply", bits, BigInteger::multiply);
@@ -119,7 +125,7 @@ public class Intrinsics {
         cases.forEach((name, maker) -> {
             if (args.length > 0 && !name.matches(args[0])) return;
             IntToLongFunction operation = maker.get();
-            int count = name.contains("65536") || name.contains("modPow") ? 4 : INPUTS;
+            int count = name.matches(".*(/\\d{5,}|modPow.*)") ? 2 : INPUTS;
             long best = Long.MAX_VALUE;
             for (long end = System.nanoTime() + nanos, start; (start = System.nanoTime()) < end; best = Math.min(best, System.nanoTime() - start))
                 repeat(operation, count);

@@ -70,8 +70,20 @@ static bool new_array(Site *site)
 
 static bool get_superclass(Site *site)
 {
+    Builder *b = site->b;
     const Class *c = node_object(site->args[0]) ? mirror_class(node_object(site->args[0])) : NULL;
-    return c && gives(site, graph_object(site->b->graph, c->super && !class_is_interface(c) ? c->super->mirror : NULL));
+    if (c)
+        return gives(site, graph_object(b->graph, c->super && !class_is_interface(c) ? c->super->mirror : NULL));
+    Node *klass = reflected_class(b, site->args[0]), *zero = int_constant(b, 0);
+    Node *is_interface =
+        emit_with_constant(b, IR_AND, load_from_class(b, klass, offsetof(Class, access), KIND_CHAR), ACC_INTERFACE);
+    Node *super = emit_select(b, is_interface, zero, load_from_class(b, klass, offsetof(Class, super), KIND_INT));
+    Join join = {0};
+    Path has_none = path_split(b, emit_compare(b, super, CONDITION_NE, zero), 0.8F);
+    join_arrive_with(b, &join, EMIT_NODE(b, NODE(MIRROR, TYPE_REF, .ref_type = exact_type(known.Class)), super));
+    b->path = has_none;
+    join_arrive_with(b, &join, graph_object(b->graph, NULL));
+    return gives(site, join_merge_value(b, &join, TYPE_REF));
 }
 
 static bool is_hidden(Site *site)

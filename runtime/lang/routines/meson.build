@@ -1,2 +1,2 @@
 jvm_sources += files('big_integers.c', 'checksums.c', 'clocks.c', 'coders.c', 'comparisons.c', 'decimals.c', 'digests.c', 'fills.c',
-  'hashes.c', 'libraries.c', 'math.c', 'routines.c', 'searches.c')
+  'hashes.c', 'libraries.c', 'math.c', 'routines.c', 'searches.c', 'sorts.c')

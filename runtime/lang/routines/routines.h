@@ -10,8 +10,10 @@
 #define UTF16 "java/lang/StringUTF16"
 #define ARRAYS_SUPPORT "jdk/internal/util/ArraysSupport"
 
+/* clang-format off */
 #define FOR_EACH_ROUTINE_TOPIC(X) \
-    X(big_integer) X(checksum) X(clock) X(coder) X(comparison) X(decimal) X(digest) X(fill) X(hash) X(math) X(search)
+    X(big_integer) X(checksum) X(clock) X(coder) X(comparison) X(decimal) X(digest) X(fill) X(hash) X(math) X(search) X(sort)
+/* clang-format on */
 
 #define AS_DECLARATION(topic) extern const Routine topic##_routines[];
 FOR_EACH_ROUTINE_TOPIC(AS_DECLARATION)

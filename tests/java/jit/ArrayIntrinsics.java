@@ -1,4 +1,4 @@
-// Copies, clones, fills, hashes and comparisons of arrays agree with plain loops, and fail as they should once compiled.
+// Copies, clones, fills, sorts, hashes and comparisons of arrays agree with plain loops, and fail as they should once compiled.
 // flags: -XX:CompileCommand=quiet -XX:CompileOnly=ArrayIntrinsics*::*
 import java.lang.reflect.Array;
 import java.util.*;
@@ -82,11 +82,43 @@ public class ArrayIntrinsics {
         mismatch(length * 5);
     }
 
+    /** Against the sort for objects. The numbers are spread, clustered, or nearly in order. */
+    static void sort(int length) {
+        int shift = random.nextInt(64), shape = random.nextInt(5), from = random.nextInt(Math.min(length, 2) + 1);
+        long[] longs = new long[length];
+        int[] ints = new int[length];
+        double[] doubles = new double[length];
+        float[] floats = new float[length];
+        for (int i = 0; i < length; i++) {
+            long n = random.nextLong();
+            longs[i] = shape == 0 ? n >> shift : shape == 1 ? n >> random.nextInt(64) : shape == 2 ? n & 0x8000_0300_8000_000fL : shape == 3 ? -i : i + (n & 3) / 3 * shift;
+            ints[i] = (int) longs[i];
+            floats[i] = (float) (doubles[i] = Double.longBitsToDouble(longs[i]) * (shape == 1 ? 1e300 : 1));
+        }
+        for (Object a : List.of(longs, ints, doubles, floats)) {
+            Object[] expected = boxed(a);
+            Arrays.sort(expected, from, length);
+            switch (a) {
+                case long[] x -> Arrays.sort(x, from, length);
+                case int[] x -> Arrays.sort(x, from, length);
+                case double[] x -> Arrays.sort(x, from, length);
+                default -> Arrays.sort((float[]) a, from, length);
+            }
+            check(Arrays.equals(boxed(a), expected), "sort", a);
+        }
+    }
+
     static class Point implements Cloneable {
         boolean flag = true; long x; final String name = "p"; volatile double y = 2;
         Point copy() throws CloneNotSupportedException { return (Point) super.clone(); }
     }
     static class Labelled extends Point { char label = 'q'; }
+
+    static int ancestors(Class<?> start) {
+        int count = 0;
+        for (int i = 0; i < 3000; i++) for (Class<?> c = start; (c = c.getSuperclass()) != null;) count += c.isHidden() ? 0 : 1;
+        return count / 3000;
+    }
 
     static void attempt(Runnable action) {
         try { action.run(); System.out.println("done"); } catch (RuntimeException e) { System.out.println(e instanceof NullPointerException ? e.getClass() : e); }
@@ -96,6 +128,9 @@ public class ArrayIntrinsics {
 
     public static void main(String[] args) throws Exception {
         for (int round = 0; round < 4000; round++) exercise(TYPES[round % TYPES.length], random.nextInt(round % 5 == 0 ? 300 : 24));
+
+        for (int round = 0; round < 150; round++) sort(round % 10 == 0 ? random.nextInt(3000) : round);
+        for (Class<?> c : List.of(String[].class, int.class, List.class, Object.class, ArrayList.class)) System.out.println(ancestors(c));
 
         int[] four = {1, 2, 3, 4};
         String[] strings = {"a", "b", "c"};
