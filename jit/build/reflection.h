@@ -2,7 +2,6 @@
 #ifndef KILN_BUILD_REFLECTION_H
 #define KILN_BUILD_REFLECTION_H
 #include "jit/build/builder.h"
-#include "vm/flags/flags.h"
 #include "vm/link/dynamic_sites.h"
 
 /* A guess at a reflective site. Its tests are guards, and branches once one of those has failed. The JDK's methods
@@ -21,9 +20,6 @@ enum { MAX_KNOWN_FIELDS = 12 };
 /* What has been established of a member while the JDK's code for it is inlined. */
 typedef struct MemberUse {
     Scope *site;
-    const SiteProfile *profile;
-    const MemberClass *member_class;
-    const SeenValue *seen; /* if there is just one member */
     Node *member;
     Node *description;    /* its Callee or field accessor */
     Shape shape, unknown; /* `unknown` has a bit in each part that is not the same for all members here */
@@ -40,23 +36,28 @@ static inline bool use_knows(const MemberUse *use, uint32_t part)
     return !shape_part(use->unknown, part);
 }
 
-/* Whether the place is hot enough to pay GCC for dozens of inlined targets. */
-static inline bool is_worth_many_cases(const Builder *b)
-{
-    return b->path.block->frequency >= 0.1F && b->emitted_count < flags.HotInlineNodeBudget;
-}
+/* One call of Method.invoke, Constructor.newInstance or a Field's getter or setter. */
+typedef struct {
+    Method *callee;
+    Node **args;
+    const MemberClass *member_class;
+    SiteProfile profile;
+    Node *override, *accessor, *slot;
+    Guess guess;
+} MemberSite;
 
-/* reflection_sites.c */
+/* reflection_sites.c: which members or handles a site is compiled for. */
 Node *build_watched_call(Builder *b, const Insn *insn, const InsnInfo *info, Method *callee, Node **args);
+
+/* reflection_members.c: inlines the JDK's code for them. */
+Node *use_one_member(Builder *b, MemberSite *site, const SeenValue *seen);  /* the accessor is that value */
+Node *use_many_members(Builder *b, MemberSite *site);                       /* of the profile's shapes */
 Node *member_use_field(Builder *b, const Field *field, const Node *object); /* NULL unless its value is known */
 Node *emit_plain_load(Builder *b, Field *field, Node *object);              /* of an object that is not null */
 
-/* reflection_calls.c */
+/* reflection_calls.c: the call at the end of that code. */
 Node *emit_load_metadata(Builder *b, Kind kind, Node *address, int64_t offset); /* at most 32 bits */
 /* These return false, having emitted nothing, if `method` must be called after all. */
 bool build_callee_call(Builder *b, Method *method, Node **args, Node **result); /* Callee.callFor... */
 bool build_linker_call(Builder *b, Method *method, Node **args, Node **result); /* with a target that is no constant */
-
-/* reflection_switch.c: for those two and Callee.construct, at a site with several members. */
-bool build_callee_switch(Builder *b, Method *method, Node **args, Node **result);
 #endif

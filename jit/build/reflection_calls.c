@@ -2,9 +2,7 @@
  * remove the boxes and their array, and the target is inlined if it is known, or else called through its entry. */
 #include "jit/build/reflection.h"
 
-#include "vm/link/dispatch.h"
 #include "vm/link/dynamic_boxes.h"
-#include "vm/link/mirror.h"
 
 #define USUAL_PROBABILITY 0.9F
 
@@ -234,33 +232,14 @@ static Node *result_bits(Builder *b, Node *result)
     return to_long(b, result);
 }
 
-/* Tests for the receiver's class if the class hierarchy does not give the target, and only one class was seen. */
-static Node *call_for_receiver(Builder *b, Method *resolved, Node **args, const SeenValue *seen)
-{
-    if (!(resolved->flags & METHOD_OVERRIDDEN) || !seen->receiver_class || seen->saw_other_receivers)
-        return call_selected(b, resolved, args, NULL);
-    Class *klass = mirror_class(seen->receiver_class);
-    Method *target = class_is_subtype(klass, resolved->owner) ? method_select_quietly(klass, resolved) : NULL;
-    if (!target)
-        return call_selected(b, resolved, args, NULL);
-    Join results = {0};
-    Guess guess = guess_at(b, b->member_use->site, REASON_TYPE_PROFILE);
-    guess_require(b, &guess, has_class(b, args[0], graph_class(b->graph, klass)));
-    join_arrive_with(b, &results, call_direct(b, target, args));
-    join_merge_value(b, &guess.wrong, TYPE_VOID);
-    if (b->path.block)
-        join_arrive_with(b, &results, call_virtual(b, resolved, args));
-    return join_merge_value(b, &results, ir_type_of(resolved->result_kind));
-}
-
 static Node *call_known(const Call *call, Node **args)
 {
     Builder *b = call->b;
     MemberUse *use = b->member_use;
-    b->member_use = &(MemberUse){.site = use->site}; /* the target may change the member */
+    b->member_use = NULL; /* the target may change the member */
     Node *result = shape_part(use->shape, SHAPE_DISPATCH) == DISPATCH_DIRECT
                        ? call_direct(b, call->target, args)
-                       : call_for_receiver(b, call->target, args, use->seen);
+                       : call_selected(b, call->target, args, NULL);
     b->member_use = use;
     return call->target->result_kind == KIND_REF ? result : result_bits(b, result);
 }

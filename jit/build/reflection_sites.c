@@ -1,11 +1,23 @@
-/* A watched call site (vm/link/dynamic_sites.h): tests for what its profile has seen, and then inlines the JDK's code
- * with that knowledge, which the JDK's own profiles, shared by all sites, could not give. */
+/* A watched call site (vm/link/dynamic_sites.h) tests for the members or handles that its profile has seen, and treats
+ * each as a constant. A tree of conditional branches is predicted far better than one indirect call, and most targets
+ * are accessors that are smaller than their calls, so that pays for up to a few dozen. */
 #include "jit/build/reflection.h"
 
-#include "vm/link/dispatch.h"
+#include <stdlib.h>
+#include <sys/param.h>
 
-enum { MIN_PROFILED_CALLS = 20, MOST_UNPREPARED_ONE_IN = 8, MOST_TESTED_MEMBERS = 2, MOST_TESTED_HANDLES = 16 };
+#include "vm/flags/flags.h"
+
+enum {
+    MIN_PROFILED_CALLS = 20,
+    MOST_UNPREPARED_ONE_IN = 8,
+    FEW_VALUES = 2,           /* are tested for anywhere, and by a guard */
+    MOST_TESTED_HANDLES = 16, /* as they have no order, so that the tests are a chain */
+    MOST_NODES_IN_CASES = 1500,
+};
 #define RIGHT_PROBABILITY 0.999F
+#define LEAST_FREQUENCY_FOR_CASES 0.1F
+#define LEAST_COVERED_SHARE 0.7F
 
 Guess guess_at(Builder *b, Scope *site, Reason reason)
 {
@@ -33,178 +45,87 @@ void guess_require(Builder *b, Guess *guess, Node *test)
     b->path = right;
 }
 
-Node *emit_plain_load(Builder *b, Field *field, Node *object)
-{
-    return EMIT_NODE(b,
-                     NODE(LOAD_FIELD, ir_type_of(field->kind), .field = field,
-                          .ref_type = declared_type(field->owner, field->descriptor->text)),
-                     object);
-}
-
-static void know(MemberUse *use, const Node *object, const Field *field, Node *value)
-{
-    CHECK(use->known_count < MAX_KNOWN_FIELDS);
-    use->known[use->known_count++] = (__typeof__(*use->known)){object, field, value};
-}
-
-Node *member_use_field(Builder *b, const Field *field, const Node *node)
-{
-    const MemberUse *use = b->member_use;
-    for (uint32_t i = 0; i < use->known_count; i++)
-        if (use->known[i].object == node && use->known[i].field == field)
-            return use->known[i].value;
-    /* The simplifier does not trust a final that is zero, but these objects have long been constructed. */
-    const Object *object = node_object(node);
-    if (!object || field->kind == KIND_REF || (field->access & (ACC_FINAL | ACC_STATIC)) != ACC_FINAL ||
-        field->owner->package != SYM("jdk/internal/reflect") || !class_is_subtype(object_class(object), field->owner))
-        return NULL;
-    return value_load((const char *)object + field->offset, field->kind).bits
-               ? NULL
-               : graph_constant(b->graph, ir_type_of(field->kind), 0);
-}
-
-/* One call of Method.invoke, Constructor.newInstance or a Field's getter or setter. */
+/* The values that a site is compiled for, one case each. */
 typedef struct {
-    Method *callee;
-    Node **args;
-    const MemberClass *member_class;
-    SiteProfile profile;
-    Node *override, *accessor;
-    Guess guess;
-} MemberSite;
+    Builder *b;
+    Node *value;
+    SeenValue *seen;
+    uint32_t count;
+    float other_share; /* of the calls, by the profile */
+    bool is_guarded;   /* any other value deoptimizes */
+    uint32_t node_limit;
+    Join results, others;
+} Cases;
 
-/* AccessibleObject remembers the last caller that has passed. A stale value only sends us the long way. */
-static void require_cached_access(Builder *b, MemberSite *site)
+static uint32_t calls_of(const SeenValue *seen, uint32_t count)
 {
-    const ReflectionFields *fields = &reflection_fields;
-    Node *member = site->args[0], *caller = graph_object(b->graph, b->scope->method->owner->mirror);
-    Join join = {0};
-    Path checked = path_split(b, site->override, 0.5F);
-    join_arrive(b, &join, NULL);
-    b->path = checked;
-    Node *owner = emit_plain_load(b, site->member_class->clazz, member);
-    Path foreign = path_split(b, emit_compare(b, owner, CONDITION_EQ, caller), 0.1F);
-    join_arrive(b, &join, NULL);
-    b->path = foreign;
-    Node *modifiers = emit_plain_load(b, site->member_class->modifiers, member);
-    guess_require(b, &site->guess,
-                  emit_compare(b, emit_binary(b, IR_AND, modifiers, int_constant(b, ACC_PROTECTED)), CONDITION_EQ,
-                               int_constant(b, 0)));
-    Node *cache = emit_plain_load(b, fields->access_cache, member);
-    guess_require(b, &site->guess, emit_is_non_null(b, cache));
-    guess_require(
-        b, &site->guess,
-        emit_compare(b, emit_class_of(b, cache), CONDITION_EQ, graph_class(b->graph, fields->weak_reference)));
-    guess_require(b, &site->guess, emit_compare(b, emit_plain_load(b, fields->referent, cache), CONDITION_EQ, caller));
-    join_arrive(b, &join, NULL);
-    join_merge_value(b, &join, TYPE_VOID);
+    uint32_t calls = 0;
+    while (count--)
+        calls += seen[count].count;
+    return calls;
 }
 
-static void know_shape(Builder *b, MemberUse *use, const MemberClass *member_class)
+static Cases choose_cases(Builder *b, SiteProfile *profile, Node *value, uint32_t most)
 {
-    const ReflectionFields *fields = &reflection_fields;
-    bool is_static = shape_part(use->shape, SHAPE_IS_STATIC);
-    if (use_knows(use, SHAPE_KIND))
-        know(use, use->description, member_class->kind, int_constant(b, (int32_t)shape_part(use->shape, SHAPE_KIND)));
-    if (use_knows(use, SHAPE_IS_STATIC)) /* no other modifier is looked at once access is settled */
-        know(use, use->member, member_class->modifiers, int_constant(b, is_static ? ACC_STATIC : 0));
-    if (member_class == &fields->method)
-        know(use, use->member, fields->caller_sensitive, int_constant(b, -1));
-    if (member_class != &fields->field)
-        return;
-    if (use_knows(use, SHAPE_IS_STATIC))
-        know(use, use->description, fields->is_static, int_constant(b, is_static));
-    if (use_knows(use, SHAPE_IS_VOLATILE))
-        know(use, use->description, fields->is_volatile,
-             int_constant(b, (int32_t)shape_part(use->shape, SHAPE_IS_VOLATILE)));
+    bool is_hot = b->path.block->frequency >= LEAST_FREQUENCY_FOR_CASES && b->emitted_count < flags.HotInlineNodeBudget;
+    Cases cases = {b, value, profile->values, MIN(profile->value_count, is_hot ? most : FEW_VALUES),
+                   .node_limit = b->emitted_count + MOST_NODES_IN_CASES};
+    cases.other_share = 1 - MIN((float)calls_of(cases.seen, cases.count) / (float)(profile->count + 1), 1);
+    cases.is_guarded =
+        profile->value_count <= FEW_VALUES && !profile->has_more_values && may_speculate_here(b, REASON_TYPE_PROFILE);
+    if (profile->count < MIN_PROFILED_CALLS || 1 - cases.other_share < LEAST_COVERED_SHARE)
+        return (Cases){b, .other_share = 1};
+    state_to_resume(b); /* made here, so that all cases share it */
+    return cases;
 }
 
-static Node *inline_use(Builder *b, MemberSite *site, MemberUse *use, Node *accessor, bool has_access)
+/* Goes on where the value is the first of these, and returns the path where it is not. */
+static Path split_on_value(const Cases *cases, const SeenValue *seen, uint32_t count)
 {
-    const MemberClass *member_class = site->member_class;
-    if (!has_access)
-        require_cached_access(b, site);
-    know(use, use->member, reflection_fields.override, site->override);
-    for (size_t i = 0; i < COUNT_OF(member_class->accessors); i++)
-        know(use, use->member, member_class->accessors[i], accessor);
-    if (use->description && member_class->callee)
-        know(use, accessor, member_class->callee, use->description);
-    if (use->description)
-        know_shape(b, use, member_class);
-    b->member_use = use;
-    Node *result = call_direct(b, site->callee, site->args);
-    b->member_use = NULL;
-    return result;
-}
-
-static Node *use_one_member(Builder *b, MemberSite *site, const SeenValue *seen)
-{
-    Object *accessor = seen->value;
-    const MemberClass *member_class = site->member_class;
-    Object *description = accessor_description(member_class, accessor);
-    MemberUse use = {b->scope, &site->profile, member_class, seen, .member = site->args[0]};
-    bool has_access = false;
-    if (description) {
-        const Object *root = object_get_ref(description, member_class->root->offset);
-        use.description = graph_object(b->graph, description);
-        use.shape = OBJECT_FIELD(Shape, description, member_class->shape->offset);
-        has_access = shape_part(use.shape, SHAPE_IS_OPEN) ||
-                     member_is_plainly_accessible(member_class, root, b->scope->method->owner);
-    }
-    return inline_use(b, site, &use, graph_object(b->graph, accessor), has_access);
-}
-
-static Node *use_many_members(Builder *b, MemberSite *site)
-{
-    const MemberClass *member_class = site->member_class;
-    Node *accessor = site->accessor;
-    MemberUse use = {b->scope,
-                     &site->profile,
-                     member_class,
-                     .member = site->args[0],
-                     .description = accessor,
-                     .shape = site->profile.shape,
-                     .unknown = site->profile.varying};
-    guess_require(b, &site->guess, emit_is_non_null(b, accessor));
-    guess_require(
-        b, &site->guess,
-        emit_compare(b, emit_class_of(b, accessor), CONDITION_EQ, graph_class(b->graph, member_class->accessor_class)));
-    if (member_class->callee)
-        use.description = EMIT_NODE(b,
-                                    NODE(LOAD_FIELD, TYPE_REF, .field = member_class->callee,
-                                         .ref_type = exact_type(member_class->shape->owner)),
-                                    accessor);
-    Shape mask = 0;
-    for (uint32_t part = 0; part < SHAPE_PARTS; part++)
-        mask |= use_knows(&use, part) ? (Shape)SHAPE_PART_MASK << part * SHAPE_PART_BITS : 0;
-    Node *shape = emit_binary(b, IR_AND, emit_plain_load(b, member_class->shape, use.description),
-                              graph_constant(b->graph, TYPE_I64, (int64_t)mask));
-    guess_require(
-        b, &site->guess,
-        emit_compare(b, shape, CONDITION_EQ, graph_constant(b->graph, TYPE_I64, (int64_t)(use.shape & mask))));
-    return inline_use(b, site, &use, accessor, use_knows(&use, SHAPE_IS_OPEN) && shape_part(use.shape, SHAPE_IS_OPEN));
-}
-
-/* How many of the profile's values are worth a test: all that were seen, or none. */
-static uint32_t tested_value_count(const SiteProfile *profile, uint32_t most)
-{
-    bool is_known = !profile->has_more_values && profile->count >= MIN_PROFILED_CALLS;
-    return is_known && profile->value_count <= most ? profile->value_count : 0;
-}
-
-/* Goes on where `node` is the value with this index, and returns the path where it is not. */
-static Path split_on_value(Builder *b, const SiteProfile *profile, Node *node, uint32_t index)
-{
-    Node *matches = emit_compare(b, node, CONDITION_EQ, graph_object(b->graph, profile->values[index].value));
-    uint32_t remaining = 1;
-    for (uint32_t later = index; later < profile->value_count; later++)
-        remaining += profile->values[later].count;
-    if (index + 1 < profile->value_count)
-        return path_split(b, matches, (float)profile->values[index].count / (float)remaining);
-    if (!may_speculate_here(b, REASON_TYPE_PROFILE))
-        return path_split(b, matches, 0.9F);
+    Builder *b = cases->b;
+    Node *matches = emit_compare(b, cases->value, CONDITION_EQ, graph_object(b->graph, seen->value));
+    if (count > 1 || !cases->is_guarded)
+        return path_split(b, matches,
+                          (RIGHT_PROBABILITY - cases->other_share) * (float)seen->count /
+                              (float)MAX(calls_of(seen, count), 1));
     emit_guard(b, matches, true, REASON_TYPE_PROFILE);
     return (Path){0};
+}
+
+static int by_slot(const void *a, const void *b)
+{
+    return ((const SeenValue *)a)->slot - ((const SeenValue *)b)->slot;
+}
+
+/* The place nearest the middle at which the slot changes, or 0. */
+static uint32_t find_pivot(const SeenValue *seen, uint32_t count)
+{
+    uint32_t pivot = 0;
+    for (uint32_t i = 1; i < count; i++)
+        if (seen[i].slot != seen[i - 1].slot && abs((int)(2 * i - count)) < abs((int)(2 * pivot - count)))
+            pivot = i;
+    return pivot;
+}
+
+/* A binary search by the member's index in its class, and then tests of the accessor. */
+static void build_member_cases(Cases *cases, MemberSite *site, const SeenValue *seen, uint32_t count)
+{
+    Builder *b = cases->b;
+    uint32_t pivot = count > FEW_VALUES ? find_pivot(seen, count) : 0;
+    if (pivot && b->emitted_count < cases->node_limit) {
+        Path upper = path_split(b, emit_compare(b, site->slot, CONDITION_LT, int_constant(b, seen[pivot].slot)),
+                                (float)calls_of(seen, pivot) / (float)(calls_of(seen, count) + 1));
+        build_member_cases(cases, site, seen, pivot);
+        b->path = upper;
+        build_member_cases(cases, site, seen + pivot, count - pivot);
+        return;
+    }
+    for (; count && (cases->is_guarded || b->emitted_count < cases->node_limit); seen++, count--) {
+        Path others = split_on_value(cases, seen, count);
+        join_arrive_with(b, &cases->results, use_one_member(b, site, seen));
+        b->path = others;
+    }
+    join_arrive(b, &cases->others, NULL);
 }
 
 static void load_accessor(Builder *b, MemberSite *site)
@@ -232,55 +153,56 @@ static void narrow_profile(SiteProfile *profile, const MemberClass *member_class
     atomic_thread_fence(memory_order_acquire); /* the accessor may be new */
     for (uint32_t i = 0; i < profile->value_count; i++)
         only = profile->values[i].value == only.value ? profile->values[i] : only;
-    *profile = (SiteProfile){.count = only.value ? MIN_PROFILED_CALLS : 0, .value_count = 1, .values = {only}};
+    only.count = only.value ? MIN_PROFILED_CALLS : 0;
+    *profile = (SiteProfile){.count = only.count, .value_count = 1, .values = {only}};
     profile->saw_override[override] = true;
 }
 
 static Node *build_member_call(Builder *b, MemberSite *site)
 {
-    const SiteProfile *profile = &site->profile;
-    uint32_t value_count = tested_value_count(profile, MOST_TESTED_MEMBERS);
+    SiteProfile *profile = &site->profile;
+    Cases cases = choose_cases(b, profile, NULL, PROFILED_VALUES);
     bool has_shapes = profile->has_shape && !profile->saw_shapeless;
     if (profile->count < MIN_PROFILED_CALLS || profile->unprepared_count > profile->count / MOST_UNPREPARED_ONE_IN ||
-        (!value_count && !has_shapes))
+        (!cases.count && !has_shapes))
         return call_direct(b, site->callee, site->args);
 
-    Join results = {0};
     site->guess = guess_at(b, b->scope, REASON_INTRINSIC);
     load_accessor(b, site);
-    for (uint32_t i = 0; i < value_count; i++) {
-        Path others = split_on_value(b, profile, site->accessor, i);
-        join_arrive_with(b, &results, use_one_member(b, site, &profile->values[i]));
-        b->path = others;
+    cases.value = site->accessor;
+    if (cases.count > FEW_VALUES) {
+        site->slot = emit_plain_load(b, site->member_class->slot, site->args[0]);
+        qsort(cases.seen, cases.count, sizeof(SeenValue), by_slot);
     }
+    build_member_cases(&cases, site, cases.seen, cases.count);
+    join_merge_value(b, &cases.others, TYPE_VOID);
+    /* The profile ends when the method is compiled, so there may be other members now than it has seen. */
     if (b->path.block && has_shapes)
-        join_arrive_with(b, &results, use_many_members(b, site));
+        join_arrive_with(b, &cases.results, use_many_members(b, site));
+
+    IrType type = ir_type_of(site->callee->result_kind);
     join_arrive(b, &site->guess.wrong, NULL);
     join_merge_value(b, &site->guess.wrong, TYPE_VOID);
-    if (b->path.block) {
-        Node prototype = {.op = IR_CALL, .type = ir_type_of(site->callee->result_kind), .method = site->callee};
-        join_arrive_with(b, &results, emit_call(b, &prototype, site->callee->arg_count, site->args));
-    }
-    return join_merge_value(b, &results, ir_type_of(site->callee->result_kind));
+    if (b->path.block)
+        join_arrive_with(b, &cases.results,
+                         emit_call(b, NODE(CALL, type, .method = site->callee), site->callee->arg_count, site->args));
+    return join_merge_value(b, &cases.results, type);
 }
 
 /* For a MethodHandle or VarHandle. A constant one folds by itself. */
-static Node *build_handle_call(Builder *b, const SiteProfile *profile, Method *invoker, Node **args)
+static Node *build_handle_call(Builder *b, SiteProfile *profile, Method *invoker, Node **args)
 {
-    Join results = {0};
-    Node *handle = args[0];
-    uint32_t count = tested_value_count(profile, is_worth_many_cases(b) ? MOST_TESTED_HANDLES : MOST_TESTED_MEMBERS);
-    state_to_resume(b);
-    for (uint32_t i = 0; i < count && handle->op != IR_CONSTANT; i++) {
-        Path others = split_on_value(b, profile, handle, i);
+    Cases cases = choose_cases(b, profile, args[0], MOST_TESTED_HANDLES);
+    for (uint32_t i = 0; i < cases.count && args[0]->op != IR_CONSTANT && b->emitted_count < cases.node_limit; i++) {
+        Path others = split_on_value(&cases, &cases.seen[i], cases.count - i);
         Node **folded = arena_copy(b->arena, args, invoker->arg_count * sizeof(Node *));
-        folded[0] = graph_object(b->graph, profile->values[i].value);
-        join_arrive_with(b, &results, call_direct(b, invoker, folded));
+        folded[0] = graph_object(b->graph, cases.seen[i].value);
+        join_arrive_with(b, &cases.results, call_direct(b, invoker, folded));
         b->path = others;
     }
     if (b->path.block)
-        join_arrive_with(b, &results, call_direct(b, invoker, args));
-    return join_merge_value(b, &results, ir_type_of(invoker->result_kind));
+        join_arrive_with(b, &cases.results, call_direct(b, invoker, args));
+    return join_merge_value(b, &cases.results, ir_type_of(invoker->result_kind));
 }
 
 Node *build_watched_call(Builder *b, const Insn *insn, const InsnInfo *info, Method *callee, Node **args)

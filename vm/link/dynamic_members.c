@@ -50,6 +50,7 @@ static MemberClass load_member_class(Thread *t, const char *name, const char *ac
         .accessor_class = known_class(t, accessor_class),
         .clazz = known_field(t, name, "clazz"),
         .modifiers = known_field(t, name, "modifiers"),
+        .slot = known_field(t, name, "slot"),
         .accessors = {known_field(t, name, accessor), known_field(t, name, is_field ? override_accessor : accessor)},
         .callee = is_field ? NULL : known_field(t, accessor_class, "callee"),
         .shape = known_field(t, description, "shape"),

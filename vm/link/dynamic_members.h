@@ -38,7 +38,7 @@ Shape shape_of_field(const Field *field, bool is_open);
 /* One of Method, Constructor and Field, with the accessor that kiln gives it (runtime/reflect/java). */
 typedef struct {
     Class *klass, *accessor_class;
-    Field *clazz, *modifiers;
+    Field *clazz, *modifiers, *slot;
     Field *accessors[2];        /* by the value of `override`; the same but for a Field */
     Field *callee;              /* of the accessor; NULL for a Field, whose accessor has the shape itself */
     Field *shape, *kind, *root; /* of whichever has the shape */

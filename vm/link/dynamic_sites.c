@@ -65,7 +65,7 @@ void sites_visit_weak(RootVisitor *visit, void *context)
 }
 
 /* `receiver` may be NULL. */
-static void note_value(SiteProfile *profile, Object *value, const Object *receiver)
+static void note_value(SiteProfile *profile, Object *value, int32_t slot, const Object *receiver)
 {
     Object *receiver_class = receiver ? object_class(receiver)->mirror : NULL;
     uint32_t count = __atomic_load_n(&profile->value_count, __ATOMIC_RELAXED), index = 0;
@@ -77,7 +77,7 @@ static void note_value(SiteProfile *profile, Object *value, const Object *receiv
     }
     SeenValue *seen = &profile->values[index];
     if (index == count) {
-        *seen = (SeenValue){value, receiver_class, 0, false};
+        *seen = (SeenValue){value, receiver_class, slot, 0, false};
         profile->value_count = count + 1;
     }
     seen->count++;
@@ -104,7 +104,8 @@ static void note_member(SiteProfile *profile, const MemberClass *member_class, c
     profile->unprepared_count += !accessor || !has_access;
     if (!accessor)
         return;
-    note_value(profile, accessor, member_class == &reflection_fields.method ? args[1].ref : NULL);
+    note_value(profile, accessor, OBJECT_FIELD(int32_t, member, member_class->slot->offset),
+               member_class == &reflection_fields.method ? args[1].ref : NULL);
     profile->saw_shapeless |= !description;
     if (description && !profile->has_shape) {
         profile->shape = shape;
@@ -134,7 +135,7 @@ static void watch(const Method *caller, const Insn *call, const Value *args)
     if (member_class)
         note_member(profile, member_class, args, caller->owner);
     else
-        note_value(profile, args[0].ref, NULL);
+        note_value(profile, args[0].ref, 0, NULL);
 }
 
 bool method_uses_member(const Method *method)

@@ -14,6 +14,7 @@ enum { PROFILED_VALUES = 48 };
 typedef struct {
     Object *value;          /* a handle, or the accessor of a member */
     Object *receiver_class; /* the mirror for the first receiver that a Method was given */
+    int32_t slot;           /* of a member */
     uint32_t count;
     bool saw_other_receivers;
 } SeenValue;

@@ -27,20 +27,10 @@ static bool check_access(Site *site)
     return use && use->member == site->args[0];
 }
 
-static bool calls_by_adapter(void)
-{
-    return strcmp(flags.ReflectionAccessor, "handle") == 0;
-}
-
-static bool construct(Site *site)
-{
-    return calls_by_adapter() && build_callee_switch(site->b, site->method, site->args, &site->result);
-}
-
 static bool call_callee(Site *site)
 {
-    return calls_by_adapter() && (build_callee_switch(site->b, site->method, site->args, &site->result) ||
-                                  build_callee_call(site->b, site->method, site->args, &site->result));
+    return strcmp(flags.ReflectionAccessor, "handle") == 0 &&
+           build_callee_call(site->b, site->method, site->args, &site->result);
 }
 
 static bool call_linked(Site *site)
@@ -86,7 +76,6 @@ const Intrinsic reflection_intrinsics[] = {
     {ACCESSOR_CLASS("Callee"), "allocate", NULL, allocate, 0},
     {ACCESSOR_CLASS("Callee"), "callForBits", NULL, call_callee, 0},
     {ACCESSOR_CLASS("Callee"), "callForReference", NULL, call_callee, 0},
-    {ACCESSOR_CLASS("Callee"), "construct", NULL, construct, 0},
     {ACCESSOR_CLASS("Reflection"), "getCallerClass", NULL, caller_class, 0},
     {0},
 };
