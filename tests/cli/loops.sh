@@ -10,6 +10,6 @@ run 0 cat "$scratch/vectors.s"
 expect stdout 'pmaxsd|pcmpgtd|smax\s+v'
 
 run_like_hotspot -Xbatch -XX:CompileOnly=Loops::findThenSum -XX:+PrintDeoptimization -- Loops predicates
-# Ten thousand calls would fail the first loop's predicate. The second loop still has its own after the recompile.
+# Five thousand calls would fail the first loop's predicate. The second loop still has its own after the recompile.
 expect_count stdout 1 50 'loop_predicate'
 expect_count stdout 1 1 'hoisted_check'

@@ -153,6 +153,14 @@ bool counter_find(const Loop *loop, Counter *counter)
     return false;
 }
 
+bool counter_ends_loop(const Loop *loop, const Counter *counter)
+{
+    if (counter->test->op == IR_GUARD || loop->exit_count == 1)
+        return loop->exit_count == (counter->test->op == IR_BRANCH);
+    Block **successors = counter->test->block->successors.items;
+    return successors[loop_has(loop, successors[0])]->frequency * 4 >= loop->entry->frequency;
+}
+
 bool counter_measure(Preheader *p, Counter *c)
 {
     Condition condition = c->stays.condition;

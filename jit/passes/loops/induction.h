@@ -32,6 +32,7 @@ typedef struct {
 } Counter;
 
 bool counter_find(const Loop *loop, Counter *counter);
+bool counter_ends_loop(const Loop *loop, const Counter *counter); /* often; if not, its bound may be far off */
 bool counter_measure(Preheader *p, Counter *counter); /* adds any guards that it takes to rule out wrapping */
 bool counter_has_passed(const Loop *loop, const Counter *counter, const Node *node); /* in the node's iteration */
 Node *counter_distance(Preheader *p, const Counter *counter); /* from `first` to `end`; not positive if it is there */

@@ -165,7 +165,7 @@ void predicates_replace(Preheader *p, Candidate *candidates, uint32_t count)
 {
     Counter counter;
     Check check;
-    bool is_counted = counter_find(&p->loop, &counter), has_check = false;
+    bool is_counted = counter_find(&p->loop, &counter) && counter_ends_loop(&p->loop, &counter), has_check = false;
     for (uint32_t i = 0; i < count; i++) {
         replace_table_check(p, &candidates[i]);
         has_check |= is_counted && describe(&p->loop, &counter, &candidates[i], &check);

@@ -16,6 +16,7 @@
 enum { NODES_BETWEEN_POLLS = 1 << 21, MIN_STRIP_TRIPS = 256, MAX_STRIP_TRIPS = 1 << 16 };
 /* A loop that averages fewer iterations than this is expected to stay within one strip. */
 enum { SHORT_TRIPS = 300 };
+enum { MIN_TRIPS_TO_MINE = 8 }; /* with fewer, polls cost less than the outer loop */
 
 static bool polls_anyway(const Loop *loop, const Node *own_poll)
 {
@@ -156,9 +157,7 @@ static bool require_short(Preheader *p, const Counter *counter, Node *span)
 {
     Node *test = preheader_compare(p, counter_distance(p, counter), CONDITION_LE,
                                    counter->is_rising ? span : preheader_emit(p, IR_NEG, span, NULL));
-    bool looks_short = counter->test->op == IR_BRANCH && loop_trips(&p->loop) < SHORT_TRIPS;
-    /* A loop that usually leaves by another way may have a far bound. */
-    looks_short &= p->loop.exit_count == 1 || counter->stays.bound == NULL || counter->stays.bound->op != IR_CONSTANT;
+    bool looks_short = loop_trips(&p->loop) < SHORT_TRIPS && counter_ends_loop(&p->loop, counter);
     return (looks_short || node_is_constant(test, 1)) && preheader_require(p, REASON_TRIP_COUNT, &test, 1);
 }
 
@@ -189,10 +188,12 @@ static void remove_poll_by_counter(Preheader *p)
     int64_t trips = MAX(MIN(NODES_BETWEEN_POLLS / loop->size, MAX_STRIP_TRIPS), MIN_STRIP_TRIPS);
     Node *span = preheader_emit(p, IR_MUL, counter.step, graph_constant(p->graph, TYPE_I64, trips));
     bool is_short = require_short(p, &counter, span);
-    if (!is_short && !can_restart(loop, &counter) && !can_finish(loop, &counter))
+    if (!is_short &&
+        (loop_trips(loop) < MIN_TRIPS_TO_MINE || !(can_restart(loop, &counter) || can_finish(loop, &counter))))
         return;
     if (counter.test->op == IR_GUARD) {
-        count_as_long(loop);
+        if (!loop->exit_count)
+            count_as_long(loop);
         counter.test = turn_into_branch(p->graph, counter.test);
         CHECK(preheader_find(p, loop->header));
     }
