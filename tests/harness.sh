@@ -2,7 +2,8 @@
 # What tools/test and the scripts in tests/cli share. Sourcing it moves to the project's root and sets:
 #   KILN_BUILD_DIR  the build, as an absolute path      KILN     the command under test
 #   JDK             HotSpot's home                      scratch  an empty folder, removed at exit
-#   EMULATOR        an array, to put before a program of the build's CPU; empty unless that is not this machine's
+#   TARGET_CPU      the build's CPU, as the arch folders name it
+#   EMULATOR        an array, to put before a program of that CPU; empty unless it is emulated
 #   TARGET_JDK      HotSpot's home for that CPU, which is JDK unless it is emulated
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
@@ -13,11 +14,11 @@ JDK=$(tools/find-jdk)
 export KILN_BUILD_DIR KILN JDK LC_ALL=C.UTF-8
 unset JAVA_TOOL_OPTIONS _JAVA_OPTIONS JDK_JAVA_OPTIONS JDK_ALTERNATE_VM CLASSPATH
 
-# shellcheck disable=SC2317
+# shellcheck disable=SC2034,SC2317
 find_target() {
-    EMULATOR=() TARGET_JDK=$JDK
+    TARGET_CPU=$(uname -m) EMULATOR=() TARGET_JDK=$JDK
     [[ -d $KILN_BUILD_DIR/cross ]] || return 0
-    EMULATOR=("$KILN_BUILD_DIR/cross/emulate") TARGET_JDK=$KILN_BUILD_DIR/cross/jdk
+    TARGET_CPU=aarch64 EMULATOR=("$KILN_BUILD_DIR/cross/emulate") TARGET_JDK=$KILN_BUILD_DIR/cross/jdk
     cc() { "$KILN_BUILD_DIR/cross/cc" "$@"; }
 }
 find_target
@@ -45,7 +46,7 @@ java_test_folders() {
 # compile_fixtures NAME...: programs of tests/cli/fixtures, into $scratch/classes.
 compile_fixtures() {
     local sources=("${@/#/tests/cli/fixtures/}")
-    "$JDK/bin/javac" -sourcepath tests/cli/fixtures -d "$scratch/classes" "${sources[@]/%/.java}"
+    "$JDK/bin/javac" -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -sourcepath tests/cli/fixtures -d "$scratch/classes" "${sources[@]/%/.java}"
 }
 
 readonly SKIPPED=77

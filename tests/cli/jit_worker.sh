@@ -4,6 +4,7 @@
 source "$(dirname "$0")/../harness.sh"
 
 compile_fixtures Hot
+unset KILN_EMULATED_OBJECTS
 expect_one_warning() {
     expect_count stderr 1 1 .
     expect stderr "^kiln: warning: .*$1.*nothing more is compiled$"

@@ -3,11 +3,7 @@
 # shellcheck source=tests/harness.sh
 source "$(dirname "$0")/../harness.sh"
 
-if ((${#EMULATOR[@]})); then
-    tests/scheme/build scheme "$scratch" aarch64 "$KILN_BUILD_DIR/cross/cc"
-else
-    tests/scheme/build scheme "$scratch" "$(uname -m)"
-fi
+tests/scheme/build scheme "$scratch" "$TARGET_CPU" "${EMULATOR:+$KILN_BUILD_DIR/cross/}cc"
 run 0 "${EMULATOR[@]}" "$scratch/scheme" "$KILN_BUILD_DIR/jdk/lib/kiln/kiln-worker"
 for effort in 0 1 2; do
     for step in 'call sites' 'guard fails' resume unwinds; do

@@ -1,0 +1,120 @@
+/* Linked into the worker of a cross build, around its conversation with the VM, because GCC is slow under qemu.
+ *
+ * If KILN_EMULATED_OBJECTS names a folder, the workers of one build share their objects there: the tests compile the
+ * same methods of the JDK over and over. */
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "jit/backend/protocol.h"
+#include "jit/backend/scratch.h"
+#include "jit/backend/worker.h"
+#include "jit/backend/worker/compile.h"
+
+/* The linker's --wrap sends the worker's calls to the first two. */
+Transfer wrapped_receive(int socket, Message *request, int64_t deadline) __asm__("__wrap_message_receive");
+Transfer wrapped_send(int socket, const Message *answer, int64_t deadline) __asm__("__wrap_message_send");
+Transfer real_receive(int socket, Message *request, int64_t deadline) __asm__("__real_message_receive");
+Transfer real_send(int socket, const Message *answer, int64_t deadline) __asm__("__real_message_send");
+
+static Batch batch;         /* the one that is being answered */
+static char kept[PATH_MAX]; /* where its object belongs; empty if objects are not shared */
+
+/* FNV-1a. */
+static uint64_t mix(uint64_t hash, const void *bytes, size_t size_bytes)
+{
+    for (size_t i = 0; i < size_bytes; i++)
+        hash = (hash ^ ((const uint8_t *)bytes)[i]) * 0x100000001b3U;
+    return hash;
+}
+
+/* Of everything that decides the object, and of no address or padding. */
+static uint64_t hash_batch(void)
+{
+    const char *options = getenv("KILN_GCC_OPTIONS");
+    uint64_t hash = mix(0xcbf29ce484222325U, options, options ? strlen(options) : 0), features = getauxval(AT_HWCAP);
+    hash = mix(hash, &features, sizeof features);
+    hash = mix(hash, &batch.effort, sizeof batch.effort);
+    for (const LirFunction *function = batch.functions; function < batch.functions + batch.count; function++) {
+        hash = mix(hash, function, offsetof(LirFunction, hole_count) + sizeof function->hole_count);
+        hash = mix(hash, function->insns, function->insn_count * sizeof(LirInsn));
+        hash = mix(hash, function->lists, function->list_words * sizeof *function->lists);
+        for (uint32_t i = 0; i < function->variable_count; i++)
+            hash = mix(hash, &function->variables[i], offsetof(LirVariable, kind) + sizeof(LirVariableKind));
+    }
+    return hash;
+}
+
+static bool answer_from_folder(int socket)
+{
+    int file = open(kept, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    struct stat status;
+    CHECK(fstat(file, &status) == 0);
+    Message answer = {WORKER_DONE, (size_t)status.st_size, checked_calloc((size_t)status.st_size, 1)};
+    CHECK(read(file, answer.bytes, answer.size_bytes) == status.st_size);
+    close(file);
+    real_send(socket, &answer, NO_DEADLINE);
+    free(answer.bytes);
+    return true;
+}
+
+Transfer wrapped_receive(int socket, Message *request, int64_t deadline)
+{
+    const char *folder = getenv("KILN_EMULATED_OBJECTS");
+    Transfer transfer;
+    while ((transfer = real_receive(socket, request, deadline)) == TRANSFER_DONE) {
+        batch = batch_unpack(request);
+        if (!folder)
+            break;
+        snprintf(kept, sizeof kept, "%s/%" PRIx64, folder, hash_batch());
+        if (!answer_from_folder(socket))
+            break;
+        free(request->bytes);
+    }
+    return transfer;
+}
+
+static void keep(const Message *answer)
+{
+    char draft[PATH_MAX + 16];
+    snprintf(draft, sizeof draft, "%s.%d", kept, getpid());
+    FILE *file = fopen(draft, "wb");
+    if (!file)
+        return;
+    bool is_whole = fwrite(answer->bytes, answer->size_bytes, 1, file) == 1;
+    if (fclose(file) == 0 && is_whole)
+        rename(draft, kept);
+}
+
+/* qemu translates GCC's code anew in every child, which takes several times as long as running it. So the worker now
+ * and then repeats a batch that GCC has survived, and later children inherit the translations. */
+static void warm_emulator(void)
+{
+    static uint32_t counts[UINT8_MAX];
+    uint32_t count = ++counts[batch.effort];
+    char folder[PATH_MAX], parent[PATH_MAX];
+    if (count == 1 || (32 % count != 0 && count % 32 != 0) || !scratch_create(folder))
+        return;
+    snprintf(parent, sizeof parent, "%.*s", (int)(strrchr(folder, '/') - folder), folder);
+    setenv("TMPDIR", folder, true);
+    compile_to_assembly(&batch, "/dev/null");
+    setenv("TMPDIR", parent, true);
+    scratch_remove(folder);
+}
+
+Transfer wrapped_send(int socket, const Message *answer, int64_t deadline)
+{
+    if (answer->tag == WORKER_DONE) {
+        if (*kept)
+            keep(answer);
+        warm_emulator();
+    }
+    return real_send(socket, answer, deadline);
+}
