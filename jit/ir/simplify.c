@@ -2,7 +2,6 @@
 #include "jit/ir/simplifier.h"
 
 #include "vm/heap/object.h"
-#include "vm/link/dispatch.h"
 #include "vm/link/known.h"
 
 /* Equal nodes in blocks that do not dominate one another share a bucket; giving up keeps the search constant. */
@@ -113,31 +112,12 @@ Node *simplify_emit_select(Simplifier *s, Node *position, Node *test, Node *if_t
                                       (Node *[]){test, if_true, if_false}));
 }
 
-/* A cast that a guess at the exact class follows, with the same state and nothing that relies on the cast between. */
-static void drop_subsumed_cast(const Node *guard)
-{
-    const Node *test = guard->inputs[0];
-    if (test->op != IR_COMPARE || test->condition != (guard->flag ? CONDITION_EQ : CONDITION_NE) ||
-        test->inputs[1]->op != IR_CLASS)
-        return;
-    Node *earlier = guard->previous;
-    while (earlier && earlier->op == IR_COMPARE)
-        earlier = earlier->previous;
-    if (!earlier || earlier->op != IR_GUARD || !earlier->flag || earlier->state != guard->state)
-        return;
-    const Node *cast = earlier->inputs[0];
-    if (cast->op == IR_IS_SUBTYPE && cast->inputs[0] == test->inputs[0] && cast->inputs[1]->op == IR_CLASS &&
-        class_is_subtype(test->inputs[1]->klass, cast->inputs[1]->klass))
-        node_remove(earlier);
-}
-
 static Node *simplify_guard(Simplifier *s, Node *guard)
 {
     Node *test = guard->inputs[0] = test_stripped(guard->inputs[0], &guard->flag);
     Truth truth = simplify_truth(s, guard->block, test);
     if (truth == TRUTH_UNKNOWN) {
         simplify_assume(s, guard->block, test, guard->flag);
-        drop_subsumed_cast(guard);
     } else if ((truth == TRUTH_TRUE) == guard->flag) {
         node_remove(guard);
         return NULL;

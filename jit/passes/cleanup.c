@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "jit/passes/objects/casts.h"
 #include "vm/flags/flags.h"
 
 /* Both limits only bound the time. */
@@ -262,4 +263,5 @@ void cleanup_run(Graph *graph)
     remove_stray_polls(graph);
     for (uint32_t i = 0; i < MAX_SWEEPS && sweep(graph);)
         i++;
+    remove_subsumed_casts(graph);
 }

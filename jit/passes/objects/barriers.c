@@ -1,15 +1,22 @@
-/* Flags the stores of references that need no card mark: those into the object that was allocated last, if no safepoint
- * has come since. That object is young, or else the slow path of its allocation has dirtied its cards.
+/* Flags the stores of references that need no card mark: those of an old constant, and those into the object that was
+ * allocated last, if no safepoint has come since. That object is young, or else the slow path of its allocation has
+ * dirtied its cards.
  *
  * No later pass may add a safepoint or move a store. */
 #include "jit/passes/pass_list.h"
-#include "vm/heap/object.h"
+#include "vm/heap/heap.h"
 
 static bool stores_references(const Node *node)
 {
     if (node->op == IR_STORE_FIELD)
         return node->field->kind == KIND_REF;
     return node->op == IR_STORE_ELEMENT && node->kind == KIND_REF;
+}
+
+/* An object never becomes young again. */
+static bool is_old(const Node *value)
+{
+    return node_object(value) && !object_is_young(node_object(value));
 }
 
 /* The slow path dirties two cards. */
@@ -38,7 +45,8 @@ void barriers_run(Graph *graph)
         FOR_NODES(node, block) {
             if (node_has(node, OP_SAFEPOINT))
                 newest = is_small_allocation(node) ? node : NULL;
-            else if (stores_references(node) && node->inputs[0] == newest)
+            else if (stores_references(node) &&
+                     (node->inputs[0] == newest || is_old(node->inputs[node->input_count - 1])))
                 node->flag = true;
         }
         at_end[block->id] = newest;
