@@ -140,12 +140,12 @@ static Node *build_insn(Builder *b, const Insn *insn, const InsnInfo *info, Node
     }
 }
 
-static void build_block(Builder *b, const FlowBlock *block)
+static void build_rest_of_block(Builder *b, uint32_t start)
 {
     Scope *scope = b->scope;
     const RegisterCode *code = scope->code;
-    scope->block = block;
-    for (uint32_t index = block->start; index < block->end && b->path.block; index = insn_following(code, index)) {
+    const FlowBlock *block = scope->block;
+    for (uint32_t index = start; index < block->end && b->path.block; index = insn_following(code, index)) {
         scope->index = index;
         const InsnInfo *info = &code->info[index];
         emit_resume_point(b);
@@ -164,6 +164,20 @@ static void build_block(Builder *b, const FlowBlock *block)
             scope->slots[code->insns[index].a] = result;
     }
     jump_to(b, scope, block->end, NULL);
+}
+
+static void build_block(Builder *b, const FlowBlock *block)
+{
+    Scope *scope = b->scope;
+    scope->block = block;
+    scope->copies_of_block = 0;
+    build_rest_of_block(b, block->start);
+    while (scope->deferred.count) {
+        DeferredPath deferred = VEC_POP(scope->deferred);
+        b->path = deferred.path;
+        scope->slots = deferred.slots;
+        build_rest_of_block(b, deferred.index);
+    }
 }
 
 static void build_blocks(Builder *b, uint32_t first, uint32_t end);
@@ -261,8 +275,12 @@ Node *build_inlined(Builder *b, Method *method, Node **args, InlineVerdict verdi
     uint32_t others = b->emitted_count - b->inlined_nodes;
     Scope *scope = open_scope(b, method, STANDARD_ENTRY, verdict);
     build_called_scope(b, scope, args);
-    Node *result = join_merge_value(b, &scope->returns, ir_type_of(method->result_kind));
-    path_set_frequency(b, scope->entry_frequency);
+    float returning = 0;
+    VEC_EACH(arrival, scope->returns)
+        returning += arrival->path.block->frequency;
+    Node *result = merge_results(b, &scope->returns, method, args);
+    if (returning > 0) /* what the estimates lost or gained on the way ends here */
+        path_set_frequency(b, b->path.block->frequency / returning * scope->entry_frequency);
     if (verdict.priority > 0) {
         VEC_PUSH(b->arena, b->inlined, (InlinedCall){verdict.priority, b->emitted_count - b->inlined_nodes - others});
         b->inlined_nodes += VEC_LAST(b->inlined).node_count;

@@ -31,6 +31,13 @@ typedef struct {
     bool is_left_out; /* see early_exits.c */
 } Target;
 
+/* A path that goes on in the middle of a block, once another has reached its end; see results.c. */
+typedef struct {
+    Path path;
+    Node **slots;
+    uint32_t index;
+} DeferredPath;
+
 /* One activation of a method: the root, or an inlined call. */
 typedef struct Scope {
     struct Scope *caller;
@@ -51,6 +58,9 @@ typedef struct Scope {
     const FlowBlock *block;
     uint32_t index; /* of the instruction being built */
     Node **slots;
+    Node **plain_call_args; /* of the call whose result is the instruction's own, as those of an intrinsic's are not */
+    VEC(DeferredPath) deferred;
+    uint32_t copies_of_block;
 } Scope;
 
 typedef struct {
@@ -179,6 +189,9 @@ void depend_on(Builder *b, Class *c); /* the code dies with it */
 /* The receiver, if there is one, has been checked for null. */
 Node *call_direct(Builder *b, Method *callee, Node **args);
 Node *call_virtual(Builder *b, Method *resolved, Node **args);
+
+/* results.c. Like join_merge_value, for the paths on which the call with these arguments has returned. */
+Node *merge_results(Builder *b, Join *results, const Method *callee, Node **args);
 
 /* receivers.c */
 Node *call_selected(Builder *b, Method *resolved, Node **args, const ProfileCell *cell); /* `cell` may be NULL */

@@ -75,7 +75,11 @@ Node *call_direct(Builder *b, Method *callee, Node **args)
     depend_on(b, callee->owner);
     Node *result = NULL;
     note_decision(b, callee, (InlineVerdict){true, .reason = "intrinsic"}); /* before any calls that it makes */
-    if (build_intrinsic(b, callee, args, &result))
+    Node **plain_call_args = b->scope->plain_call_args;
+    b->scope->plain_call_args = NULL;
+    bool is_intrinsic = build_intrinsic(b, callee, args, &result);
+    b->scope->plain_call_args = plain_call_args;
+    if (is_intrinsic)
         return result;
     b->c->decisions.count--;
     if (is_blackhole(callee)) {
@@ -106,7 +110,7 @@ Node *call_virtual(Builder *b, Method *resolved, Node **args)
 
 Node *build_call(Builder *b, const Insn *insn, const InsnInfo *info)
 {
-    const Scope *scope = b->scope;
+    Scope *scope = b->scope;
     const CallOperands *call = insn_call(insn);
     Method *callee = FROM_LOW(Method, call->method);
     Node **args = ARENA_NEW(b->arena, Node *, call->count + 1);
@@ -115,6 +119,7 @@ Node *build_call(Builder *b, const Insn *insn, const InsnInfo *info)
     args[call->count] = graph_object(b->graph, ref_decode(call->appendix));
     if (site_is_watched(insn, info))
         return build_watched_call(b, insn, info, callee, args);
+    scope->plain_call_args = args;
     if (!method_is_static(callee))
         emit_null_check(b, args[0]);
     if (info->variant < VARIANT_VIRTUAL || info->variant >= VARIANT_APPENDIX)

@@ -150,7 +150,7 @@ static InlineVerdict weigh(const Builder *b, const Method *callee, Node **args, 
     bool leads_to_function = c->is_hot_spot && b->root_makes_functions && frequency >= RARE_FREQUENCY &&
                              (shapes_objects || (benefit.has_function && outline->size <= 2 * SHAPING_SIZE));
     if (leads_to_function)
-        priority = fmaxf(priority, FUNCTION_PRIORITY);
+        priority = fmaxf(priority, FUNCTION_PRIORITY * fminf(frequency, 1));
     if (is_small_factory(callee, outline, &benefit))
         priority = fmaxf(priority, BAR);
     if (priority < (c->is_hot_spot ? HOT_SPOT_BAR : BAR))

@@ -162,5 +162,5 @@ Node *call_selected(Builder *b, Method *resolved, Node **args, const ProfileCell
     }
     if (b->path.block)
         join_arrive_with(b, &join, call_virtual(b, resolved, args));
-    return join_merge_value(b, &join, ir_type_of(resolved->result_kind));
+    return merge_results(b, &join, resolved, args);
 }
