@@ -2,6 +2,7 @@
 #include "jit/lower/lowering.h"
 #include "vm/heap/object.h"
 #include "vm/interp/routine.h"
+#include "vm/thread/thread.h"
 
 enum { MAX_INLINE_COPY_BYTES = 32 };
 
@@ -44,6 +45,15 @@ static void copy_inline(Lowering *l, LirVar to, LirVar from, int32_t size_bytes)
         lir_store(l, (Address){.base = to, .offset = offsets[i]}, kind, ORDER_PLAIN, pieces[i]);
 }
 
+/* Whether nothing can have been written since the target's allocation. */
+static bool copies_into_new(const Node *copy)
+{
+    const Node *before = copy->previous;
+    while (before && (node_has(before, OP_PURE) || before->op == IR_GUARD))
+        before = before->previous;
+    return before == copy->inputs[0] && before->op == IR_NEW_ARRAY;
+}
+
 static void lower_copy(Lowering *l, const Node *node)
 {
     Kind kind = node->kind;
@@ -53,6 +63,11 @@ static void lower_copy(Lowering *l, const Node *node)
     uint64_t size_bytes = (uint64_t)(uint32_t)count->number * kind_info[kind].size_bytes;
     if (kind != KIND_REF && count->op == IR_CONSTANT && size_bytes <= MAX_INLINE_COPY_BYTES) {
         copy_inline(l, to, from, (int32_t)size_bytes);
+        return;
+    }
+    if (kind != KIND_REF && copies_into_new(node)) {
+        LirVar buffer = lir_op(l, LIR_ADD, LIR_PTR, l->thread, lir_long(l, offsetof(Thread, buffer)));
+        call_routine(l, LIR_VOID, ROUTINE_COPY_INTO_NEW, (LirVar[]){to, from, scaled(l, count, kind), buffer}, 4);
         return;
     }
     int routine = kind == KIND_REF     ? ROUTINE_COPY_REFERENCES

@@ -79,11 +79,19 @@ bool array_copy_quietly(Object *from, int32_t from_index, Object *to, int32_t to
         copy_unchecked(from, from_index, to, to_index, count);
         return true;
     }
-    for (int32_t i = 0; i < count; i++)
-        if (!is_storable(ARRAY_DATA(Ref, from)[from_index + i], to))
+    enum { MAX_BUFFERED = 64 };
+    Ref checked[MAX_BUFFERED];
+    for (int32_t i = 0; i < count; i++) {
+        Ref element = checked[i % MAX_BUFFERED] =
+            __atomic_load_n(&ARRAY_DATA(Ref, from)[from_index + i], __ATOMIC_RELAXED);
+        if (!is_storable(element, to))
             return false;
-    /* Checked again, since another thread may have changed the source. */
-    return copy_checked(from, from_index, to, to_index, count);
+    }
+    if (count > MAX_BUFFERED) /* checked again, since another thread may have changed the source */
+        return copy_checked(from, from_index, to, to_index, count);
+    for (int32_t i = 0; i < count; i++)
+        array_set_ref((Array *)to, to_index + i, ref_decode(checked[i]));
+    return true;
 }
 
 static const char *array_kind_name(const Object *array)

@@ -85,6 +85,21 @@ void copy_untorn(void *to, const void *from, size_t size_bytes)
         copy_narrow_inline(target, source, size_bytes);
 }
 
+/* If the zeros go on into the thread's free memory, one masked vector does for any short size. Loads that follow at
+ * once can be served from such a store, which they cannot from several. */
+FOR_THIS_CPU void copy_into_new(void *to, const void *from, size_t size_bytes, const AllocationBuffer *buffer)
+{
+    enum { VECTOR = sizeof(Bytes32), PAGE_BYTES = 4096 };
+    static const uint8_t masks[2 * VECTOR] = {[0 ... VECTOR - 1] = 0xff};
+    char *target = to;
+    bool is_last = (size_t)(buffer->top - (target + size_bytes)) < sizeof(Object);
+    bool can_overrun = buffer->end - target >= VECTOR && (uintptr_t)from % PAGE_BYTES - 1 < PAGE_BYTES - VECTOR;
+    if (size_bytes <= VECTOR && is_last && can_overrun)
+        AT(Bytes32, to) = AT(Bytes32, from) & AT(Bytes32, masks + VECTOR - size_bytes);
+    else
+        copy_untorn(to, from, size_bytes);
+}
+
 void mark_cards(const void *first, size_t size_bytes)
 {
     if (space.lines[line_of(first)] & LINE_YOUNG)

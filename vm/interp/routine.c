@@ -11,6 +11,7 @@ void routine_register(const Routine *table)
     routine_functions[ROUTINE_COPY_NARROW] = ROUTINE_FUNCTION(copy_narrow);
     routine_functions[ROUTINE_COPY_WIDE] = ROUTINE_FUNCTION(copy_untorn);
     routine_functions[ROUTINE_COPY_REFERENCES] = ROUTINE_FUNCTION(copy_references);
+    routine_functions[ROUTINE_COPY_INTO_NEW] = ROUTINE_FUNCTION(copy_into_new);
     for (const Routine *routine = table; routine->class_name; routine++) {
         uint32_t number =
             LAST_FIXED_ROUTINE + method_index_add(&methods, routine->class_name, routine->name, routine->descriptor);

@@ -39,10 +39,11 @@ typedef struct {
 #define SCANS(c_function) .function = ROUTINE_FUNCTION(c_function), .effect = ROUTINE_SCANS
 #define FILLS(kind, c_function) .function = ROUTINE_FUNCTION(c_function), .effect = ROUTINE_FILLS, .filled = KIND_##kind
 
-/* These stand for no method. They have the arguments of memmove. */
+/* These stand for no method. They are the functions of vm/heap/copy.h. */
 enum {
     ROUTINE_COPY_NARROW = 1,
     ROUTINE_COPY_WIDE,
+    ROUTINE_COPY_INTO_NEW,
     ROUTINE_COPY_REFERENCES,
     LAST_FIXED_ROUTINE = ROUTINE_COPY_REFERENCES
 };

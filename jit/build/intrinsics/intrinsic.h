@@ -89,7 +89,7 @@ static inline RefType type_here(const Builder *b, Node *reference)
 
 /* routines.c: calls the method's routine, or returns false if it has none. */
 bool call_routine(Site *site);
-Node *call_method(const Site *site); /* with no intrinsic, and not inlined */
+Node *call_method(const Site *site); /* as if it had no intrinsic */
 /* Gives `result` where `succeeded`, and calls the method elsewhere. Where it failed, nothing has been written since the
  * state `before`. */
 bool gives_or_calls(Site *site, Node *before, Node *succeeded, Node *result);

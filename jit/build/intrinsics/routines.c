@@ -3,11 +3,15 @@
 #include "vm/classfile/descriptor.h"
 #include "vm/interp/routine.h"
 
-#define SUCCESS_PROBABILITY 0.99F
+#define SUCCESS_PROBABILITY 0.7F /* at a call that has failed before */
 
 Node *call_method(const Site *site)
 {
     Method *method = site->method;
+    Block *block = site->b->path.block;
+    InlineVerdict verdict = block ? inline_verdict(site->b, method, site->args, block->frequency) : (InlineVerdict){0};
+    if (verdict.inlines)
+        return build_inlined(site->b, method, site->args, verdict);
     RefType type = declared_type(method->owner, descriptor_result(method->descriptor->text));
     return emit_call(site->b, NODE(CALL, site->type, .method = method, .ref_type = type), method->arg_count,
                      site->args);

@@ -21,7 +21,7 @@ static uint32_t multiply_polynomials(uint32_t a, uint32_t b)
     return product;
 }
 
-enum { STREAM_BYTES = 2048 };
+enum { STREAM_BYTES = 1024 };
 static _Atomic uint32_t past_one_stream; /* x^(8 * STREAM_BYTES) */
 
 static bool prepare_crc32c(UNUSED const Method *method)

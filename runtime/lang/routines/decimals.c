@@ -1,5 +1,6 @@
-/* The decimal digits of integers, four at a time. */
+/* Printing and parsing decimal integers, several digits at a time. */
 #include "runtime/lang/routines/routines.h"
+#include "vm/link/known.h"
 
 #define DECIMAL_DIGITS "jdk/internal/util/DecimalDigits"
 
@@ -71,10 +72,58 @@ static uint64_t put_long(int64_t number, int32_t end, const Array *buffer)
     return put(number, end, buffer);
 }
 
+/* The first digit is the lowest byte. Each step joins all pairs of neighbours at once. */
+static inline uint64_t value_of_eight(uint64_t digits)
+{
+    uint64_t twos = digits * (10 << 8 | 1) >> 8 & UINT64_C(0x00ff00ff00ff00ff);
+    uint64_t fours = twos * (100 << 16 | 1) >> 16 & UINT64_C(0x0000ffff0000ffff);
+    return fours * (UINT64_C(10000) << 32 | 1) >> 32;
+}
+
+/* Takes a sign and ASCII digits, and leaves anything else to the JDK, valid or not. So it does a result of -1L. */
+ALWAYS_INLINE uint64_t parse(const Object *string, uint64_t most)
+{
+    enum { MAX_DIGITS = 19 }; /* these cannot overflow */
+    const uint64_t ones = UINT64_MAX / 0xff;
+    const Array *text = string ? (const Array *)object_get_ref(string, offsets.String_value) : NULL;
+    if (!text || OBJECT_FIELD(uint8_t, string, offsets.String_coder))
+        return REFUSED;
+    const uint8_t *at = bytes_of(text), *end = at + text->length;
+    bool is_negative = *at == '-'; /* or padding */
+    at += is_negative | (*at == '+');
+    size_t count = (size_t)(end - at), odd = (count - 1) % 8 + 1;
+    if (count - 1 >= MAX_DIGITS)
+        return REFUSED;
+    at += odd;
+    uint64_t digits = (AT(Unaligned64, at - 8) ^ '0' * ones) & UINT64_MAX << (64 - 8 * odd), value = 0, strays = 0;
+    for (;; at += 8) {
+        strays |= digits | (digits + (0x80 - 10) * ones);
+        value = value * 100000000 + value_of_eight(digits);
+        if (at == end)
+            break;
+        digits = AT(Unaligned64, at) ^ '0' * ones;
+    }
+    if (strays & 0x80 * ones || value > most + is_negative)
+        return REFUSED;
+    return (is_negative ? -value : value) & (2 * most + 1);
+}
+
+static uint64_t parse_int(const Object *string)
+{
+    return parse(string, INT32_MAX);
+}
+
+static uint64_t parse_long(const Object *string)
+{
+    return parse(string, INT64_MAX);
+}
+
 const Routine decimal_routines[] = {
     {DECIMAL_DIGITS, "stringSize", "(I)I", COMPUTES(size_of_int)},
     {DECIMAL_DIGITS, "stringSize", "(J)I", COMPUTES(size_of_long)},
     {DECIMAL_DIGITS, "uncheckedGetCharsLatin1", "(II[B)I", FILLS(BYTE, put_int), .never_refuses = true},
     {DECIMAL_DIGITS, "uncheckedGetCharsLatin1", "(JI[B)I", FILLS(BYTE, put_long), .never_refuses = true},
+    {"java/lang/Integer", "parseInt", "(Ljava/lang/String;)I", SCANS(parse_int)},
+    {"java/lang/Long", "parseLong", "(Ljava/lang/String;)J", SCANS(parse_long)},
     {0},
 };

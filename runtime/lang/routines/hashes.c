@@ -1,5 +1,7 @@
 /* The hash codes of strings and arrays: h = 31 * h + element, for many elements at a time. `shift` is the log2 of an
  * element's size. Elements are xored with `signs`, which makes them unsigned. */
+#include <sys/param.h>
+
 #include "runtime/lang/routines/routines.h"
 
 typedef uint32_t Ints8 __attribute__((vector_size(32), aligned(1)));
@@ -80,9 +82,21 @@ ALWAYS_INLINE uint64_t hash_range(const Array *array, int32_t from, int32_t coun
                                   shift, signs);
 }
 
-FOR_THIS_CPU static uint64_t hash_latin1(const Array *text)
+static __attribute__((noinline)) uint64_t hash_long_latin1(const Array *text)
 {
     return text && text->length <= MAX_ROUTINE_BYTES ? hash_range(text, 0, text->length, 0, 0, 0) : REFUSED;
+}
+
+/* Most strings fit in two words, which need no branch on the length. Either may be partly before the text. */
+FOR_THIS_CPU static uint64_t hash_latin1(const Array *text)
+{
+    static const uint8_t masks[32] = {[16 ... 31] = 0xff};
+    if (!text || text->length > 16)
+        return hash_long_latin1(text);
+    ptrdiff_t length = text->length;
+    uint64_t first = AT(Unaligned64, bytes_of(text) + MAX(length, 8) - 16) & AT(Unaligned64, masks + length);
+    uint64_t second = AT(Unaligned64, bytes_of(text) + length - 8) & AT(Unaligned64, masks + length + 8);
+    return hash_word(first, 0) * powers[8] + hash_word(second, 0);
 }
 
 /* The method is private, and its callers pass an array that suits the type. */

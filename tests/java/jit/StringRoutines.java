@@ -62,6 +62,8 @@ public class StringRoutines {
         check(s.equals(t) == (order(a, b) == 0), "equals", s, t);
         check(s.compareTo(t) == order(a, b) && t.compareTo(s) == order(b, a), "compareTo", s, t);
         check(s.startsWith(t) == (find(a, b, 0) == 0), "startsWith", s, t);
+        int from = random.nextInt(a.length + 1);
+        check(s.substring(from).equals(new String(a, from, a.length - from)), "substring", s, from);
         check(s.hashCode() == hash(a), "hashCode", s, "");
     }
 
@@ -109,9 +111,20 @@ public class StringRoutines {
         return n <= -10 || n >= 10 ? digits(n / 10) + (char) ('0' + Math.abs(n % 10)) : (n < 0 ? "-" : "") + (char) ('0' + Math.abs(n));
     }
 
+    static void parse(String text) {
+        Object[] results = new Object[4];
+        try { results[0] = Long.parseLong(text); results[1] = Integer.parseInt(text); } catch (NumberFormatException e) { checks++; }
+        try { results[2] = Long.parseLong(text, 10); results[3] = Integer.parseInt(text, 10); } catch (NumberFormatException e) { checks++; }
+        check(Objects.equals(results[0], results[2]) && Objects.equals(results[1], results[3]), "parsing", text, "");
+    }
+
     static void print(long n) {
         check(Long.toString(n).equals(digits(n)) && Integer.toString((int) n).equals(digits((int) n)), "toString", digits(n), "");
         check(new StringBuilder("<").append(n).append((int) n).toString().equals("<" + digits(n) + digits((int) n)), "append", digits(n), "");
+        char[] spoilt = digits(n).toCharArray();
+        spoilt[random.nextInt(spoilt.length)] = "0+-/:9\u00b5\u0663".charAt(random.nextInt(8));
+        parse(digits(n));
+        if (random.nextInt(8) == 0) parse(new String(spoilt));
     }
 
     public static void main(String[] args) {
@@ -127,6 +140,7 @@ public class StringRoutines {
         for (long power = 1; power > 0; power *= 10) for (int i = -1; i <= 1; i++) { print(power + i); print(i - power); }
         print(Long.MIN_VALUE);
         print(Integer.MIN_VALUE);
+        for (String text : new String[] {null, "", "-", "+", "-0", "2147483648", "-2147483649", "9223372036854775808", "-9223372036854775809", "00000000000000000000001"}) parse(text);
         String huge = "a".repeat((16 << 20) + 1); // too long for a routine
         check(huge.indexOf('a') == 0 && huge.indexOf("aa", 1) == 1 && huge.compareTo("a") == 16 << 20, "refusal", "", "");
         System.out.println(checks + " checks");
