@@ -24,7 +24,7 @@ enum { MAX_HELPER_DIMENSIONS = 3 };
     X(THROW, throw_object)                      \
     X(TAKE_EXCEPTION, exception_take)           \
     X(SELECT, select_quietly)                   \
-    X(LOCK_NEW, monitor_enter) /* unshared */   \
+    X(LOCK_NEW, monitor_enter_unshared)         \
     X(WAKE_HEIRS, monitor_wake_heirs)           \
     X(PUSH_LOCK, monitor_push_entry)            \
     X(PULL_LOCK, monitor_pull_entry)            \

@@ -1,4 +1,5 @@
-/* Lowers locking. With no contention it takes one atomic update, and unlocking a plain store (vm/thread/monitor.c). */
+/* Lowers locking. With no contention it takes one atomic update, or none (vm/thread/lock_token.h). Unlocking is a
+ * plain store (vm/thread/monitor.c). */
 #include "jit/lower/layout.h"
 #include "jit/lower/locks.h"
 #include "vm/thread/thread.h"
@@ -57,18 +58,35 @@ static void finish(Lowering *l, const Locking *locking)
     lir_emit(l, (LirInsn){.op = LIR_GOTO, .target = locking->done});
 }
 
+static void set_locked_bit(Lowering *l, const Locking *locking, LirVar byte, uint32_t is_held)
+{
+    uint32_t is_shared = lir_new_label(l);
+    Address address = status_byte(locking->object, STATUS_LOCK_BYTE_SHIFT);
+    Address credit_field = thread_field(l, offsetof(Thread, lock_credit));
+    LirVar locked = lir_op(l, LIR_OR, LIR_I32, byte, lir_int(l, STATUS_LOCKED_IN_BYTE));
+    LirVar credit = lir_load(l, LIR_I32, credit_field, KIND_INT, ORDER_OPAQUE);
+    lir_jump_if(l, credit, CONDITION_GE, lir_int(l, 0), is_shared, HINT_NONE);
+    lir_store(l, address, KIND_BOOLEAN, ORDER_OPAQUE, locked);
+    lir_emit(l, (LirInsn){.op = LIR_GOTO, .target = is_held});
+
+    lir_label(l, is_shared);
+    lir_jump_if(l, credit, CONDITION_EQ, lir_int(l, 0), locking->slow, HINT_UNLIKELY);
+    lir_store(l, credit_field, KIND_INT, ORDER_OPAQUE, lir_op(l, LIR_SUB, LIR_I32, credit, lir_int(l, 1)));
+    LirInsn swap =
+        lir_with_list(l, lir_access(LIR_COMPARE_EXCHANGE, address, KIND_BOOLEAN, ORDER_SEQUENTIAL), &locked, 1);
+    swap.c = byte;
+    lir_jump_if(l, lir_compute(l, LIR_I32, swap), CONDITION_EQ, byte, is_held, HINT_LIKELY);
+    lir_emit(l, (LirInsn){.op = LIR_GOTO, .target = locking->slow});
+}
+
 /* Goes on if it has set the locked bit, or if this thread's newest lock is the same. `byte` is as it was before. */
 static void acquire(Lowering *l, const Locking *locking, LirVar byte)
 {
     uint32_t is_locked = lir_new_label(l), is_held = lir_new_label(l);
-    lir_move(l, byte, load_status_byte(l, locking->object, STATUS_LOCK_BYTE_SHIFT));
+    lir_move(l, byte,
+             lir_load(l, LIR_I32, status_byte(locking->object, STATUS_LOCK_BYTE_SHIFT), KIND_BOOLEAN, ORDER_ACQUIRE));
     lir_jump_if(l, byte, CONDITION_GE, lir_int(l, STATUS_LOCKED_IN_BYTE), is_locked, HINT_UNLIKELY);
-    LirInsn swap = lir_access(LIR_COMPARE_EXCHANGE, status_byte(locking->object, STATUS_LOCK_BYTE_SHIFT), KIND_BOOLEAN,
-                              ORDER_SEQUENTIAL);
-    swap.c = byte;
-    swap = lir_with_list(l, swap, (LirVar[]){lir_op(l, LIR_OR, LIR_I32, byte, lir_int(l, STATUS_LOCKED_IN_BYTE))}, 1);
-    lir_jump_if(l, lir_compute(l, LIR_I32, swap), CONDITION_EQ, byte, is_held, HINT_LIKELY);
-    lir_emit(l, (LirInsn){.op = LIR_GOTO, .target = locking->slow});
+    set_locked_bit(l, locking, byte, is_held);
 
     lir_label(l, is_locked);
     lir_jump_if(l, as_nested(l, newest_entry(l, load_top(l))), CONDITION_NE, as_nested(l, as_entry(l, locking->object)),

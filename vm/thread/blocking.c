@@ -5,6 +5,7 @@
 
 #include "vm/exception/exception.h"
 #include "vm/link/known.h"
+#include "vm/thread/lock_token.h"
 #include "vm/thread/safepoint.h"
 
 enum { WAKEUP_IDLE, WAKEUP_SIGNALLED, WAKEUP_SLEEPING };
@@ -57,8 +58,10 @@ static bool wakeup_consume(Wakeup *wakeup)
 
 bool wakeup_await(Thread *t, Wakeup *wakeup, int64_t deadline)
 {
-    if (*wakeup == WAKEUP_IDLE)
+    if (*wakeup == WAKEUP_IDLE) {
+        lock_token_give_up(t);
         safepoint_run_safe(t, sleep_until_signalled, &(Sleep){t, wakeup, deadline});
+    }
     return wakeup_consume(wakeup);
 }
 

@@ -116,6 +116,8 @@ static bool try_to_acquire(void *argument)
  * spin starts from the pause that ended the last one, and pauses grow if the lock is often found held. */
 static bool spin_to_acquire(Thread *t, Object *object, uint32_t extra_bits)
 {
+    while (!lock_credit_spend(t))
+        lock_credit_renew(t);
     Claim claim = {object, STATUS_LOCKED | extra_bits};
     if (try_to_acquire(&claim))
         return true;
@@ -280,6 +282,13 @@ static Thread *enter(Thread *t, Object *object, bool may_unmount)
     }
     push_entry(&t->stack, object, is_nested);
     return t;
+}
+
+void monitor_enter_unshared(Thread *t, Object *object)
+{
+    uint32_t status = atomic_load_explicit(&object->status, memory_order_relaxed);
+    atomic_store_explicit(&object->status, status | STATUS_LOCKED, memory_order_relaxed);
+    push_entry(&t->stack, object, status & STATUS_LOCKED);
 }
 
 void monitor_enter(Thread *t, Object *object)

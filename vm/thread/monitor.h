@@ -1,7 +1,7 @@
 /* Java monitors: the locked bit in the object, an entry on the owner's lock stack, and queues found by hash. */
 #ifndef KILN_MONITOR_H
 #define KILN_MONITOR_H
-#include "vm/thread/thread.h"
+#include "vm/thread/lock_token.h"
 
 /* The uncontended cases, which never reach a safepoint. False means that the full function must do it. */
 static inline bool monitor_try_enter(Thread *t, Object *object)
@@ -15,7 +15,8 @@ static inline bool monitor_try_enter(Thread *t, Object *object)
         entry |= LOCK_ENTRY_NESTED;
         if ((stack->locks_top[-1] | LOCK_ENTRY_NESTED) != entry)
             return false;
-    } else if (!atomic_compare_exchange_strong_explicit(&object->status, &status, status | STATUS_LOCKED,
+    } else if (!lock_credit_spend(t) ||
+               !atomic_compare_exchange_strong_explicit(&object->status, &status, status | STATUS_LOCKED,
                                                         memory_order_acquire, memory_order_relaxed)) {
         return false;
     }
@@ -46,6 +47,8 @@ void monitor_wake_heirs(Thread *t, Object *object);
 void monitor_push_entry(Thread *t, Object *object, uint32_t byte);
 uint32_t monitor_pull_entry(Thread *t, Object *object);
 
+/* Of an object that no other thread has seen. Never reaches a safepoint. */
+void monitor_enter_unshared(Thread *t, Object *object);
 void monitor_enter(Thread *t, Object *object); /* may block; never throws */
 /* For a caller that Java code called directly. This and monitor_wait unmount a virtual thread instead of blocking its
  * carrier, so the rules of vm/continuation/continuation.h hold for their callers. */

@@ -85,6 +85,7 @@ struct Thread {
     Anchor resume;
     Object *allocated;       /* from an exit to the code that resumes after it; no root */
     int32_t guard_countdown; /* -XX:DeoptimizeEvery */
+    int32_t lock_credit;     /* vm/thread/lock_token.h */
     uint32_t id;             /* never 0, never reused */
     uint32_t hash_state;     /* for identity hashes */
     uint64_t allocated_bytes;

@@ -64,6 +64,24 @@ public class HotLocks {
         return counter.value;
     }
 
+    /** One thread locks alone for long enough to do so without atomics, and now and then another cuts in. */
+    static long interrupted() throws InterruptedException {
+        Counter counter = new Counter();
+        Thread steady = Thread.ofPlatform().start(() -> {
+            for (int i = 0; i < 3_000_000; i++) {
+                counter.add();
+            }
+        });
+        for (int burst = 0; burst < 6; burst++) {
+            Thread.sleep(3);
+            for (int i = 0; i < 2000; i++) {
+                counter.add();
+            }
+        }
+        steady.join();
+        return counter.value;
+    }
+
     static volatile Counter latest = new Counter();
 
     /** An unlock must not undo a hash that another thread has just given to the object. */
@@ -99,8 +117,9 @@ public class HotLocks {
             held += holdAll(locks, 0);
         }
         System.out.println(held + " " + holdAll(locks, locks.length));
+        System.out.println(hashesChanged());
+        System.out.println(interrupted());
         System.out.println(contend(Thread.ofPlatform(), Thread.ofPlatform()));
         System.out.println(contend(Thread.ofPlatform(), Thread.ofVirtual(), Thread.ofVirtual()));
-        System.out.println(hashesChanged());
     }
 }
