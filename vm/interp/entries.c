@@ -106,6 +106,8 @@ static Handler *enter_first_time(Thread *t, Method *method, Value *fp)
     const Insn *entry = choose_slot_entry(t, method, fp), *expected = &shared->first_call;
     if (!entry)
         return slow_unwind(t);
+    if (method->owner == known.Object && method->name == SYM("hashCode"))
+        method->register_entry = (uintptr_t)op_call_out_identity_hash;
     uint32_t routine = routine_find(method);
     if (routine)
         entry = metadata_copy(

@@ -55,6 +55,8 @@ static inline RegisterEntry *register_entry_of(const Method *method)
 
 /* The register entry of every method that has no compiled code. */
 uint64_t call_interpreter(Method *method, uint64_t a0, uint64_t a1, uint64_t a2, uint64_t a3, uint64_t a4);
+/* The register entry of Object.hashCode, which virtual calls reach often. */
+uint64_t op_call_out_identity_hash(Method *method, uint64_t object, uint64_t a1, uint64_t a2, uint64_t a3, uint64_t a4);
 /* Takes the place of a deoptimized frame whose caller is compiled, and runs the frames in the thread's `resume`. */
 uint64_t resume_interpreter(void);
 

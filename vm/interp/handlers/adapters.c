@@ -140,6 +140,14 @@ uint64_t call_interpreter(Method *method, uint64_t a0, uint64_t a1, uint64_t a2,
     return run_entry(&entry, method, fp);
 }
 
+/* It must end in a jump, or the stack walk would stop at this frame; the build checks that. */
+uint64_t op_call_out_identity_hash(Method *method, uint64_t object, uint64_t a1, uint64_t a2, uint64_t a3, uint64_t a4)
+{
+    RegisterEntry *volatile slow = call_interpreter;
+    uint32_t hash = status_hash(((const Object *)object)->status);
+    return hash ? hash : slow(method, object, a1, a2, a3, a4);
+}
+
 /* The body of enter_java. */
 uint64_t call_from_c(UNUSED Thread *t, Method *method, const Value *args)
 {
