@@ -11,6 +11,19 @@ static bool is_compile_constant(Site *site)
     return gives(site, int_constant(site->b, site->args[0]->op == IR_CONSTANT));
 }
 
+/* Every guardWithTest shares one form, but has counts of its own. The interpreter adds to them when the guard fails. */
+static bool profile_boolean(Site *site)
+{
+    const Array *counters = (const Array *)node_object(site->args[1]);
+    if (!counters || !site->b->c->may_speculate || counters->length != 2)
+        return first_argument(site);
+    int32_t if_false = ARRAY_DATA(int32_t, counters)[0], if_true = ARRAY_DATA(int32_t, counters)[1];
+    if (!if_false == !if_true)
+        return first_argument(site);
+    emit_guard(site->b, site->args[0], if_true, REASON_BRANCH);
+    return gives(site, int_constant(site->b, if_true != 0));
+}
+
 /* The caller of the method that asks, if it has been inlined that far. */
 static bool caller_class(Site *site)
 {
@@ -70,7 +83,7 @@ const Intrinsic reflection_intrinsics[] = {
     {"java/lang/invoke/MethodHandle", "linkToVirtual", NULL, call_linked, 0},
     {"java/lang/invoke/MethodHandle", "linkToInterface", NULL, call_linked, 0},
     {"java/lang/invoke/MethodHandleImpl", "isCompileConstant", NULL, is_compile_constant, 0},
-    {"java/lang/invoke/MethodHandleImpl", "profileBoolean", NULL, first_argument, 0},
+    {"java/lang/invoke/MethodHandleImpl", "profileBoolean", NULL, profile_boolean, 0},
     {ACCESSIBLE_OBJECT, "checkAccess", NULL, check_access, 0},
     {ACCESSOR_CLASS("ArrayAccess"), "elementKind", NULL, element_kind, 0},
     {ACCESSOR_CLASS("Callee"), "allocate", NULL, allocate, 0},
