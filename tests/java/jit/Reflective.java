@@ -1,4 +1,5 @@
 // Hot reflective sites with constant, few and many members, which then meet what their profiles have not seen.
+// flags: -XX:-TieredCompilation -XX:CompileCommand=quiet -XX:CompileOnly=Reflective::lambda*
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
