@@ -37,6 +37,7 @@ typedef struct {
     bool collects_profile;
     bool may_speculate;
     bool is_hot_spot; /* jit/policy/sampler.h */
+    bool is_hurried;  /* many methods wait for the worker, so little is inlined */
 
     Graph *graph;
     VEC(Assumption) assumptions;

@@ -22,12 +22,14 @@ enum {
     MAX_FORCED_LEVEL = 60,
     MAX_FORCED_NODES = 6000, /* beyond the budget */
     EXPLORED_BUDGETS = 2,    /* how far a round goes before it refuses all but forced calls */
+    HURRIED_DIVISOR = 5,
     LONG_RUNNING_ITERATIONS = 100,
     /* Copies of a method inside itself. Nested loops run short of registers. */
     MAX_RECURSION = 1,
     MAX_RECURSION_IN_HOT_SPOT = 4,
 };
 
+#define HURRIED_BAR 0.2F
 #define BAR 0.008F
 #define HOT_SPOT_BAR 0.001F
 #define FUNCTION_PRIORITY 100.0F
@@ -95,7 +97,12 @@ static bool is_straight(const RegisterCode *code)
 
 static uint32_t node_budget(const Compilation *c)
 {
-    return c->is_hot_spot ? flags.HotInlineNodeBudget : flags.InlineNodeBudget;
+    return c->is_hot_spot ? flags.HotInlineNodeBudget : flags.InlineNodeBudget / (c->is_hurried ? HURRIED_DIVISOR : 1);
+}
+
+static float least_priority(const Compilation *c)
+{
+    return c->is_hot_spot ? HOT_SPOT_BAR : c->is_hurried ? HURRIED_BAR : BAR;
 }
 
 static InlineVerdict refuse(const char *reason)
@@ -108,7 +115,7 @@ static InlineVerdict refuse_whole(const Builder *b, float frequency, const char 
 {
     float least_weight = b->c->is_hot_spot ? RARE_FREQUENCY : EARLY_EXIT_WEIGHT;
     return (InlineVerdict){.reason = reason,
-                           .may_inline_early_exits = b->c->tier == 4 && frequency * b->unit_weight >= least_weight};
+                           .may_inline_early_exits = b->c->tier == 4 && !b->c->is_hurried && frequency * b->unit_weight >= least_weight};
 }
 
 static InlineVerdict force(const char *reason)
@@ -153,7 +160,7 @@ static InlineVerdict weigh(const Builder *b, const Method *callee, Node **args, 
         priority = fmaxf(priority, FUNCTION_PRIORITY * fminf(frequency, 1));
     if (is_small_factory(callee, outline, &benefit))
         priority = fmaxf(priority, BAR);
-    if (priority < (c->is_hot_spot ? HOT_SPOT_BAR : BAR))
+    if (priority < least_priority(c))
         return refuse_whole(b, frequency,
                             frequency < RARE_FREQUENCY ? "low call site frequency" : "too little benefit for its size");
 

@@ -70,8 +70,10 @@ const char *code_install(Thread *t, Code *code, const Compilation *c, const Lowe
         refuse_while_full();
     if (result == LOAD_DONE && assumptions_hold(code)) {
         code->machine->code = code;
-        if (c->tier == 4 && c->entry_index == STANDARD_ENTRY)
+        if (c->tier == 4 && c->entry_index == STANDARD_ENTRY) {
             code->method->tiers->compiled_nodes = count_nodes(c->graph);
+            code->method->tiers->was_hurried = c->is_hurried;
+        }
         assumptions_register(code);
         report(code, c);
         code_make_entrant(code);

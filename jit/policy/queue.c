@@ -7,6 +7,7 @@
 
 enum {
     BEHIND_REQUESTS = 3,                /* for each worker */
+    HURRYING_REQUESTS = 16,             /* likewise */
     SETTLING_NANOS = 200 * 1000 * 1000, /* a rate measured over less time than this says little */
     FIRST_HEAT = 1000,                  /* credited to a new request, which has none of its own yet */
 };
@@ -23,7 +24,7 @@ void queue_request(Thread *t, Method *method, uint32_t entry_index, int tier)
 {
     if (is_closed || !compiler_start())
         return;
-    Request request = {method, entry_index, tier, tiers_heat(method), monotonic_nanos()};
+    Request request = {method, entry_index, tier, tiers_heat(method), monotonic_nanos(), false};
     *queued_flag(&request) = true;
     VEC_PUSH(NULL, waiting, request);
     vm_mutex_notify_all(&jit_lock);
@@ -31,11 +32,16 @@ void queue_request(Thread *t, Method *method, uint32_t entry_index, int tier)
         vm_mutex_wait(t, &jit_lock);
 }
 
+bool queue_is_behind(void)
+{
+    return waiting.count > BEHIND_REQUESTS * compiler_count();
+}
+
 bool queue_take(Thread *t, int tier, Request *request)
 {
     while (!waiting.count && !tier)
         vm_mutex_wait(t, &jit_lock);
-    bool is_behind = waiting.count > BEHIND_REQUESTS * compiler_count();
+    bool is_behind = queue_is_behind();
     int64_t now = monotonic_nanos();
     Request *best = NULL;
     double best_rate = 0;
@@ -51,6 +57,7 @@ bool queue_take(Thread *t, int tier, Request *request)
         return false;
     *request = *best;
     request->tier = tiers_choose(best->tier, is_behind);
+    request->is_hurried = flags.BackgroundCompilation && waiting.count > HURRYING_REQUESTS * compiler_count();
     *best = VEC_POP(waiting);
     return true;
 }

@@ -51,8 +51,7 @@ static void credit(Thread *t, Sample *sample, uint32_t place, Method *method)
     uint32_t count = 0;
     for (const Sample *other = window; other < window + WINDOW; other++)
         count += sample_has(other, method);
-    if (count >= HOT_SPOT_STACKS)
-        tiers_found_hot_spot(t, method);
+    tiers_method_is_sampled(t, method, count >= HOT_SPOT_STACKS);
 }
 
 static void sample_stack(Thread *t, const Thread *sampled)

@@ -210,7 +210,7 @@ bool tiers_loop_should_leave(Thread *t, Method *method, const Insn *header)
     return has_better;
 }
 
-void tiers_found_hot_spot(Thread *t, Method *method)
+static void consider_hot_spot(Thread *t, Method *method)
 {
     MethodTiers *tiers = warm_up(method);
     if (tiers->is_hot_spot || tiers->is_uncompilable || tiers->is_queued[false] ||
@@ -219,6 +219,17 @@ void tiers_found_hot_spot(Thread *t, Method *method)
     tiers->is_hot_spot = true;
     queue_request(t, method, STANDARD_ENTRY, 4);
     tiers->extra_heat += URGENT_HEAT;
+}
+
+void tiers_method_is_sampled(Thread *t, Method *method, bool is_hot_spot)
+{
+    MethodTiers *tiers = method->tiers;
+    if (is_hot_spot) {
+        consider_hot_spot(t, method);
+    } else if (tiers && tiers->was_hurried && !tiers->is_queued[false] && !queue_is_behind()) {
+        tiers->was_hurried = false;
+        queue_request(t, method, STANDARD_ENTRY, 4);
+    }
 }
 
 void tiers_code_lost(Method *method)

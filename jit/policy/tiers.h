@@ -19,6 +19,7 @@ typedef struct MethodTiers {
     uint32_t compiled_nodes;
     bool is_queued[2]; /* waiting or being compiled: for the standard entry, and for a loop */
     bool was_requested, is_uncompilable, is_hot_spot;
+    bool was_hurried; /* its tier-4 code inlines less than it might */
 } MethodTiers;
 
 enum { ITERATIONS_PER_CALL = 20 }; /* how many loop iterations make a method as hot as one call does */
@@ -34,7 +35,7 @@ bool tiers_loop_should_leave(Thread *t, Method *method, const Insn *header);
 
 /* A frame of this code is about to be deoptimized because of the guard. May reach a safepoint. */
 void tiers_guard_failed(Thread *t, Code *code, const GuardInfo *guard);
-void tiers_found_hot_spot(Thread *t, Method *method); /* with jit_lock */
+void tiers_method_is_sampled(Thread *t, Method *method, bool is_hot_spot); /* with jit_lock */
 void tiers_code_lost(Method *method);                 /* with jit_lock */
 
 /* For the compiler. */
