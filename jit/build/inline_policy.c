@@ -16,9 +16,10 @@
 
 enum {
     TRIVIAL_BYTES = 8,
-    TRIVIAL_SIZE = 4,  /* of an outline that is no larger than a call */
-    FACTORY_SIZE = 12, /* of a constructor or factory that is inlined however seldom it runs */
-    SHAPING_SIZE = 50, /* of one that is inlined just to keep track of its objects */
+    TRIVIAL_SIZE = 4,    /* of an outline that is no larger than a call */
+    FACTORY_SIZE = 12,   /* of a constructor or factory that is inlined however seldom it runs */
+    RECURSIVE_SIZE = 32, /* of one that is inlined into itself more than once */
+    SHAPING_SIZE = 50,   /* of one that is inlined just to keep track of its objects */
     MAX_FORCED_LEVEL = 60,
     MAX_FORCED_NODES = 6000, /* beyond the budget */
     EXPLORED_BUDGETS = 2,    /* how far a round goes before it refuses all but forced calls */
@@ -31,7 +32,7 @@ enum {
 
 #define HURRIED_BAR 0.2F
 #define BAR 0.008F
-#define HOT_SPOT_BAR 0.001F
+#define HOT_SPOT_BAR 0.002F
 #define FUNCTION_PRIORITY 100.0F
 #define RARE_FREQUENCY 0.02F
 #define EARLY_EXIT_WEIGHT 0.1F
@@ -115,7 +116,8 @@ static InlineVerdict refuse_whole(const Builder *b, float frequency, const char 
 {
     float least_weight = b->c->is_hot_spot ? RARE_FREQUENCY : EARLY_EXIT_WEIGHT;
     return (InlineVerdict){.reason = reason,
-                           .may_inline_early_exits = b->c->tier == 4 && !b->c->is_hurried && frequency * b->unit_weight >= least_weight};
+                           .may_inline_early_exits =
+                               b->c->tier == 4 && !b->c->is_hurried && frequency * b->unit_weight >= least_weight};
 }
 
 static InlineVerdict force(const char *reason)
@@ -140,7 +142,8 @@ static InlineVerdict weigh(const Builder *b, const Method *callee, Node **args, 
     bool is_small = callee->bytecode_length <= flags.MaxInlineSize;
     if (scope->depth >= flags.MaxInlineLevel)
         return refuse("inlining too deep");
-    if ((!c->is_hot_spot || outline->loops) && activations(scope, callee, args) > MAX_RECURSION)
+    bool may_recur_deeply = c->is_hot_spot && !outline->loops && outline->size <= RECURSIVE_SIZE;
+    if (!may_recur_deeply && activations(scope, callee, args) > MAX_RECURSION)
         return refuse_whole(b, frequency, "recursive inlining is too deep");
     if (outline->loops && !benefit.is_specializing && tiers_iterations_per_call(callee) > LONG_RUNNING_ITERATIONS)
         return refuse_whole(b, frequency, "runs long on its own");

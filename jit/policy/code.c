@@ -55,8 +55,8 @@ void code_make_entrant(Code *code)
     Code *old = code_in_use(code->method, code->entry_index);
     if (old)
         unlink_code(old, old->has_failed_often ? "uncommon trap"
-                         : code->entry_index           ? "OSR invalidation of lower level"
-                                                       : "not used");
+                         : code->entry_index   ? "OSR invalidation of lower level"
+                                               : "not used");
     code->state = CODE_IN_USE;
     *link_of(code->method, code->entry_index) = code;
     if (code->entry_index == STANDARD_ENTRY)

@@ -13,6 +13,7 @@ enum {
 };
 
 static VEC(Request) waiting;
+static uint32_t idle_count; /* of compiler threads */
 static bool is_closed;
 
 static bool *queued_flag(const Request *request)
@@ -37,10 +38,17 @@ bool queue_is_behind(void)
     return waiting.count > BEHIND_REQUESTS * compiler_count();
 }
 
+bool queue_is_idle(void)
+{
+    return waiting.count < idle_count;
+}
+
 bool queue_take(Thread *t, int tier, Request *request)
 {
+    idle_count++;
     while (!waiting.count && !tier)
         vm_mutex_wait(t, &jit_lock);
+    idle_count--;
     bool is_behind = queue_is_behind();
     int64_t now = monotonic_nanos();
     Request *best = NULL;

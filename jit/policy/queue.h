@@ -19,6 +19,7 @@ void queue_request(Thread *t, Method *method, uint32_t entry_index, int tier);
  * one of that tier, and returns false if there is none; with 0, waits for any. */
 bool queue_take(Thread *t, int tier, Request *request);
 bool queue_is_behind(void);
+bool queue_is_idle(void); /* a new request would be taken at once */
 void queue_finish(const Request *request);
 
 void queue_drop_unloaded(void); /* the world is stopped */

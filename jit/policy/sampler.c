@@ -24,9 +24,9 @@ enum {
     NANOS_PER_MILLI = 1000 * 1000,
 };
 
-/* These methods are only compared, so they may have been unloaded. */
+/* The methods of earlier samples are only compared, so they may have been unloaded. */
 typedef struct {
-    const Method *methods[TOP_FRAMES + 1];
+    Method *methods[TOP_FRAMES + 1];
 } Sample;
 static Sample window[WINDOW];
 static uint32_t sample_count;
@@ -45,19 +45,9 @@ static bool sample_has(const Sample *sample, const Method *method)
     return false;
 }
 
-static void credit(Thread *t, Sample *sample, uint32_t place, Method *method)
+static Sample look_at(const Thread *sampled)
 {
-    sample->methods[place] = method;
-    uint32_t count = 0;
-    for (const Sample *other = window; other < window + WINDOW; other++)
-        count += sample_has(other, method);
-    tiers_method_is_sampled(t, method, count >= HOT_SPOT_STACKS);
-}
-
-static void sample_stack(Thread *t, const Thread *sampled)
-{
-    Sample *sample = &window[sample_count++ % WINDOW];
-    *sample = (Sample){0};
+    Sample sample = {0};
     StackWalk walk = stack_walk_begin(sampled);
     bool is_below_library = false;
     for (uint32_t depth = 0; depth < SEARCHED_FRAMES && stack_walk_next_physical(&walk); depth++) {
@@ -65,14 +55,29 @@ static void sample_stack(Thread *t, const Thread *sampled)
         if (!method || !method->code)
             continue;
         if (depth < TOP_FRAMES && !walk.fp)
-            credit(t, sample, depth, method);
+            sample.methods[depth] = method;
         bool is_library = method->owner->loader == boot_loader;
-        if (is_below_library && !is_library && method_makes_functions(method)) {
-            credit(t, sample, TOP_FRAMES, method);
-            if (!method->tiers || !method->tiers->is_hot_spot)
-                return;
+        if (is_below_library && !is_library && method_makes_functions(method) &&
+            !(method->tiers && method->tiers->is_hot_spot)) {
+            sample.methods[TOP_FRAMES] = method;
+            break;
         }
         is_below_library = is_library;
+    }
+    return sample;
+}
+
+/* Callers come first, as their new code may leave a callee nothing to do. */
+static void sample_stack(Thread *t, const Thread *sampled)
+{
+    Sample sample = window[sample_count++ % WINDOW] = look_at(sampled);
+    for (uint32_t i = COUNT_OF(sample.methods); i-- > 0;) {
+        if (!sample.methods[i])
+            continue;
+        uint32_t count = 0;
+        for (const Sample *other = window; other < window + WINDOW; other++)
+            count += sample_has(other, sample.methods[i]);
+        tiers_method_is_sampled(t, sample.methods[i], count >= HOT_SPOT_STACKS);
     }
 }
 

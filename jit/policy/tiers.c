@@ -17,7 +17,6 @@ enum {
     IDLE_INTERVAL = 1 << 20, /* the same when no look can change anything */
     REPEATED_CALLS = 2,      /* by then, one whole call has been profiled */
     HOT_SPOT_CALLS = 4,      /* profiled, before a hot spot that no count has found is compiled */
-    URGENT_HEAT = 1 << 20,
     LONG_RUNNING_ITERATIONS = 1000,
     MAX_BYTECODE_BYTES = 16000,
     /* Failed guards before code is compiled again. The interpreter profiles the new paths meanwhile. */
@@ -130,7 +129,7 @@ static uint64_t heat(const MethodTiers *tiers)
 
 uint64_t tiers_heat(const Method *method)
 {
-    return heat(method->tiers) + method->tiers->extra_heat;
+    return heat(method->tiers) + method->tiers->failure_heat;
 }
 
 static void consider_method(Thread *t, Method *method)
@@ -210,15 +209,15 @@ bool tiers_loop_should_leave(Thread *t, Method *method, const Insn *header)
     return has_better;
 }
 
+/* Such a compile takes long, so it goes ahead of no other; and it may absorb the next hot spot. */
 static void consider_hot_spot(Thread *t, Method *method)
 {
     MethodTiers *tiers = warm_up(method);
-    if (tiers->is_hot_spot || tiers->is_uncompilable || tiers->is_queued[false] ||
+    if (tiers->is_hot_spot || tiers->is_uncompilable || tiers->is_queued[false] || !queue_is_idle() ||
         profiled_calls(method) < HOT_SPOT_CALLS)
         return;
     tiers->is_hot_spot = true;
     queue_request(t, method, STANDARD_ENTRY, 4);
-    tiers->extra_heat += URGENT_HEAT;
 }
 
 void tiers_method_is_sampled(Thread *t, Method *method, bool is_hot_spot)
@@ -250,7 +249,7 @@ void tiers_guard_failed(Thread *t, Code *code, const GuardInfo *guard)
     warm_up(guard->method);
     profile_start(guard->method);
     profile_cell(guard->method, &guard->method->code->insns[guard->insn_index])->marks |= 1 << guard->reason;
-    tiers->extra_heat += ITERATIONS_PER_CALL;
+    tiers->failure_heat += ITERATIONS_PER_CALL;
 
     /* The limit doubles, so that failures which no compile can cure cost little. */
     bool is_dear = tiers->is_hot_spot || tiers_iterations_per_call(method) > LONG_RUNNING_ITERATIONS;

@@ -13,7 +13,7 @@ typedef struct {
 typedef struct MethodTiers {
     Counter calls, loops;     /* since profiling began */
     uint64_t heat_at_restart; /* the thresholds count from when the method last lost its code */
-    uint64_t extra_heat;      /* failed guards and samples make a compile urgent */
+    uint64_t failure_heat;    /* failed guards make a recompile urgent */
     uint64_t calls_at_last_loop, loops_in_this_call;
     uint32_t recompile_count;
     uint32_t compiled_nodes;
@@ -36,7 +36,7 @@ bool tiers_loop_should_leave(Thread *t, Method *method, const Insn *header);
 /* A frame of this code is about to be deoptimized because of the guard. May reach a safepoint. */
 void tiers_guard_failed(Thread *t, Code *code, const GuardInfo *guard);
 void tiers_method_is_sampled(Thread *t, Method *method, bool is_hot_spot); /* with jit_lock */
-void tiers_code_lost(Method *method);                 /* with jit_lock */
+void tiers_code_lost(Method *method);                                      /* with jit_lock */
 
 /* For the compiler. */
 uint64_t tiers_iterations_per_call(const Method *method);
