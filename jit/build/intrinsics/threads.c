@@ -5,7 +5,8 @@
 
 static bool keep_alive(Site *site)
 {
-    EMIT_NODE(site->b, NODE(KEEP_ALIVE, TYPE_VOID, ), site->args[0]);
+    if (!type_here(site->b, site->args[0]).is_null) /* as the session of most buffers is */
+        EMIT_NODE(site->b, NODE(KEEP_ALIVE, TYPE_VOID, ), site->args[0]);
     return true;
 }
 
