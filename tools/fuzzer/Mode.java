@@ -7,7 +7,7 @@ enum Mode {
     HOTSPOT("-Xint -XX:-RewriteFrequentPairs -XX:+UseSerialGC -XX:-UsePerfData"),
     XINT("-Xint"),
     TIER3(Mode.COMPILING + "-XX:TieredStopAtLevel=3 -XX:Tier3InvocationThreshold=110 -XX:Tier3BackEdgeThreshold=400"),
-    TIER4(Mode.TIER4_ALONE),
+    TIER4(Mode.TIER4_ALONE + " -XX:+StressHotSpots"),
     STRESS(Mode.TIER4_ALONE + " -XX:DeoptimizeEvery=211 -XX:CollectEvery=499"),
     /** Not run by default, as it compiles everything twice. */
     TIERED(Mode.COMPILING + "-XX:Tier3InvocationThreshold=10 -XX:Tier3BackEdgeThreshold=100 " + Mode.TIER4_THRESHOLDS);
@@ -17,7 +17,7 @@ enum Mode {
     /** Only a program's `hot` methods cost GCC's time; all else is interpreted or inlined into them. */
     private static final String COMPILING = "-XX:CompileCommand=quiet -XX:CompileCommand=compileonly,Seed*::hot* "
         + "-XX:CompileCommand=dontinline,*::opaque* -XX:CompileCommand=dontinline,*::hotOpaque* "
-        + "-Xbatch -XX:+VerifyIR -XX:Tier0ProfilingThreshold=2 ";
+        + "-Xbatch -XX:HotSpotSampleInterval=0 -XX:+VerifyIR -XX:Tier0ProfilingThreshold=2 ";
     private static final String TIER4_THRESHOLDS = "-XX:Tier4InvocationThreshold=80 -XX:Tier4BackEdgeThreshold=400";
     private static final String TIER4_ALONE = COMPILING + "-XX:-TieredCompilation " + TIER4_THRESHOLDS;
 

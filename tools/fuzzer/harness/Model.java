@@ -1,6 +1,6 @@
 /** The classes that programs compute with. */
 public class Model {
-    public static class Cell {
+    public static class Cell implements Cloneable {
         public int i, j;
         public long l;
         public double d;
@@ -28,6 +28,7 @@ public class Model {
         public int get() { return i; }
         public void set(int value) { i = value; }
         public Cell plus(int value) { return new Cell(i + value, next); }
+        public Cell copy() throws CloneNotSupportedException { return (Cell) clone(); }
         public synchronized int add(int value) { return j += value; }
         public synchronized int divide(int value) { return i = j++ / value; }
     }
