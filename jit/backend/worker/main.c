@@ -123,19 +123,6 @@ static Message compile_in_child(Message *request, const Files *files)
     return read_object(files->object);
 }
 
-/* qemu translates GCC's code anew in every child, which takes several times as long as running it. So the worker now
- * and then repeats a batch that GCC has survived, and later children inherit the translations. */
-static void warm_emulator(UNUSED Message *request, UNUSED const Files *files)
-{
-#ifdef KILN_EMULATED
-    static uint32_t counts[UINT8_MAX];
-    Batch batch = batch_unpack(request);
-    uint32_t count = ++counts[batch.effort];
-    if (count > 1 && (64 % count == 0 || count % 64 == 0))
-        compile_to_assembly(&batch, files->assembly);
-#endif
-}
-
 static Message answer(Message *request)
 {
     Files files;
@@ -144,8 +131,6 @@ static Message answer(Message *request)
     snprintf(files.assembly, sizeof files.assembly, "%s/batch.s", files.folder);
     snprintf(files.object, sizeof files.object, "%s/batch.o", files.folder);
     Message result = compile_in_child(request, &files);
-    if (result.tag == WORKER_DONE)
-        warm_emulator(request, &files);
     scratch_remove(files.folder);
     return result;
 }
