@@ -6,7 +6,8 @@
 /* Lists end with NULL. The strings of code are templates of GCC's extended asm. */
 typedef struct {
     const char *const *options;
-    const char *cpu_option; /* the instruction set of this machine */
+    const char *optimizing_option; /* for every effort but the quick one; may be NULL */
+    const char *cpu_option;        /* the instruction set of this machine */
     const char *thread_register;
     bool has_bit_count;
     bool calls_reach_low_memory; /* a direct call gets from anywhere in the code cache to any low hole */

@@ -23,6 +23,9 @@ Target target_describe(void)
     bool is_v3 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma");
     return (Target){
         .options = options,
+        /* A frame that is realigned is addressed by the stack pointer. After a call that is known at once, whereas the
+         * frame pointer has yet to come back from memory. */
+        .optimizing_option = "-mincoming-stack-boundary=3",
         .cpu_option = is_v3 ? "-march=x86-64-v3" : "-march=x86-64",
         .thread_register = "r15",
         .has_bit_count = is_v3,
