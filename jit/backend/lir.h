@@ -54,6 +54,7 @@ typedef uint32_t LirVar; /* an index into `variables`; 0 is none */
     X(STORE)             /* c to the address, cut to `kind` */ \
     X(COMPARE_EXCHANGE)  /* at the address, sequentially consistent: expects c, stores list[0]; gives the old value */ \
     X(FETCH_ADD) X(EXCHANGE) /* at the address with c, sequentially consistent; gives the old value */ \
+    X(PREFETCH)          /* the address, which need not be valid */ \
     X(FENCE)             /* `order`; with ORDER_PLAIN it only orders earlier stores before later ones */ \
     X(CALL)              /* result (or none) = a(list...): at most six arguments; a is a low hole or a PTR */ \
     X(LABEL)             /* number `target` */ \

@@ -27,6 +27,7 @@ LirVar lower_allocation(Lowering *l, Node *node)
     lir_jump_if(l, lir_load(l, LIR_PTR, thread_field(l, offsetof(Thread, buffer.end)), KIND_REF, ORDER_PLAIN),
                 CONDITION_BELOW, new_top, slow, HINT_UNLIKELY);
     lir_store(l, top_field, KIND_REF, ORDER_PLAIN, new_top);
+    lir_emit(l, (LirInsn){.op = LIR_PREFETCH, .a = new_top, .offset = ZEROING_STEP_BYTES});
     /* With the status, which is zero already: only a wide store takes the class as an immediate. */
     lir_store(l, (Address){.base = top}, KIND_REF, ORDER_PLAIN, lir_low_address(l, LIR_PTR, node->klass));
     if (length)

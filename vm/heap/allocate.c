@@ -17,8 +17,6 @@ enum {
     MOST_DISCARDED_BYTES = 1024,      /* a buffer with more room than this outlives an object that does not fit */
     PINNED_BUFFER_LINES = 1024,
     RUN_LINES = 4 * BLOCK_LINES,
-    STEP_BYTES = 4096, /* zeroed at a time */
-    CACHE_LINE_BYTES = 64,
     STRESS_FULL_PERIOD = 8,
     OUT_OF_MEMORY_STATUS = 3, /* as in HotSpot */
 };
@@ -52,16 +50,13 @@ static size_t run_room_bytes(const AllocationBuffer *buffer)
     return (size_t)(buffer->run_end - buffer->top);
 }
 
-/* Zeroes a step of the thread's run, and fetches the next step while the program fills this one. Zeroing the whole run
- * at once would wait for memory, and push the program's data out of the first-level cache. */
+/* Zeroing the whole run at once would wait for memory, and push the program's data out of the caches. */
 static void extend_buffer(Thread *t, size_t size_bytes)
 {
     AllocationBuffer *buffer = &t->buffer;
-    char *end = buffer->top + MIN(size_bytes + STEP_BYTES, run_room_bytes(buffer));
+    char *end = buffer->top + MIN(size_bytes + ZEROING_STEP_BYTES, run_room_bytes(buffer));
     size_t stop_bytes = end < buffer->run_end ? sizeof(Object) : 0; /* a zero header ends the parsing of eden */
     memset(buffer->end, 0, (size_t)(end - buffer->end) + stop_bytes);
-    for (size_t offset = 0; offset < STEP_BYTES; offset += CACHE_LINE_BYTES)
-        __builtin_prefetch(end + offset, 1);
     space_set_start(buffer->top); /* shortens that parsing */
     t->allocated_bytes += (size_t)(end - buffer->end);
     buffer->end = end;

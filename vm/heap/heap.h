@@ -10,6 +10,9 @@ typedef struct {
     char *top, *end;
     char *run_end; /* from `end` to here the memory is the thread's too, but only its first word is zero yet */
 } AllocationBuffer;
+/* A buffer grows by this much at a time. Compiled code prefetches this far ahead of `top`, so that the zeroing finds
+ * the memory in the cache. */
+enum { ZEROING_STEP_BYTES = 16 << 10 };
 
 /* Reserves the heap and the card table, sized by the flags; exits with a message if they make no sense. */
 void heap_init(void);

@@ -19,6 +19,7 @@ static void emit_instructions(Emitter *e)
         case LIR_COMPARE_EXCHANGE:
         case LIR_FETCH_ADD:
         case LIR_EXCHANGE: emit_atomic(e, insn); break;
+        case LIR_PREFETCH: emit_prefetch(e, insn); break;
         case LIR_FENCE: emit_fence(e, insn); break;
         case LIR_CALL: emit_call(e, insn); break;
         case LIR_LABEL:

@@ -129,6 +129,7 @@ void alias_classes_note(Emitter *e, const LirFunction *function); /* for the who
 void emit_load(Emitter *e, const LirInsn *insn);
 void emit_store(Emitter *e, const LirInsn *insn);
 void emit_atomic(Emitter *e, const LirInsn *insn);
+void emit_prefetch(Emitter *e, const LirInsn *insn);
 void emit_fence(Emitter *e, const LirInsn *insn);
 
 /* control.c */

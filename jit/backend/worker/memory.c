@@ -184,6 +184,11 @@ void emit_atomic(Emitter *e, const LirInsn *insn)
     define_now(e, insn->result, extended(e, insn, old));
 }
 
+void emit_prefetch(Emitter *e, const LirInsn *insn)
+{
+    define_now(e, 0, BUILTIN(e, "__builtin_prefetch", address_of(e, insn)));
+}
+
 void emit_fence(Emitter *e, const LirInsn *insn)
 {
     if (insn->order > ORDER_OPAQUE) {
