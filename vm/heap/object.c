@@ -1,7 +1,7 @@
 /* What can be asked of any object. */
 #include "vm/heap/fields.h"
 #include "vm/heap/space.h"
-#include "vm/thread/thread.h"
+#include "vm/thread/lock_token.h"
 
 size_t object_size_bytes(const Object *object)
 {
@@ -34,7 +34,8 @@ int32_t object_identity_hash(Thread *t, Object *object)
     uint32_t status = atomic_load_explicit(&object->status, memory_order_relaxed);
     while (!status_hash(status)) {
         uint32_t bits = next_hash(t) << STATUS_HASH_SHIFT;
-        uint32_t hashed = status | (status & STATUS_LOCKED ? bits % (1U << STATUS_LOCK_BYTE_SHIFT) : bits);
+        bool spares_lock_byte = status & STATUS_LOCKED || lock_token_is_elsewhere(t);
+        uint32_t hashed = status | (spares_lock_byte ? bits % (1U << STATUS_LOCK_BYTE_SHIFT) : bits);
         if (atomic_compare_exchange_strong_explicit(&object->status, &status, hashed, memory_order_relaxed,
                                                     memory_order_relaxed))
             status = hashed;
