@@ -154,3 +154,18 @@ void loop_split_on(Graph *graph, const Loop *loop, Node *test, float probability
         block_replace_predecessor(graph, headers[i], entry, preheader);
     }
 }
+
+Block *loop_add_outer_header(Graph *graph, const Loop *loop)
+{
+    Block *outer = block_with_goto(graph, loop->entry->frequency);
+    FOR_PHIS(phi, loop->header) {
+        Node **first = loop_entry_input(loop, phi), *outer_phi = node_new(graph, IR_PHI, phi->type, 1, first);
+        outer_phi->ref_type = phi->ref_type;
+        outer_phi->range = phi->range;
+        node_insert_before(outer->last, *first = outer_phi);
+    }
+    block_replace_predecessor(graph, loop->header, loop->entry, outer);
+    loop->entry->successors.count = 0;
+    block_connect(graph, loop->entry, outer);
+    return outer;
+}

@@ -28,4 +28,6 @@ void loop_peel_iteration(Graph *graph, const Loop *loop);
 void loop_peel_header(Graph *graph, const Loop *loop); /* which ends in an exit test; the loop then runs it again */
 /* The loop runs if `test` is nonzero, which has this probability, and otherwise a copy of it. */
 void loop_split_on(Graph *graph, const Loop *loop, Node *test, float probability);
+/* Puts a block before the header, with a phi for each of its phis, in the same order. The caller adds back edges. */
+Block *loop_add_outer_header(Graph *graph, const Loop *loop);
 #endif

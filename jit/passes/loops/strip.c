@@ -99,17 +99,13 @@ static Node *turn_into_branch(Graph *graph, Node *guard)
 /* Puts a loop around the loop, which goes back from `again` with the values that `next` has for the header's phis. */
 static void add_outer_header(Graph *graph, const Loop *loop, Block *again, Substitution *next)
 {
-    Block *outer = block_with_goto(graph, loop->entry->frequency + again->frequency);
+    Block *outer = loop_add_outer_header(graph, loop);
+    outer->frequency += again->frequency;
+    Node *outer_phi = outer->first;
     FOR_PHIS(phi, loop->header) {
-        Node **first = loop_entry_input(loop, phi);
-        Node *outer_phi = node_new(graph, IR_PHI, phi->type, 2, (Node *[]){*first, substitute(next, phi)});
-        outer_phi->ref_type = phi->ref_type;
-        outer_phi->range = phi->range;
-        node_insert_before(outer->last, *first = outer_phi);
+        node_add_input(graph, outer_phi, substitute(next, phi));
+        outer_phi = outer_phi->next;
     }
-    block_replace_predecessor(graph, loop->header, loop->entry, outer);
-    loop->entry->successors.count = 0;
-    block_connect(graph, loop->entry, outer);
     block_connect(graph, again, outer);
 }
 
