@@ -16,6 +16,7 @@
     X(locks)    /* joins adjacent locks, and drops nested ones */                                  \
     X(barriers) /* drops the card marks of stores into new objects */                              \
     X(unroll)   /* replaces a loop of a few iterations by copies of its body */                    \
+    X(nest)     /* gives the rare back edges of a loop an outer loop */                            \
     X(invert)   /* tests before a loop whether its body will run */                                \
     X(hoist)    /* moves invariant nodes and guards out of loops, and checks ranges before them */ \
     X(promote)  /* carries what a loop loads and stores in a phi */                                \

@@ -42,6 +42,7 @@ static const struct {
     {PASS_cleanup, 4},
     {PASS_thread, 4},
     {PASS_locks, 4},
+    {PASS_nest, 4},
     {PASS_invert, 4},
     {PASS_hoist, 4},
     {PASS_promote, 4},

@@ -393,6 +393,8 @@ static int64_t compute(const Node *node, int64_t wide_a, int64_t wide_b)
 #define JAVA(operation, x, y) \
     (node->type == TYPE_I64 ? long_##operation(x, y) : int_##operation((int32_t)x, (int32_t)y))
     switch (node->op) {
+    case IR_CLASS_OF:
+    case IR_IS_SUBTYPE: return 1; /* every object is an A */
     case IR_OPAQUE: return wide_a;
     case IR_CONVERT: return a;
     case IR_ADD: return JAVA(add, wide_a, wide_b);

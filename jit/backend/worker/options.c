@@ -51,7 +51,8 @@ static const char *const optimizing[] = {
 static const char *const full[] = {
     /* These two would keep a field's address, or a reference both as a pointer and as an integer, in a register. */
     "-fno-tree-fre", "-fno-tree-forwprop",
-    "-fno-tree-copy-prop", "-fno-tree-reassoc", "-fno-tree-loop-optimize", "-fira-region=one", "-falign-loops",
+    "-fno-tree-copy-prop", "-fno-tree-reassoc", "-fira-region=one", "-falign-loops",
+    "-fno-tree-loop-optimize", "-fno-tree-ch", "-fno-move-loop-invariants", /* in loops with calls, these only spill */
     NULL,
 };
 

@@ -13,6 +13,7 @@ typedef struct {
     Preheader p;
     bool *is_done; /* by block id: it is in an inner loop */
     VEC(Candidate) candidates;
+    bool is_worth_checks; /* before the loop, that it did not make itself */
 } Hoist;
 
 /* What the branches between the header and a block say of moving its guards. */
@@ -80,16 +81,17 @@ static void hoist_from_block(Hoist *h, Block *block, Control control)
     Preheader *p = &h->p;
     const Loop *loop = &p->loop;
     FOR_NODES(node, block) {
-        bool is_sure = loop_always_runs(loop, block) && node->reason != REASON_PREDICTED;
+        Reason reason =
+            loop_always_runs(loop, block) && node->reason != REASON_PREDICTED ? REASON_HOISTED : REASON_PREDICTED;
         if (!is_invariant_here(loop, node)) {
             /* A loop that may end early need not get as far as its counter would. */
-            is_sure &= loop->exit_count <= 1 && node->reason != REASON_BRANCH;
+            if (loop->exit_count > 1 || node->reason == REASON_BRANCH)
+                reason = REASON_PREDICTED;
             if (node->op == IR_GUARD)
-                VEC_PUSH(p->scratch, h->candidates,
-                         (Candidate){node, is_sure ? REASON_HOISTED : REASON_PREDICTED, control.depends_on_counter});
+                VEC_PUSH(p->scratch, h->candidates, (Candidate){node, reason, control.depends_on_counter});
         } else if (node->op == IR_GUARD) {
-            move_guard(p, node, is_sure ? REASON_HOISTED : REASON_PREDICTED);
-        } else if (preheader_can_run(p, node)) {
+            move_guard(p, node, reason);
+        } else if (preheader_can_run(p, node) || (h->is_worth_checks && preheader_expect_class(p, node, reason))) {
             node_remove(node);
             node_insert_before(loop->entry->last, node);
             simplify_node(p->s, node);
@@ -101,6 +103,8 @@ static void hoist_from_loop(Hoist *h)
 {
     const Loop *loop = &h->p.loop;
     h->candidates.count = 0;
+    /* Beside a call, a check costs too little to be worth more code. */
+    h->is_worth_checks = !loop_mostly_calls(loop) && loop_trips(loop) >= MIN_TRIPS_FOR_PREDICATES;
     VEC_EACH(block, loop->members) {
         Control control = h->is_done[(*block)->id] ? (Control){0} : control_of(loop, *block);
         if (control.is_frequent)
@@ -108,8 +112,7 @@ static void hoist_from_loop(Hoist *h)
         counters_meet(&h->p, *block);
         h->is_done[(*block)->id] = true;
     }
-    /* Beside a call, a check costs too little to be worth more code. */
-    if (!loop_mostly_calls(loop) && loop_trips(loop) >= MIN_TRIPS_FOR_PREDICATES)
+    if (h->is_worth_checks)
         predicates_replace(&h->p, h->candidates.items, h->candidates.count);
 }
 

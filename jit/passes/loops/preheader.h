@@ -31,4 +31,6 @@ bool preheader_require(Preheader *p, Reason reason, Node *const *tests, uint32_t
 
 /* Whether a pure node or a load, whose inputs are invariant, could run there without a fault. */
 bool preheader_can_run(const Preheader *p, const Node *node);
+/* Makes a length or a field load able to, by a guard, if only its object's class is in doubt. */
+bool preheader_expect_class(Preheader *p, const Node *load, Reason reason);
 #endif
