@@ -406,7 +406,8 @@ static int64_t compute(const Node *node, int64_t wide_a, int64_t wide_b)
     case IR_AND: return wide_a & wide_b;
     case IR_OR: return a | b;
     case IR_XOR: return a ^ b;
-    case IR_SHL: return int_shl(a, b);
+    case IR_SHL: return JAVA(shl, wide_a, wide_b);
+    case IR_LEADING_ZEROS: return a ? __builtin_clz(a) : 32;
     case IR_SHR: return JAVA(shr, wide_a, wide_b);
     case IR_USHR: return int_ushr(a, b);
     case IR_NARROW: return cut(node->kind, a);

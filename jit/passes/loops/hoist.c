@@ -6,7 +6,7 @@
 /* With fewer iterations, a predicate costs more than the checks that it replaces. */
 #define MIN_TRIPS_FOR_PREDICATES 2.5F
 /* A block must run on this share of the iterations; under an invariant test, on the second share of that test's. */
-#define FREQUENT_SHARE 0.1F
+#define FREQUENT_SHARE 0.02F
 #define USUAL_SHARE 0.9F
 
 typedef struct {

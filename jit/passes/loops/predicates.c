@@ -6,10 +6,11 @@
 
 enum { MAX_TESTS = 8, MAX_LONG_STRIDE = 1 << 20, MAX_TABLE_LENGTH = 1 << 16 };
 
-/* That base + offset meets the condition, for all offsets from the least to the most. */
+/* That (base + offset) >> shift meets the condition, for all offsets from the least to the most. */
 typedef struct {
     Bounded bounded; /* its value is the base */
     int64_t least_offset, most_offset;
+    int64_t shift;
     bool is_after_test;
 } Check;
 
@@ -23,6 +24,12 @@ static void add_test(Tests *tests, Node *test)
     tests->items[tests->count++] = test;
 }
 
+static bool is_constant_right_shift(const Node *value)
+{
+    const Node *count = value->op == IR_SHR || value->op == IR_USHR ? node_resolved(value->inputs[1]) : NULL;
+    return count && count->op == IR_CONSTANT && count->number > 0 && count->number < 32;
+}
+
 static bool describe(const Loop *loop, const Counter *counter, const Candidate *candidate, Check *check)
 {
     Node *guard = candidate->guard;
@@ -31,7 +38,10 @@ static bool describe(const Loop *loop, const Counter *counter, const Candidate *
         !bounded_by_test(loop, guard->inputs[0], guard->flag, b) || !b->bound || b->condition == CONDITION_EQ ||
         b->condition == CONDITION_NE || b->condition == CONDITION_NOT_BELOW)
         return false;
-    b->value = without_offset(b->value, &check->least_offset);
+    bool is_shifted =
+        b->condition == CONDITION_BELOW && b->value->type == TYPE_I32 && is_constant_right_shift(b->value);
+    check->shift = is_shifted ? node_resolved(b->value->inputs[1])->number : 0;
+    b->value = without_offset(is_shifted ? b->value->inputs[0] : b->value, &check->least_offset);
     check->most_offset = check->least_offset;
     check->is_after_test = counter_has_passed(loop, counter, guard);
     return is_recurrence(loop, b->value);
@@ -40,7 +50,7 @@ static bool describe(const Loop *loop, const Counter *counter, const Candidate *
 static bool are_alike(const Check *a, const Check *b)
 {
     return a->bounded.value == b->bounded.value && a->bounded.bound == b->bounded.bound &&
-           a->bounded.condition == b->bounded.condition && a->is_after_test == b->is_after_test;
+           a->bounded.condition == b->bounded.condition && a->shift == b->shift && a->is_after_test == b->is_after_test;
 }
 
 /* The value on the last iteration that makes the check. */
@@ -75,7 +85,12 @@ static Node *upper_test(Preheader *p, const Bounded *b, Node *highest)
 
 static bool require_check(Preheader *p, const Counter *counter, const Check *check, Reason reason)
 {
-    const Bounded *b = &check->bounded;
+    Bounded unshifted = check->bounded, *b = &unshifted;
+    if (check->shift) {
+        Node *scaled = preheader_emit(p, IR_SHL, preheader_convert(p, TYPE_I64, b->bound),
+                                      graph_constant(p->graph, TYPE_I32, check->shift));
+        b->bound = preheader_choose(p, scaled, CONDITION_LT, graph_constant(p->graph, TYPE_I64, INT32_MAX));
+    }
     Recurrence own = recurrence_of(p, b->value);
     Recurrence wide = {preheader_add(p, preheader_convert(p, TYPE_I64, own.first), check->least_offset),
                        preheader_convert(p, TYPE_I64, own.stride)};
@@ -123,21 +138,22 @@ static void replace_group(Preheader *p, const Counter *counter, Candidate *candi
 
 static bool is_masked_natural(const Node *value)
 {
-    const Node *operand = value->op == IR_AND || value->op == IR_USHR ? node_resolved(value->inputs[1]) : NULL;
-    return operand && operand->op == IR_CONSTANT && operand->number > 0 &&
-           (value->op == IR_AND || operand->number < 32);
+    const Node *mask = value->op == IR_AND ? node_resolved(value->inputs[1]) : NULL;
+    return mask ? mask->op == IR_CONSTANT && mask->number >= 0 : value->op == IR_USHR && is_constant_right_shift(value);
 }
 
 /* A value that an index cannot exceed, whatever varies in it: a mask, or what is below a modulus. NULL if none. */
 static Node *highest_index(Preheader *p, const Node *index)
 {
-    if (index->op != IR_AND && index->op != IR_REM && index->op != IR_USHR)
+    if (index->op != IR_AND && index->op != IR_REM && !is_constant_right_shift(index))
         return NULL;
     Node *a = node_resolved(index->inputs[0]), *b = node_resolved(index->inputs[1]);
     if (index->op == IR_AND)
         return loop_is_invariant(&p->loop, b) ? b : loop_is_invariant(&p->loop, a) ? a : NULL;
-    if (index->op == IR_USHR)
-        return b->op == IR_CONSTANT ? graph_constant(p->graph, TYPE_I32, UINT32_MAX >> (b->number & 31)) : NULL;
+    if (index->op != IR_REM && a->op == IR_AND && is_masked_natural(a))
+        return preheader_emit(p, IR_SHR, node_resolved(a->inputs[1]), b);
+    if (index->op != IR_REM)
+        return index->op == IR_USHR ? graph_constant(p->graph, TYPE_I32, UINT32_MAX >> b->number) : NULL;
     /* Not by the facts in its own block, some of which hold only after the access. */
     bool is_natural = simplify_range(p->s, index->block->dominator, a).min >= 0 || is_masked_natural(a);
     return is_natural && loop_is_invariant(&p->loop, b) ? preheader_add(p, b, -1) : NULL;

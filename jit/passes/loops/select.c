@@ -4,7 +4,7 @@
 
 /* Both sides now run every time, and later code waits for the test. */
 enum { MAX_SIDE_NODES = 3, MAX_SELECTS = 3, MAX_SWEEPS = 2 };
-#define MIN_SHARE 0.15F
+#define MIN_SHARE 0.2F
 
 /* Whichever side runs reads this object as one of this class. So both may. */
 static bool has_twin(const Node *load, const Block *other_side)

@@ -205,6 +205,8 @@ void strip_run(Graph *graph)
     BlockList headers = loop_headers(&scratch, graph);
     VEC_EACH(header, headers) {
         Node *poll = preheader_find(&p, *header) ? loop_poll(&p.loop) : NULL;
+        if (poll)
+            use_reciprocals(&p);
         if (poll && polls_anyway(&p.loop, poll))
             node_remove(poll);
         else if (poll)

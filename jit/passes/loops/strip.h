@@ -9,6 +9,12 @@ typedef struct {
 } Follower;
 typedef VEC(Follower) Followers;
 
+/* Bypasses the simplifier, whose facts hold only at the ends of blocks. `b` may be NULL. */
+Node *emit_before(Graph *graph, Node *position, IrOp op, IrType type, Node *a, Node *b);
+
+/* reciprocal.c */
+void use_reciprocals(Preheader *p);
+
 /* widen.c. The counter's test is a branch. */
 Node *widen_counter(Preheader *p, Counter *counter); /* returns the i64 phi that it now tests; stays on successor 0 */
 void widen_indices(Preheader *p, const Counter *counter, Node *wide);

@@ -8,7 +8,7 @@
 
 enum { MARGIN = 1 << 29 };
 
-static Node *emit_before(Graph *graph, Node *position, IrOp op, IrType type, Node *a, Node *b)
+Node *emit_before(Graph *graph, Node *position, IrOp op, IrType type, Node *a, Node *b)
 {
     if (op == IR_ADD && node_is_constant(b, 0))
         return a;

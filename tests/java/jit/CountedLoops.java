@@ -75,7 +75,7 @@ public class CountedLoops {
     static long tables(int[] a, int[] b, int from, int to, int k) {
         int mask = k * 31;
         for (int i = from; i < to; i++) {
-            a[b[i] & mask] += b[(i & 0xffff) % (k + 7)];
+            a[b[i] & mask] += b[(i & 0xffff) % (k + 7)] + b[(a[i] & 0x1ff) >> 3] + a[i * 4 + k >> 2] / (k + 1);
         }
         return 0;
     }

@@ -9,6 +9,7 @@ import java.util.function.LongSupplier;
 public class VectorLoops {
     static final int N = 203;
     static final int[] WHOLE = {0, 1, -1, 31, 32, 33, 65, -7, Integer.MIN_VALUE, Integer.MAX_VALUE, 0x12345678};
+    static final int[] DIVISORS = {1, 2, 7, 31, 0x12345678, 1 << 30, Integer.MAX_VALUE};
     static final double[] REAL = {0.0, -0.0, 0.1, -2.5, 1 + 0x1p-30, 1e16, 3e9, -3e19, Double.MIN_VALUE, 1 / 0.0, Double.NaN};
     static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
 
@@ -32,6 +33,10 @@ public class VectorLoops {
         for (int i = 0; i < N; i++) ints[i] = a[i] / 7 + a[i] % -8 + a[i] / Integer.MIN_VALUE;
         long sum = 0;
         for (int i = 0; i < N; i++) sum += a[i] / (b[i] | 1);
+        for (int k = 0; k < DIVISORS.length; k++) {
+            int divisor = DIVISORS[k];
+            for (int i = 0; i < N; i++) sum = sum * 31 + (a[i] - i / 100) / divisor * 7L + (a[i] + i % 3) % divisor;
+        }
         return sum;
     }
 
