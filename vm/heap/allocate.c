@@ -181,10 +181,8 @@ static void report_exhaustion(Thread *t)
     throw_out_of_memory(t, "Java heap space");
 }
 
-static __attribute__((noinline)) void *allocate_slowly(Thread *t, size_t size_bytes)
+void *heap_allocate_quietly(Thread *t, size_t size_bytes)
 {
-    if (flags.CollectEvery)
-        stress(t);
     if (size_bytes < LARGE_OBJECT_BYTES && size_bytes <= run_room_bytes(&t->buffer)) {
         if (size_bytes > room_bytes(&t->buffer))
             extend_buffer(t, size_bytes);
@@ -195,14 +193,23 @@ static __attribute__((noinline)) void *allocate_slowly(Thread *t, size_t size_by
             return memory;
         }
     }
+    bool fits = size_bytes <= room_bytes(&t->buffer) || allocator_refill(t, size_bytes);
+    return fits ? bump(&t->buffer, size_bytes) : NULL;
+}
+
+static __attribute__((noinline)) void *allocate_slowly(Thread *t, size_t size_bytes)
+{
+    if (flags.CollectEvery)
+        stress(t);
+    void *memory = heap_allocate_quietly(t, size_bytes);
     /* Another thread's collection may take the buffer away again before collector_make_room returns. */
-    while (room_bytes(&t->buffer) < size_bytes) {
+    while (!memory && room_bytes(&t->buffer) < size_bytes) {
         if (!allocator_refill(t, size_bytes) && !collector_make_room(t, size_bytes)) {
             report_exhaustion(t);
             return NULL;
         }
     }
-    void *memory = bump(&t->buffer, size_bytes);
+    memory = memory ? memory : bump(&t->buffer, size_bytes);
     if (flags.CollectEvery)
         retire_buffer(t); /* so that the next allocation comes here too */
     return memory;

@@ -29,6 +29,9 @@ void heap_thread_exit(Thread *t); /* gives its buffer back */
 /* An old, pinned java.lang.Class with room for the statics of `reflected`, and with vmClass set. */
 [[nodiscard]] Object *heap_new_mirror(Thread *t, Class *reflected);
 
+/* Zeroed young memory, or NULL if it is time to collect. Reaches no safepoint; write the header before the next one. */
+void *heap_allocate_quietly(Thread *t, size_t size_bytes);
+
 size_t object_size_bytes(const Object *object);
 int32_t object_identity_hash(Thread *t, Object *object); /* never reaches a safepoint */
 void object_pin(Object *object);                         /* for good; it does not keep the object alive */
