@@ -35,6 +35,7 @@ static inline Object *value_box(Thread *t, Kind kind, Value value)
     Object *box = class_initialize(t, field->owner) ? object_new(t, field->owner) : NULL;
     if (box)
         value_store((char *)box + field->offset, kind, value);
+    atomic_thread_fence(memory_order_release); /* the field is final */
     return box;
 }
 
