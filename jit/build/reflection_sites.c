@@ -11,12 +11,14 @@
 enum {
     MIN_PROFILED_CALLS = 20,
     MOST_UNPREPARED_ONE_IN = 8,
-    FEW_VALUES = 2,           /* are tested for anywhere, and by a guard */
-    MOST_TESTED_HANDLES = 16, /* as they have no order, so that the tests are a chain */
-    MOST_NODES_IN_CASES = 1500,
+    FEW_VALUES = 2,            /* are tested for anywhere, and by a guard */
+    MOST_VALUES_ELSEWHERE = 4, /* than in a hot spot: GCC takes some 5 ms for each */
+    MOST_TESTED_HANDLES = 16,  /* as they have no order, so that the tests are a chain */
+    MOST_NODES_IN_CASES = 2000,
 };
 #define RIGHT_PROBABILITY 0.999F
 #define LEAST_FREQUENCY_FOR_CASES 0.1F
+#define LONG_LOOP_FREQUENCY 100.0F
 #define LEAST_COVERED_SHARE 0.7F
 
 Guess guess_at(Builder *b, Scope *site, Reason reason)
@@ -67,8 +69,11 @@ static uint32_t calls_of(const SeenValue *seen, uint32_t count)
 
 static Cases choose_cases(Builder *b, SiteProfile *profile, Node *value, uint32_t most)
 {
-    bool is_hot = b->path.block->frequency >= LEAST_FREQUENCY_FOR_CASES && b->emitted_count < flags.HotInlineNodeBudget;
-    Cases cases = {b, value, profile->values, MIN(profile->value_count, is_hot ? most : FEW_VALUES),
+    if (b->path.block->frequency < LEAST_FREQUENCY_FOR_CASES || b->emitted_count > flags.HotInlineNodeBudget)
+        most = FEW_VALUES;
+    else if (!b->c->is_hot_spot && b->path.block->frequency < LONG_LOOP_FREQUENCY)
+        most = MOST_VALUES_ELSEWHERE;
+    Cases cases = {b, value, profile->values, MIN(profile->value_count, most),
                    .node_limit = b->emitted_count + MOST_NODES_IN_CASES};
     cases.other_share = 1 - MIN((float)calls_of(cases.seen, cases.count) / (float)(profile->count + 1), 1);
     cases.is_guarded =

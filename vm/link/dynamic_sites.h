@@ -8,7 +8,7 @@
 #include "vm/code/register_code.h"
 #include "vm/link/dynamic_members.h"
 
-enum { PROFILED_VALUES = 48 };
+enum { PROFILED_VALUES = 128 };
 
 /* Its objects are weak. */
 typedef struct {

@@ -42,6 +42,9 @@ public class Reflective {
         long add(long x, int y) { return x + y; }
         long subtract(long x, int y) { return x - y; }
         long multiply(long x, int y) { return x * y; }
+        long and(long x, int y) { return x & y; }
+        long or(long x, int y) { return x | y; }
+        long xor(long x, int y) { return x ^ y; }
         static long shift(long x, int y) { return x << y; }
         int putFlag(boolean x) { return x ? 1 : 2; }
         int putTiny(byte x) { return x; }
@@ -116,6 +119,12 @@ public class Reflective {
         puts[5].setAccessible(true);
         Object[] values = {true, (byte) -5, '\uff00', (short) -1234, -2.5f, 1e100, "t", -1L << 40, null};
         run("mixed", 9, (i, s) -> puts[s < 0 ? i & 7 : i / 20 & 7].invoke(BEAN, values[s < 0 ? i & 7 : s]));
+        Method[] alike = methods(Bean.class, "add subtract multiply and or xor");
+        run("alike", 3, (i, s) -> alike[i % 6].invoke(s == 0 ? heir : BEAN, s == 1 ? (Object) i : (Object) (500L + i),
+            s == 2 ? null : (Object) 7));
+        Method[] inherited = {method(Named.class, "size"), method(Named.class, "weight"), method(Bean.class, "size"),
+            method(Bean.class, "weight"), method(Bean.class, "name"), method(Named.class, "name")};
+        run("inherited", 1, (i, s) -> inherited[i % 6].invoke(s == 0 ? "other" : i % 5 == 0 ? heir : BEAN));
         Method[] named = methods(Named.class, "name size weight");
         run("interface", 2, (i, s) -> named[i % 3].invoke(s == 0 ? heir : s == 1 ? "other" : BEAN));
         Method spill = method(Bean.class, "spill");
@@ -174,6 +183,10 @@ public class Reflective {
         });
         List<Constructor<Bean>> makers = List.of(Bean.class.getDeclaredConstructor(int.class),
             Bean.class.getDeclaredConstructor(String.class), Bean.class.getDeclaredConstructor(double.class));
+        Constructor<?>[] plain = {Bean.class.getDeclaredConstructor(), Heir.class.getDeclaredConstructor(),
+            Object.class.getConstructor(), ArrayList.class.getConstructor(), TreeMap.class.getConstructor(),
+            String.class.getConstructor(), StringBuilder.class.getConstructor()};
+        run("many constructors", 1, (i, s) -> plain[i % 7].newInstance(s == 0 ? new Object[1] : null).getClass().getName());
         run("constructor", 2, (i, s) -> makers.get(Math.max(s, 0)).newInstance(s < 0 ? i % 9 + 1 : 0).count);
         Object[] seeds = {4, "s", 2.0, 0};
         run("constructors", 4, (i, s) -> {
@@ -191,6 +204,11 @@ public class Reflective {
         run("handle", 4, (i, s) -> (long) sums.get(Math.max(s, 0)).invokeExact((Bean) (s == 0 ? heir : BEAN), (long) i, 3));
         run("handles", 2, (i, s) ->
             (long) sums.get(i % 3).invokeExact((Bean) (s == 0 ? heir : s == 1 ? null : BEAN), (long) i, 3));
+        List<MethodHandle> more = new ArrayList<>(sums.subList(0, 3));
+        for (Method method : methods(Bean.class, "and or xor"))
+            more.add(MethodHandles.lookup().unreflect(method));
+        run("many handles", 2, (i, s) ->
+            (long) more.get(i % 6).invokeExact((Bean) (s == 0 ? heir : s == 1 ? null : BEAN), (long) i, 3));
         VarHandle[] variables = {MethodHandles.lookup().unreflectVarHandle(COUNT),
             MethodHandles.lookup().unreflectVarHandle(field("shared")), MethodHandles.lookup().unreflectVarHandle(field("text"))};
         run("variable", 3, (i, s) -> (int) variables[Math.max(s, 0)].getAndAdd(BEAN, i));
