@@ -99,13 +99,11 @@ static void warm_emulator(void)
 {
     static uint32_t counts[UINT8_MAX];
     uint32_t count = ++counts[batch.effort];
-    char folder[PATH_MAX], parent[PATH_MAX];
+    char folder[PATH_MAX], assembly[PATH_MAX + 16];
     if (count == 1 || (32 % count != 0 && count % 32 != 0) || !scratch_create(folder))
         return;
-    snprintf(parent, sizeof parent, "%.*s", (int)(strrchr(folder, '/') - folder), folder);
-    setenv("TMPDIR", folder, true);
-    compile_to_assembly(&batch, "/dev/null");
-    setenv("TMPDIR", parent, true);
+    snprintf(assembly, sizeof assembly, "%s/batch.s", folder); /* not /dev/null: libgccjit sets its output's mode */
+    compile_to_assembly(&batch, assembly);
     scratch_remove(folder);
 }
 
