@@ -83,6 +83,8 @@ public class Intrinsics {
         sized("new String(char[])", 'a', in -> i -> new String(in.chars[i]).charAt(0));
         sized("new String(UTF-8)", 'a', in -> i -> new String(in.bytes[i], UTF_8).charAt(0));
         sized("substring.hashCode", 'a', in -> i -> in.s[i].substring(1).hashCode());
+        sized("split", 'a', in -> i -> in.s[i].split("e").length);
+        sized("toUpperCase", 'a', in -> i -> in.s[i].toUpperCase(Locale.ROOT).charAt(0));
         sized("append", 'a', in -> i -> { builder.setLength(0); return builder.append(in.s[i]).append(", ").append(numbers[i]).length(); });
         sized("concatenation", 'a', in -> i -> (in.s[i] + "=" + numbers[i] + ";").charAt(1));
         sized("new StringBuilder", 'a', in -> i -> new StringBuilder().append(in.s[i]).append('=').append(numbers[i]).toString().charAt(1));

@@ -51,7 +51,7 @@ static bool copies_into_new(const Node *copy)
     const Node *before = copy->previous;
     while (before && (node_has(before, OP_PURE) || before->op == IR_GUARD))
         before = before->previous;
-    return before == copy->inputs[0] && before->op == IR_NEW_ARRAY;
+    return before && before == copy->inputs[0] && before->op == IR_NEW_ARRAY;
 }
 
 static void lower_copy(Lowering *l, const Node *node)

@@ -1,7 +1,7 @@
 /* Routines: C functions that stand in for a JDK method in every tier, at the cost of a plain call (docs/intrinsics.md).
  *
  * A routine takes the method's arguments, at most six, as int32_t, int64_t or pointers; a float or double is its bits.
- * It knows no thread, so it neither allocates, throws nor reaches a safepoint. Where it cannot do all that the method
+ * It neither throws nor reaches a safepoint. Where it cannot do all that the method
  * would, it does nothing and returns REFUSED, and the method itself is called. */
 #ifndef KILN_ROUTINE_H
 #define KILN_ROUTINE_H
@@ -17,12 +17,13 @@ enum { MAX_ROUTINE_BYTES = 16 << 20 };
 typedef uint64_t RoutineFunction(uint64_t a0, uint64_t a1, uint64_t a2, uint64_t a3, uint64_t a4, uint64_t a5);
 
 typedef enum {
-    ROUTINE_COMPUTES, /* from numbers alone, and never refuses */
-    ROUTINE_SCANS,    /* reads the objects that it is given */
-    ROUTINE_FILLS,    /* writes array elements too, of one kind */
+    ROUTINE_COMPUTES,  /* from numbers alone, and never refuses */
+    ROUTINE_SCANS,     /* reads the objects that it is given */
+    ROUTINE_FILLS,     /* writes array elements too, of one kind */
+    ROUTINE_ALLOCATES, /* scans, and returns an object that may be new; refuses whenever it is time to collect */
 } RoutineEffect;
 
-/* If the method returns a reference, that must be its last argument of a reference type. */
+/* If the method returns a reference, that must be its last argument of a reference type, unless it allocates. */
 typedef struct {
     const char *class_name, *name, *descriptor; /* as in a VmNativeEntry */
     RoutineFunction *function;
@@ -37,6 +38,7 @@ typedef struct {
 #define ROUTINE_FUNCTION(c_function) ((RoutineFunction *)(void (*)(void))(c_function))
 #define COMPUTES(c_function) .function = ROUTINE_FUNCTION(c_function), .effect = ROUTINE_COMPUTES, .never_refuses = true
 #define SCANS(c_function) .function = ROUTINE_FUNCTION(c_function), .effect = ROUTINE_SCANS
+#define ALLOCATES(c_function) .function = ROUTINE_FUNCTION(c_function), .effect = ROUTINE_ALLOCATES
 #define FILLS(kind, c_function) .function = ROUTINE_FUNCTION(c_function), .effect = ROUTINE_FILLS, .filled = KIND_##kind
 
 /* These stand for no method. They are the functions of vm/heap/copy.h. */

@@ -3,7 +3,9 @@
 #include "vm/classfile/descriptor.h"
 #include "vm/interp/routine.h"
 
-#define SUCCESS_PROBABILITY 0.7F /* at a call that has failed before */
+/* Of success: at a call that has failed before, and for a routine that allocates. */
+#define AGAIN_PROBABILITY 0.7F
+#define ROOM_PROBABILITY 0.999F
 
 Node *call_method(const Site *site)
 {
@@ -17,22 +19,43 @@ Node *call_method(const Site *site)
                      site->args);
 }
 
-bool gives_or_calls(Site *site, Node *before, Node *succeeded, Node *result)
+static bool branch_to_call(Site *site, Node *succeeded, float probability, Node *result)
 {
     Builder *b = site->b;
-    if (may_guard(site)) {
-        Node *after = b->path.resume_state;
-        b->path.resume_state = before;
-        guard(site, succeeded);
-        b->path.resume_state = after;
-        return gives(site, result);
-    }
     Join join = {0};
-    Path failed = path_split(b, succeeded, SUCCESS_PROBABILITY);
+    Path failed = path_split(b, succeeded, probability);
     join_arrive_with(b, &join, result);
     b->path = failed;
     join_arrive_with(b, &join, call_method(site));
     return gives(site, join_merge_value(b, &join, site->type));
+}
+
+bool gives_or_calls(Site *site, Node *before, Node *succeeded, Node *result)
+{
+    Builder *b = site->b;
+    if (!may_guard(site))
+        return branch_to_call(site, succeeded, AGAIN_PROBABILITY, result);
+    Node *after = b->path.resume_state;
+    b->path.resume_state = before;
+    guard(site, succeeded);
+    b->path.resume_state = after;
+    return gives(site, result);
+}
+
+static Node *emit_is_accepted(Builder *b, Node *bits)
+{
+    return emit_compare(b, bits, CONDITION_NE, graph_constant(b->graph, TYPE_I64, (int64_t)REFUSED));
+}
+
+/* A guard would fail sooner or later, for want of room. */
+static bool call_allocating(Site *site, uint32_t number)
+{
+    Builder *b = site->b;
+    Method *method = site->method;
+    RefType type = declared_type(method->owner, descriptor_result(method->descriptor->text));
+    Node *object = emit(b, NODE(SCAN, TYPE_REF, .number = number, .ref_type = type), method->arg_count, site->args);
+    Node *bits = EMIT_NODE(b, NODE(BITCAST, TYPE_I64, ), object);
+    return branch_to_call(site, emit_is_accepted(b, bits), ROOM_PROBABILITY, object);
 }
 
 static Node *result_from(const Site *site, Node *bits)
@@ -53,12 +76,14 @@ bool call_routine(Site *site)
     if (!number)
         return false;
     const Routine *routine = routine_at(number);
+    if (routine->effect == ROUTINE_ALLOCATES)
+        return call_allocating(site, number);
     Node call = {.op = ops[routine->effect], .type = site->type, .kind = routine->filled, .number = number};
     if (routine->never_refuses)
         return gives(site, emit(b, &call, site->method->arg_count, site->args));
     Node *before = state_to_resume(b);
     call.type = TYPE_I64;
     Node *bits = emit(b, &call, site->method->arg_count, site->args);
-    Node *succeeded = emit_compare(b, bits, CONDITION_NE, graph_constant(b->graph, TYPE_I64, (int64_t)REFUSED));
+    Node *succeeded = emit_is_accepted(b, bits);
     return gives_or_calls(site, before, succeeded, result_from(site, bits));
 }

@@ -86,10 +86,11 @@ static Node *index_at(const Builder *b, const Class *array_class, Node *offset)
     }
     if (offset->op != IR_ADD || !node_is_constant(offset->inputs[1], base))
         return NULL;
-    Node *scaled = offset->inputs[0], *wide = size_bytes == 1 ? scaled : NULL;
-    if (!wide && scaled->op == IR_SHL && node_is_constant(scaled->inputs[1], array_class->element_shift))
-        wide = scaled->inputs[0];
-    return wide && wide->op == IR_CONVERT && wide->inputs[0]->type == TYPE_I32 ? wide->inputs[0] : NULL;
+    Node *wide = offset->inputs[0];
+    if (size_bytes > 1 && (wide->op != IR_SHL || !node_is_constant(wide->inputs[1], array_class->element_shift)))
+        return NULL;
+    wide = size_bytes > 1 ? wide->inputs[0] : wide;
+    return wide->op == IR_CONVERT && wide->inputs[0]->type == TYPE_I32 ? wide->inputs[0] : NULL;
 }
 
 static bool guard_base(const Site *site, Node *base)

@@ -21,10 +21,8 @@ static bool prepare(Digest *digest, const Method *method)
                                      {"nettle_sha512_update", &sha512.update},
                                      {0}};
     static Library nettle = {.soname = "libnettle.so.8", .imports = imports};
-    const Field *state = class_declared_field(method->owner, SYM("state"), NULL);
-    if (state)
-        digest->state_offset = state->offset;
-    return state && library_open(&nettle);
+    digest->state_offset = offset_of_field(method->owner, SYM("state"));
+    return digest->state_offset && library_open(&nettle);
 }
 
 /* A block has 16 words. */

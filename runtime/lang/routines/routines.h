@@ -12,7 +12,8 @@
 
 /* clang-format off */
 #define FOR_EACH_ROUTINE_TOPIC(X) \
-    X(big_integer) X(checksum) X(clock) X(coder) X(comparison) X(decimal) X(digest) X(fill) X(hash) X(math) X(search) X(sort)
+    X(big_integer) X(checksum) X(clock) X(coder) X(comparison) X(decimal) X(digest) X(fill) X(hash) X(math) \
+    X(new_big_integer) X(new_string) X(search) X(sort)
 /* clang-format on */
 
 #define AS_DECLARATION(topic) extern const Routine topic##_routines[];
@@ -51,6 +52,13 @@ static inline uint64_t load_few(const uint8_t *from, size_t size_bytes)
 static inline int32_t char_at(const uint8_t *text, size_t index, int shift)
 {
     return shift ? AT(Unaligned16, text + 2 * index) : text[index];
+}
+
+/* For `prepare`; 0 if the class or its field is not there. */
+static inline uint32_t offset_of_field(const Class *c, const Symbol *name)
+{
+    const Field *field = c ? class_declared_field(c, name, NULL) : NULL;
+    return field ? field->offset : 0;
 }
 
 /* libraries.c. A library is opened when a routine first needs it, so it costs nothing at start-up and may be absent. */

@@ -1,5 +1,5 @@
 // Checksums, digests and BigInteger arithmetic on seeded inputs, of lengths on both sides of every threshold.
-// flags: -XX:CompileCommand=quiet -XX:CompileOnly=LibraryRoutines::checksum,java.math.BigInteger::*ToLen,java.math.BigInteger::mont*,java.util.zip.*::update*,sun.security.provider.*::implCompress
+// flags: -XX:CompileCommand=quiet -XX:CompileOnly=LibraryRoutines::checksum,java.math.BigInteger::add,java.math.BigInteger::multiply*,java.math.BigInteger::mont*,java.util.zip.*::update*,sun.security.provider.*::implCompress
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
@@ -41,7 +41,7 @@ public class LibraryRoutines {
         BigInteger[] parts = product.add(b).subtract(BigInteger.ONE).divideAndRemainder(b);
         int shift = random.nextInt(100);
         if (!parts[0].equals(a) || !parts[1].add(BigInteger.ONE).equals(b) || !a.shiftLeft(shift).shiftRight(shift).equals(a)) throw new AssertionError(a + " and " + b);
-        return Objects.hash(product, b.multiply(b), a.shiftRight(shift), a.shiftLeft(shift), a.divide(b), a.add(b), a.subtract(b), a.multiply(BigInteger.valueOf(random.nextInt())));
+        return Objects.hash(product, b.multiply(b), a.shiftRight(shift), a.shiftLeft(shift), a.divide(b), a.add(b), a.subtract(b), a.negate().multiply(BigInteger.valueOf(random.nextInt() >> shift)), a.multiply(a), a.shiftLeft(200).subtract(b.shiftLeft(shift * 4)));
     }
 
     public static void main(String[] args) throws Exception {

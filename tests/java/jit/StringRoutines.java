@@ -11,6 +11,7 @@ public class StringRoutines {
     static final Random random = new Random(25);
     static final String[] ALPHABETS = {"ab", "ab\0", "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaab\u0080\u00ff", "a\u0161\u6100", "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaab\u0100"};
     static final String[] CONSTANTS = {"", "a", "abab", "ababa", "abababababab", "ababababababa", "a\u0161\u0161", "abababababababababababababababababab", "ababababababababababababababababababa"};
+    static final java.util.regex.Pattern B = java.util.regex.Pattern.compile("b");
     static int checks;
 
     static void check(boolean holds, String what, Object a, Object b) {
@@ -91,6 +92,15 @@ public class StringRoutines {
         encode(a, s, US_ASCII, 0x7f);
     }
 
+    static void rebuild(char[] a, String s) {
+        int limit = random.nextInt(3) - 1;
+        check(Arrays.equals(s.split("b", limit), B.split(s, limit)), "split", s, limit);
+        for (int i = 0; i < a.length; i++) a[i] = a[i] == 'a' ? "@AZ[`aiIz{".charAt(random.nextInt(10)) : a[i];
+        String mixed = new String(a), lower = mixed.toLowerCase(Locale.ROOT), upper = mixed.toUpperCase(Locale.ENGLISH);
+        for (int i = 0; i < a.length; i++) check(lower.charAt(i) == Character.toLowerCase(a[i]) && upper.charAt(i) == Character.toUpperCase(a[i]), "case", mixed, i);
+        check(lower.toLowerCase(Locale.ROOT) == lower && lower.equals(new String(lower.toCharArray())), "unchanged case", lower, "");
+    }
+
     static int whichConstant(String s) {
         return switch (s) {
             case "" -> 0;
@@ -134,6 +144,7 @@ public class StringRoutines {
             compare(a, b, s, t);
             search(a, b, s, t);
             if (round % 4 == 0) convert(a, s);
+            if (round % 2 == 0) rebuild(a, s);
             compareWithConstants();
             print(random.nextLong() >> random.nextInt(64));
         }
@@ -141,6 +152,7 @@ public class StringRoutines {
         print(Long.MIN_VALUE);
         print(Integer.MIN_VALUE);
         for (String text : new String[] {null, "", "-", "+", "-0", "2147483648", "-2147483649", "9223372036854775808", "-9223372036854775809", "00000000000000000000001"}) parse(text);
+        check("TITLE".toLowerCase(Locale.of("tr")).equals("t\u0131tle") && "x,y,".repeat(700).split(",").length == 1400, "refusal", "", "");
         String huge = "a".repeat((16 << 20) + 1); // too long for a routine
         check(huge.indexOf('a') == 0 && huge.indexOf("aa", 1) == 1 && huge.compareTo("a") == 16 << 20, "refusal", "", "");
         System.out.println(checks + " checks");

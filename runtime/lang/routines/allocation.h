@@ -1,0 +1,39 @@
+/* For routines that allocate. Each function gives NULL if only a collection could make room; the routine then refuses.
+ */
+#ifndef KILN_ROUTINE_ALLOCATION_H
+#define KILN_ROUTINE_ALLOCATION_H
+#include "runtime/lang/routines/routines.h"
+#include "vm/link/loader.h"
+#include "vm/thread/thread.h"
+
+static inline Object *new_of_size(Thread *t, const Class *c, size_t size_bytes)
+{
+    Object *object = (Object *)t->buffer.top;
+    if (LIKELY(size_bytes <= (size_t)(t->buffer.end - t->buffer.top)))
+        t->buffer.top += size_bytes;
+    else if (!(object = heap_allocate_quietly(t, size_bytes)))
+        return NULL;
+    object->klass = LOW(c);
+    return object;
+}
+
+static inline Object *new_instance(Thread *t, const Class *c)
+{
+    return new_of_size(t, c, c->instance_bytes);
+}
+
+static inline Array *new_array(Thread *t, const Class *c, int32_t length)
+{
+    Array *array = (Array *)new_of_size(t, c, array_size_bytes(c, length));
+    if (array)
+        array->length = length;
+    return array;
+}
+
+/* A routine's result, which other threads must not see before its contents. */
+static inline uint64_t published(const void *object)
+{
+    atomic_thread_fence(memory_order_release);
+    return object ? (uintptr_t)object : REFUSED;
+}
+#endif
