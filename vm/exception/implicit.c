@@ -50,7 +50,7 @@ static void throw_implicit(Thread *t, ImplicitKind kind, const char *class_name,
         return;
     }
     exception_take(t);
-    if (subjects != model->subjects || subjects == UNREPEATABLE) {
+    if (describe && (subjects != model->subjects || subjects == UNREPEATABLE)) {
         Object *message = string_new(t, describe(&arena, first, second));
         if (!message)
             return;
