@@ -2,9 +2,6 @@
 #include "jit/lower/locks.h"
 #include "vm/thread/thread.h"
 
-/* An edge that is taken this many times more often than the other gets a hint. */
-enum { LIKELY_RATIO = 8 };
-
 LirInsn lower_test(Lowering *l, Node *test)
 {
     if (test->op == IR_COMPARE)
@@ -47,38 +44,6 @@ static void lower_goto(Lowering *l, const Block *from, const Block *to)
     for (uint32_t i = 0; i < sources.count; i++, phi = phi->next)
         lir_move(l, lir_value(l, phi), sources.items[i]);
     lir_emit(l, (LirInsn){.op = LIR_GOTO, .target = to->id});
-}
-
-static float edge_weight(const Block *successor)
-{
-    return successor->last->op == IR_DEOPTIMIZE ? 0 : successor->frequency;
-}
-
-static void lower_branch(Lowering *l, Node *node)
-{
-    const Block *if_true = node->block->successors.items[0], *if_false = node->block->successors.items[1];
-    LirInsn branch = lower_test(l, node->inputs[0]);
-    branch.target = if_true->id;
-    branch.other = if_false->id;
-    branch.hint = edge_weight(if_true) > LIKELY_RATIO * edge_weight(if_false)   ? HINT_LIKELY
-                  : edge_weight(if_false) > LIKELY_RATIO * edge_weight(if_true) ? HINT_UNLIKELY
-                                                                                : HINT_NONE;
-    float total = edge_weight(if_true) + edge_weight(if_false);
-    if (edge_weight(if_true) > 0 && edge_weight(if_false) > 0)
-        branch.offset = 1 + (int32_t)(edge_weight(if_true) / total * (PROBABILITY_SCALE - 2) + 0.5F);
-    lir_emit(l, branch);
-}
-
-static void lower_switch(Lowering *l, Node *node)
-{
-    VEC(uint32_t) cases = {0};
-    for (uint32_t i = 1; i < node->input_count; i++) {
-        VEC_PUSH(l->arena, cases, (uint32_t)node->inputs[i]->number);
-        VEC_PUSH(l->arena, cases, node->block->successors.items[i - 1]->id);
-    }
-    LirInsn insn = {
-        .op = LIR_SWITCH, .a = lir_value(l, node->inputs[0]), .target = VEC_LAST(node->block->successors)->id};
-    lir_emit(l, lir_with_list(l, insn, cases.items, cases.count));
 }
 
 static void lower_poll(Lowering *l, Node *node)

@@ -101,4 +101,8 @@ void lower_guard_exits(Lowering *l);
 
 /* lower.c: a branch on whether `test` is nonzero, with no targets yet. */
 LirInsn lower_test(Lowering *l, Node *test);
+
+/* lower_branches.c */
+void lower_branch(Lowering *l, Node *node);
+void lower_switch(Lowering *l, Node *node);
 #endif
