@@ -6,6 +6,7 @@
 #include "jit/policy/tiers.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/code/liveness.h"
+#include "vm/flags/flags.h"
 
 /* The world cannot stop meanwhile, and the second round is nearly always within its budget. */
 enum { MAX_ROUNDS = 3 };
@@ -340,6 +341,7 @@ static void build_osr_entry(Builder *b, Method *method, uint32_t header)
 static float build_round(Compilation *c, float bar)
 {
     c->graph = graph_new(c->arena);
+    c->graph->may_assume_finals = c->may_speculate && flags.AssumeFinalFields;
     c->graph->may_hoist_guards = c->may_speculate;
     c->assumptions.count = c->decisions.count = 0;
     Builder builder = {c,

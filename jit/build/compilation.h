@@ -9,6 +9,7 @@ typedef enum {
     ASSUME_ONE_CONCRETE,   /* a Class, with one concrete class at or below it */
     ASSUME_TARGET,         /* a CallSite, with `target` */
     ASSUME_NOT_LOADED,     /* a permanent Symbol, the name of a class that the boot loader does not have */
+    ASSUME_SEALED,         /* a final Field, which only constructors can set */
 } AssumptionKind;
 
 typedef struct Assumption {

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "vm/link/dispatch.h"
+#include "vm/link/finals.h"
 #include "vm/link/loader.h"
 #include "vm/link/mirror.h"
 
@@ -124,6 +125,9 @@ static bool is_seen_only_when_set(const Field *field)
         return true;
     bool is_box = symbol_is(owner->package, "java/lang") && symbol_is(field->name, "value");
     bool is_bound_handle = strstr(owner->name->text, "java/lang/invoke/BoundMethodHandle$") == owner->name->text;
+    /* A plain `get` is mode 0 of type 0, and handles have flags that are mostly false. */
+    if (symbol_is(owner->package, "java/lang/invoke") && strstr(owner->name->text, "VarHandle"))
+        return true;
     return owner == known.String || owner == known.Class || symbol_is(owner->name, "java/lang/Enum") || is_box ||
            is_optional(owner) || is_bound_handle;
 }
@@ -141,16 +145,40 @@ static Constancy instance_constancy(const Field *field)
     return is_stable ? CONSTANT_ONCE_SET : CHANGES;
 }
 
-bool field_is_trusted_final(const Field *field)
+static bool is_always_trusted(const Field *field)
 {
     return (field->access & (ACC_FINAL | ACC_STATIC)) == ACC_FINAL && has_trusted_finals(field->owner) &&
            instance_constancy(field) != CHANGES;
 }
 
+/* The classes with trusted finals have a few that the VM changes, and so does Reference. */
+static bool may_assume(const Graph *graph, const Field *field)
+{
+    return graph->may_assume_finals && field_is_sealed(field) && !has_trusted_finals(field->owner) &&
+           field->owner != known.Reference;
+}
+
+bool graph_can_trust_final(const Graph *graph, const Field *field)
+{
+    return may_assume(graph, field) || is_always_trusted(field);
+}
+
+/* Should the field have been exposed since it was judged, the code is refused when it is installed. */
+void graph_trust_final(Graph *graph, Field *field)
+{
+    if (is_always_trusted(field))
+        return;
+    VEC_EACH(assumed, graph->assumed_finals)
+        if (*assumed == field)
+            return;
+    VEC_PUSH(graph->arena, graph->assumed_finals, field);
+    graph_class(graph, field->owner); /* so that the code is gone before the field is */
+}
+
 /* What the load would give from `holder`; NULL if that is not known. */
 static Node *field_of(Simplifier *s, const Node *node, Node *holder)
 {
-    const Field *field = node->field;
+    Field *field = node->field;
     bool is_static = field->access & ACC_STATIC;
     bool is_vm_class = !is_static && IS_KNOWN_FIELD(field, Class, vmClass);
     if ((is_vm_class && holder->op == IR_MIRROR) || (holder->op == IR_BOX && holder->field == field))
@@ -161,8 +189,10 @@ static Node *field_of(Simplifier *s, const Node *node, Node *holder)
     if (is_vm_class)
         return graph_class(s->graph, mirror_class(object));
     Constancy constancy = is_static ? static_constancy(field) : instance_constancy(field);
-    if (constancy == CHANGES || node->order > ORDER_ONCE)
+    if (node->order > ORDER_ONCE || (constancy == CHANGES && !may_assume(s->graph, field)))
         return NULL;
+    if (constancy == CHANGES)
+        graph_trust_final(s->graph, field);
     uint32_t stable_depth = field->flags & FIELD_STABLE ? strspn(field->descriptor->text, "[") : 0;
     return read_constant(s->graph, (const char *)object + field->offset, field->kind, constancy == CONSTANT,
                          stable_depth);

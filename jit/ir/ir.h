@@ -91,6 +91,8 @@ typedef struct {
     uint32_t node_count;
     VEC(Node *) constants; /* see graph_constant */
     bool may_hoist_guards; /* true in a new graph; the builder clears it once a hoisted guard has failed */
+    bool may_assume_finals;
+    VEC(Field *) assumed_finals; /* see graph_trust_final */
 } Graph;
 
 #define FOR_BLOCKS(block, graph)                         \

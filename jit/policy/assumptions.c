@@ -2,6 +2,7 @@
 
 #include "vm/heap/object.h"
 #include "vm/interp/stack_walk.h"
+#include "vm/link/finals.h"
 #include "vm/link/known.h"
 #include "vm/link/loader.h"
 #include "vm/thread/safepoint.h"
@@ -20,6 +21,7 @@ static bool holds(const Assumption *assumption)
     case ASSUME_NOT_OVERRIDDEN: return !(((const Method *)assumption->subject)->flags & METHOD_OVERRIDDEN);
     case ASSUME_ONE_CONCRETE: return ((const Class *)assumption->subject)->concrete_count == 1;
     case ASSUME_NOT_LOADED: return !class_find_loaded(boot_loader, assumption->subject);
+    case ASSUME_SEALED: return field_is_sealed(assumption->subject);
     default: return object_get_ref(assumption->subject, offsets.CallSite_target) == assumption->target;
     }
 }
@@ -56,7 +58,7 @@ static bool invalidate_dependents(Thread *t, const void *subject)
 {
     bool found = false;
     for (const Assumption *assumption = *bucket_of(subject); assumption; assumption = assumption->next) {
-        bool is_told_beforehand = assumption->kind == ASSUME_TARGET || assumption->kind == ASSUME_NOT_LOADED;
+        bool is_told_beforehand = assumption->kind != ASSUME_NOT_OVERRIDDEN && assumption->kind != ASSUME_ONE_CONCRETE;
         if (assumption->subject != subject || assumption->code->is_invalid ||
             (!is_told_beforehand && holds(assumption)))
             continue;
@@ -90,5 +92,11 @@ void assumptions_class_added(Thread *t, Class *added)
 void assumptions_call_site_changing(Thread *t, Object *call_site)
 {
     if (invalidate_dependents(t, call_site))
+        safepoint_stop_world(t, arm_polls, NULL);
+}
+
+void assumptions_field_exposing(Thread *t, const Field *field)
+{
+    if (invalidate_dependents(t, field))
         safepoint_stop_world(t, arm_polls, NULL);
 }

@@ -71,6 +71,8 @@ static void note_dependencies(const Compilation *c, Code *code)
             exit_tables_keep_class(&code->tables,
                                    constant->op == IR_CLASS ? constant->klass : object_class(node_object(constant)));
     }
+    VEC_EACH(field, c->graph->assumed_finals)
+        VEC_PUSH(NULL, code->assumptions, (Assumption){.kind = ASSUME_SEALED, .subject = *field});
     VEC_EACH(assumption, c->assumptions) {
         VEC_PUSH(NULL, code->assumptions, *assumption);
         if (assumption->kind == ASSUME_TARGET) {

@@ -19,6 +19,7 @@ void jit_init(void)
         .notice_invalidation = notice_invalidation,
         .class_added = assumptions_class_added,
         .call_site_changing = assumptions_call_site_changing,
+        .field_exposing = assumptions_field_exposing,
         .positions_at = positions_at,
         .visit_roots = code_visit_roots,
         .visit_running_roots = code_visit_running_roots,

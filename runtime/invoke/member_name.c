@@ -11,6 +11,7 @@
 #include "vm/link/dispatch.h"
 #include "vm/link/dynamic.h"
 #include "vm/link/dynamic_boxes.h"
+#include "vm/link/finals.h"
 #include "vm/link/resolve.h"
 
 /* MemberName.flags, above the modifiers. */
@@ -300,7 +301,7 @@ static bool check_field(Thread *t, Object *member, bool is_static)
 
 static Value object_field_offset(Thread *t, Value *args)
 {
-    return check_field(t, args[0].ref, false) ? LONG_VALUE(field_offset_of(args[0].ref)) : NO_VALUE;
+    return check_field(t, args[0].ref, false) ? LONG_VALUE(field_expose(t, field_of(t, args[0].ref))) : NO_VALUE;
 }
 
 static Value static_field_offset(Thread *t, Value *args)

@@ -1,6 +1,7 @@
 /* JNI's field accessors. */
 #include "runtime/jni/functions.h"
 #include "vm/heap/volatile.h"
+#include "vm/link/finals.h"
 
 /* A null `object` means that the field is static. */
 static void *field_address(jobject object, const Field *field)
@@ -14,9 +15,10 @@ static inline Value field_get(jobject object, jfieldID id, Kind kind)
     return (field->access & ACC_VOLATILE ? value_load_volatile : value_load)(field_address(object, field), kind);
 }
 
-static inline void field_set(jobject object, jfieldID id, Kind kind, Value value)
+static inline void field_set(Thread *t, jobject object, jfieldID id, Kind kind, Value value)
 {
     const Field *field = (const Field *)id;
+    field_expose(t, field);
     (field->access & ACC_VOLATILE ? value_store_volatile : value_store)(field_address(object, field), kind, value);
 }
 
@@ -29,7 +31,7 @@ static inline void field_set(jobject object, jfieldID id, Kind kind, Value value
     static void jni_Set##Name##Field(JNIEnv *env, jobject object, jfieldID id, type value) \
     {                                                                                      \
         ENTER_VM(env);                                                                     \
-        field_set(object, id, KIND_##kind, (Value){.member = value});                      \
+        field_set(t, object, id, KIND_##kind, (Value){.member = value});                   \
     }
 FOR_EACH_JNI_PRIMITIVE(DEFINE_PRIMITIVE_ACCESSORS)
 
@@ -42,7 +44,7 @@ static jobject jni_GetObjectField(JNIEnv *env, jobject object, jfieldID id)
 static void jni_SetObjectField(JNIEnv *env, jobject object, jfieldID id, jobject value)
 {
     ENTER_VM(env);
-    field_set(object, id, KIND_REF, (Value){.ref = jni_object(value)});
+    field_set(t, object, id, KIND_REF, (Value){.ref = jni_object(value)});
 }
 
 #define DEFINE_STATIC_ACCESSORS(Name, type, ...)                                                  \

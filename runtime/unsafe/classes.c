@@ -3,6 +3,7 @@
 #include "runtime/services.h"
 #include "runtime/unsafe/unsafe.h"
 #include "vm/exception/exception.h"
+#include "vm/link/finals.h"
 #include "vm/link/java_string.h"
 #include "vm/link/loader.h"
 #include "vm/link/mirror.h"
@@ -20,7 +21,7 @@ static const Field *field_argument(Thread *t, Object *reflected, uint16_t access
 static Value object_field_offset(Thread *t, Value *args)
 {
     const Field *field = field_argument(t, args[1].ref, 0);
-    return LONG_VALUE(field ? field->offset : 0);
+    return LONG_VALUE(field ? field_expose(t, field) : 0);
 }
 
 static Value static_field_offset(Thread *t, Value *args)
@@ -39,7 +40,7 @@ static Value named_field_offset(Thread *t, Value *args)
 {
     const Field *field = class_declared_field(mirror_class(args[1].ref), string_to_symbol(args[2].ref), NULL);
     if (field)
-        return LONG_VALUE(field->offset);
+        return LONG_VALUE(field_expose(t, field));
     throw_new(t, JAVA_LANG("InternalError"), NULL);
     return NO_VALUE;
 }

@@ -24,6 +24,8 @@ typedef struct {
     void (*class_added)(Thread *t, Class *added);
     /* Called with hierarchy_lock held, before the new target is stored. */
     void (*call_site_changing)(Thread *t, Object *call_site);
+    /* Likewise, before a final field is exposed (vm/link/finals.h). */
+    void (*field_exposing)(Thread *t, const Field *field);
 
     /* The methods active at a return address in the code cache, innermost first. */
     const CodePosition *(*positions_at)(uintptr_t return_address, uint32_t *count);

@@ -69,6 +69,7 @@
     X(INT,    InlineNodeBudget, 1200, 0, 1 << 20, "IR nodes that inlining may fill, best calls first") \
     X(INT,    HotInlineNodeBudget, 4000, 0, 1 << 20, "The same in a hot spot, which is a method that sampling finds the program in") \
     X(INT,    HotSpotSampleInterval, 10, 0, 1 << 20, "Least milliseconds between two samples that look for hot spots; 0 takes none") \
+    X(BOOL,   AssumeFinalFields, true, 0, 1, "Assume that final fields keep their values, until reflection or Unsafe could set them") \
     X(BOOL,   DoEscapeAnalysis, true, 0, 1, "Replace objects that do not escape by their fields") \
     X(STRING, DisablePasses, NULL, 0, 0, "Names of IR passes to skip, with commas between") \
     X(STRING, PrintIR, NULL, 0, 0, "Names of passes after which to print the IR, or all") \

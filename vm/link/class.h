@@ -50,6 +50,7 @@ static inline uint32_t read_u4(const uint8_t *bytes)
 enum {
     FIELD_STABLE = 1 << 0,
     FIELD_INJECTED = 1 << 1, /* added by the VM, hidden from reflection and resolution */
+    FIELD_EXPOSED = 1 << 2,  /* see vm/link/finals.h */
 };
 
 struct Field {

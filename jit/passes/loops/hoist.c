@@ -46,17 +46,22 @@ static Control control_of(const Loop *loop, const Block *block)
     return control;
 }
 
-static bool is_invariant_load(const Loop *loop, const Node *node)
+static bool is_invariant_load(Graph *graph, const Loop *loop, const Node *node)
 {
     if (!access_is_tracked(node) || node_has(node, OP_WRITES))
         return false;
-    bool survives_calls = node->op == IR_LOAD_FIELD && field_is_trusted_final(node->field);
-    return !bitset_has(survives_calls ? loop->stored : loop->written, location_of(node));
+    if (!bitset_has(loop->written, location_of(node)))
+        return true;
+    if (node->op != IR_LOAD_FIELD || bitset_has(loop->stored, location_of(node)) ||
+        !loop_is_invariant(loop, node->inputs[0]) || !graph_can_trust_final(graph, node->field))
+        return false;
+    graph_trust_final(graph, node->field);
+    return true;
 }
 
-static bool is_invariant_here(const Loop *loop, Node *node)
+static bool is_invariant_here(Graph *graph, const Loop *loop, Node *node)
 {
-    if (!node_has(node, OP_PURE) && node->op != IR_GUARD && !is_invariant_load(loop, node))
+    if (!node_has(node, OP_PURE) && node->op != IR_GUARD && !is_invariant_load(graph, loop, node))
         return false;
     for (uint32_t i = 0; i < node->input_count; i++) {
         node->inputs[i] = node_resolved(node->inputs[i]);
@@ -83,7 +88,7 @@ static void hoist_from_block(Hoist *h, Block *block, Control control)
     FOR_NODES(node, block) {
         Reason reason =
             loop_always_runs(loop, block) && node->reason != REASON_PREDICTED ? REASON_HOISTED : REASON_PREDICTED;
-        if (!is_invariant_here(loop, node)) {
+        if (!is_invariant_here(p->graph, loop, node)) {
             /* A loop that may end early need not get as far as its counter would. */
             if (loop->exit_count > 1 || node->reason == REASON_BRANCH)
                 reason = REASON_PREDICTED;

@@ -14,7 +14,8 @@ typedef struct {
         Node *value;
         uint64_t written; /* of an allocation: the locations, modulo 64, that may no longer be zero */
     };
-    bool outlasts_calls; /* it is the value of a trusted final */
+    bool is_final;    /* it is the value of a final that can be trusted... */
+    bool needs_trust; /* ...and a call or the like has come since */
 } Entry;
 
 typedef struct {
@@ -84,11 +85,15 @@ static bool is_still_zero(const Table *table, const Node *access)
     return allocation && !(allocation->written & location_bit(access));
 }
 
-static Node *find_value(Graph *graph, const Table *table, const Node *access)
+/* Sets `needs_trust` if the value does. */
+static Node *find_value(Graph *graph, const Table *table, const Node *access, bool *needs_trust)
 {
-    for (uint32_t i = 0; i < table->count; i++)
-        if (is_same_place(table->entries[i].access, access))
+    for (uint32_t i = table->count; i-- > 0;) {
+        if (is_same_place(table->entries[i].access, access)) {
+            *needs_trust |= table->entries[i].needs_trust;
             return table->entries[i].value;
+        }
+    }
     return is_still_zero(table, access) ? graph_constant(graph, ir_type_of(kind_of_access(access)), 0) : NULL;
 }
 
@@ -99,9 +104,11 @@ static void remember(Table *table, Entry entry)
     table->entries[table->count++] = entry;
 }
 
-static void remember_value(Table *table, const Node *access, Node *value)
+static void remember_value(const Graph *graph, Table *table, const Node *access, Node *value)
 {
-    remember(table, (Entry){access, {value}, !is_element_access(access) && field_is_trusted_final(access->field)});
+    remember(
+        table,
+        (Entry){access, {value}, !is_element_access(access) && graph_can_trust_final(graph, access->field), false});
 }
 
 static void forget_overlapping(Table *table, const Node *store)
@@ -121,9 +128,11 @@ static void forget_overlapping(Table *table, const Node *store)
 static void forget_changeable(Table *table)
 {
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < table->count; i++)
-        if (table->entries[i].outlasts_calls)
+    for (uint32_t i = 0; i < table->count; i++) {
+        table->entries[i].needs_trust = true;
+        if (table->entries[i].is_final)
             table->entries[kept++] = table->entries[i];
+    }
     table->count = kept;
 }
 
@@ -135,7 +144,7 @@ static void visit_store(Graph *graph, Table *table, Node *store)
         return;
     }
     forget_overlapping(table, store);
-    remember_value(table, store, value_as_stored(graph, store, value, kind_of_access(store)));
+    remember_value(graph, table, store, value_as_stored(graph, store, value, kind_of_access(store)));
 }
 
 static void visit(Graph *graph, Table *table, Node *node)
@@ -154,18 +163,20 @@ static void visit(Graph *graph, Table *table, Node *node)
     } else if (access_is_tracked(node) && node_has(node, OP_WRITES)) {
         visit_store(graph, table, node);
     } else if (access_is_tracked(node)) {
-        Node *value = find_value(graph, table, node);
+        bool needs_trust = false;
+        Node *value = find_value(graph, table, node, &needs_trust);
+        if (needs_trust)
+            graph_trust_final(graph, node->field);
         if (value)
             node_replace(node, value);
         else
-            remember_value(table, node, node);
+            remember_value(graph, table, node, node);
     }
 }
 
 typedef struct {
     Graph *graph;
     const Table *at_end; /* by block id */
-    const BitWord *late_finals;
     Block *block;
     const Loop *loop; /* that the block heads, or NULL */
     Node **values;    /* room for one from each predecessor */
@@ -189,13 +200,17 @@ static bool merge_allocation(const Merge *m, Entry *entry)
 
 static bool merge_value(const Merge *m, Entry *entry)
 {
-    if (m->loop && bitset_has(entry->outlasts_calls ? m->late_finals : m->loop->written, location_of(entry->access)))
-        return false;
+    if (m->loop && bitset_has(m->loop->written, location_of(entry->access))) {
+        if (!entry->is_final || bitset_has(m->loop->stored, location_of(entry->access)))
+            return false;
+        entry->needs_trust = true;
+    }
     bool differ = false;
     uint32_t count = m->block->predecessors.count;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t id = m->block->predecessors.items[i]->id;
-        m->values[i] = id < m->block->id ? find_value(m->graph, &m->at_end[id], entry->access) : entry->value;
+        m->values[i] =
+            id < m->block->id ? find_value(m->graph, &m->at_end[id], entry->access, &entry->needs_trust) : entry->value;
         if (!m->values[i])
             return false;
         differ |= m->values[i] != entry->value;
@@ -207,7 +222,7 @@ static bool merge_value(const Merge *m, Entry *entry)
     return !differ || !m->loop;
 }
 
-static void enter_block(Graph *graph, const Table *at_end, const BitWord *late_finals, Block *block, Table *table)
+static void enter_block(Graph *graph, const Table *at_end, Block *block, Table *table)
 {
     SCOPED_ARENA(scratch);
     table->count = 0;
@@ -226,12 +241,9 @@ static void enter_block(Graph *graph, const Table *at_end, const BitWord *late_f
     bool is_header = block_is_loop_header(block);
     if (is_header && !loop_find(&loop, &scratch, graph, block))
         return;
-    Merge m = {graph,
-               at_end,
-               late_finals,
-               block,
-               is_header ? &loop : NULL,
-               ARENA_NEW(&scratch, Node *, block->predecessors.count)};
+    Merge m = {graph, at_end,
+
+               block, is_header ? &loop : NULL, ARENA_NEW(&scratch, Node *, block->predecessors.count)};
     for (uint32_t i = 0; i < first->count; i++) {
         Entry entry = first->entries[i];
         if (node_is_allocation(entry.access) ? merge_allocation(&m, &entry) : merge_value(&m, &entry))
@@ -239,26 +251,13 @@ static void enter_block(Graph *graph, const Table *at_end, const BitWord *late_f
     }
 }
 
-/* The locations of finals that are set away from their object's allocation, and so perhaps in a loop that it precedes.
- */
-static void find_late_finals(const Graph *graph, BitWord *locations)
-{
-    FOR_BLOCKS(block, graph)
-        FOR_NODES(node, block)
-            if (node->op == IR_STORE_FIELD && node->field->access & ACC_FINAL &&
-                !(node_is_allocation(node->inputs[0]) && node->inputs[0]->block == block))
-                bitset_add(locations, location_of(node));
-}
-
 void loads_run(Graph *graph)
 {
     SCOPED_ARENA(scratch);
-    BitWord late_finals[LOCATION_COUNT / 32] = {0};
-    find_late_finals(graph, late_finals);
     Table *at_end = ARENA_NEW(&scratch, Table, graph->blocks.count);
     Table table = {ARENA_NEW(&scratch, Entry, MAX_ENTRIES), 0};
     FOR_BLOCKS(block, graph) {
-        enter_block(graph, at_end, late_finals, block, &table);
+        enter_block(graph, at_end, block, &table);
         FOR_NODES(node, block)
             visit(graph, &table, node);
         at_end[block->id] = (Table){arena_copy(&scratch, table.entries, table.count * sizeof(Entry)), table.count};

@@ -15,7 +15,7 @@ static void add_fields(Escape *e, Layout *layout, Class *c)
         if (field->access & ACC_STATIC)
             continue;
         VEC_PUSH(e->scratch, layout->slots, (Slot){field->offset, field->kind, field});
-        layout->is_immutable &= !!(field->access & ACC_FINAL);
+        layout->is_immutable &= graph_can_trust_final(e->graph, field);
     }
 }
 

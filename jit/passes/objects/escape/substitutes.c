@@ -11,6 +11,13 @@ static Snapshot *absent(Escape *e, Candidate *object, Node *real, bool is_opaque
     return snapshot;
 }
 
+static bool trust_fields(Escape *e, const Layout *layout)
+{
+    for (uint32_t i = FIRST_FIELD_SLOT; i < layout->slots.count && layout->is_immutable; i++)
+        graph_trust_final(e->graph, layout->slots.items[i].field);
+    return layout->is_immutable;
+}
+
 /* The finals of an immutable object are read on the edge. */
 const Snapshot *escape_substitute_input(Escape *e, Place *edge, Candidate *phi, Node *real)
 {
@@ -18,7 +25,7 @@ const Snapshot *escape_substitute_input(Escape *e, Place *edge, Candidate *phi, 
     RefType type = simplify_type(e->facts, edge->position->block, real);
     if (type.is_null)
         return absent(e, phi, graph_object(e->graph, NULL), false);
-    if (!layout->is_immutable || !type.is_non_null || !type.is_exact || type.klass != layout->klass)
+    if (!type.is_non_null || !type.is_exact || type.klass != layout->klass || !trust_fields(e, layout))
         return phi->shuns_opaque ? NULL : absent(e, phi, real, true);
     layout->has_substitutes = true;
     Snapshot *snapshot = absent(e, phi, real, false);
