@@ -5,9 +5,10 @@
 #include "jit/build/builder.h"
 #include "vm/link/dispatch.h"
 
-/* The share of a call for which a target is worth a test: if it is inlined, and if it is only called directly. */
-#define MIN_INLINED_SHARE 0.02F
-#define MIN_CALLED_SHARE 0.3F
+/* The shares of a call for which one target is worth a test, and all the tests together. */
+#define MIN_SHARE 0.02F
+#define MIN_TOTAL_SHARE 0.3F
+#define MIN_WEIGHT_TO_CALL 0.02F /* of a target that is not inlined */
 enum { MIN_CALLS_TO_SPECULATE = 20, MIN_CALLS_TO_SPECULATE_IN_HOT_SPOT = 3 };
 
 Class *assume_only_class(Builder *b, Class *c)
@@ -100,25 +101,26 @@ static int by_falling_calls(const void *a, const void *b)
     return (int)((const Case *)b)->call_count - (int)((const Case *)a)->call_count;
 }
 
-/* Keeps the cases that are worth their tests, commonest first. */
+/* Keeps the cases that are worth their tests, commonest first. Even a direct call is, where the target varies: CPUs
+ * predict a test far better than an indirect jump, and some hypervisors have them not even try. */
 static void choose_cases(Builder *b, TypeSwitch *s, const Method *resolved, Node **args)
 {
     qsort(s->cases, s->count, sizeof(Case), by_falling_calls);
+    bool is_dear = s->count > 1 || resolved->vtable_index == NO_VTABLE_INDEX;
     uint32_t kept = 0, kept_calls = 0;
     for (uint32_t i = 0; i < s->count; i++) {
         const Case *c = &s->cases[i];
-        float share = (float)c->call_count / (float)s->call_count;
+        float share = (float)c->call_count / (float)s->call_count, frequency = b->path.block->frequency * share;
         bool is_last_of_all = s->is_complete && kept == i && i == s->count - 1 && i > 0;
-        bool is_inlined =
-            has_intrinsic(c->target) || inline_verdict(b, c->target, args, b->path.block->frequency * share).inlines;
-        if (is_last_of_all || (is_inlined && share >= MIN_INLINED_SHARE) ||
-            (resolved->vtable_index == NO_VTABLE_INDEX && share >= MIN_CALLED_SHARE && c->class_count == 1)) {
+        bool pays = (is_dear && !b->c->is_hurried && frequency * b->unit_weight >= MIN_WEIGHT_TO_CALL) ||
+                    has_intrinsic(c->target) || inline_verdict(b, c->target, args, frequency).inlines;
+        if (is_last_of_all || (pays && share >= MIN_SHARE)) {
             kept_calls += c->call_count;
             s->cases[kept++] = *c;
         }
     }
     s->is_complete &= kept == s->count;
-    s->count = (float)kept_calls >= MIN_CALLED_SHARE * (float)s->call_count ? kept : 0;
+    s->count = (float)kept_calls >= MIN_TOTAL_SHARE * (float)s->call_count ? kept : 0;
 }
 
 /* Goes on where the receiver has one of the case's classes, and returns the path where it has not. */

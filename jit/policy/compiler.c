@@ -168,12 +168,17 @@ static void compile(Thread *t, Worker *worker, Job **jobs, uint32_t count)
     }
     for (uint32_t i = 0; i < count; i++) {
         Job *job = jobs[i];
-        if (call.result == WORKER_DONE)
-            finish(t, job, code_install(t, job->code, &job->compilation, &job->lowered, &call.object, i));
-        else if (call.result == WORKER_REJECTED && count > 1) /* one by one, to find the culprit */
+        if (call.result == WORKER_REJECTED && count > 1) { /* one by one, to find the culprit */
             compile(t, worker, &job, 1);
-        else
-            finish(t, job, worker_problem(worker));
+            continue;
+        }
+        const char *problem = call.result == WORKER_DONE
+                                  ? code_install(t, job->code, &job->compilation, &job->lowered, &call.object, i)
+                                  : worker_problem(worker);
+        /* Or a fault of the backend would only make tests slower. */
+        if (problem && flags.VerifyIR && call.result != WORKER_LOST)
+            fatal("%s was not compiled: %s", method_external_name(&job->arena, job->request.method), problem);
+        finish(t, job, problem);
     }
     object_file_free(&call.object);
 }

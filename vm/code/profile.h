@@ -5,7 +5,7 @@
 #define KILN_PROFILE_H
 #include "vm/code/register_code.h"
 
-enum { PROFILED_CLASSES = 8 }; /* at a call; a type test has room for one */
+enum { PROFILED_CLASSES = 12 }; /* at a call; a type test has room for one */
 
 enum {
     MARK_NULL_SEEN = 1 << 30,
