@@ -87,6 +87,7 @@ typedef struct {
     float bar;         /* the priority that a call must exceed in this round */
     float unit_weight; /* the part of the root method's heat that one run of a block with frequency 1 has */
     bool root_makes_functions;
+    uint32_t wide_switch_depth; /* how many tests for three or more targets enclose what is being built */
     VEC(InlinedCall) inlined;
     uint32_t inlined_nodes; /* their sum */
 } Builder;

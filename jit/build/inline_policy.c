@@ -96,6 +96,15 @@ static bool is_straight(const RegisterCode *code)
     return true;
 }
 
+/* The callee itself, or its overrides and those that it overrides. */
+static uint32_t activations_of_selector(const Scope *scope, const Method *callee)
+{
+    uint32_t count = 0;
+    for (; scope; scope = scope->caller)
+        count += scope->method->name == callee->name && scope->method->descriptor == callee->descriptor;
+    return count;
+}
+
 static uint32_t node_budget(const Compilation *c)
 {
     return c->is_hot_spot ? flags.HotInlineNodeBudget : flags.InlineNodeBudget / (c->is_hurried ? HURRIED_DIVISOR : 1);
@@ -145,6 +154,9 @@ static InlineVerdict weigh(const Builder *b, const Method *callee, Node **args, 
     bool may_recur_deeply = c->is_hot_spot && !outline->loops && outline->size <= RECURSIVE_SIZE;
     if (!may_recur_deeply && activations(scope, callee, args) > MAX_RECURSION)
         return refuse_whole(b, frequency, "recursive inlining is too deep");
+    /* The nodes of a tree interpreter would each get a copy of all the others. */
+    if (outline->calls && b->wide_switch_depth > 0 && activations_of_selector(scope, callee) > MAX_RECURSION)
+        return refuse("polymorphic recursion");
     if (outline->loops && !benefit.is_specializing && tiers_iterations_per_call(callee) > LONG_RUNNING_ITERATIONS)
         return refuse_whole(b, frequency, "runs long on its own");
 

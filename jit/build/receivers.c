@@ -9,7 +9,7 @@
 #define MIN_SHARE 0.02F
 #define MIN_TOTAL_SHARE 0.3F
 #define MIN_WEIGHT_TO_CALL 0.02F /* of a target that is not inlined */
-enum { MIN_CALLS_TO_SPECULATE = 20, MIN_CALLS_TO_SPECULATE_IN_HOT_SPOT = 3 };
+enum { WIDE_CASES = 3, MIN_CALLS_TO_SPECULATE = 20, MIN_CALLS_TO_SPECULATE_IN_HOT_SPOT = 3 };
 
 Class *assume_only_class(Builder *b, Class *c)
 {
@@ -155,6 +155,8 @@ Node *call_selected(Builder *b, Method *resolved, Node **args, const ProfileCell
     depend_on(b, resolved->owner);
     TypeSwitch *s = ARENA_NEW(b->arena, TypeSwitch, 1);
     read_profile(b, s, resolved, type, cell);
+    bool is_wide = s->count >= WIDE_CASES;
+    b->wide_switch_depth += is_wide;
     choose_cases(b, s, resolved, args);
     Join join = {0};
     for (const Case *c = s->cases; c < s->cases + s->count; c++) {
@@ -162,6 +164,7 @@ Node *call_selected(Builder *b, Method *resolved, Node **args, const ProfileCell
         join_arrive_with(b, &join, call_direct(b, c->target, args));
         b->path = others;
     }
+    b->wide_switch_depth -= is_wide;
     if (b->path.block)
         join_arrive_with(b, &join, call_virtual(b, resolved, args));
     return merge_results(b, &join, resolved, args);
