@@ -90,6 +90,8 @@ void options_apply(Emitter *e, Effort effort)
     if (effort != EFFORT_QUICK)
         add_all(e, optimizing);
     add_all(e, by_effort[effort]);
+    if (effort != EFFORT_QUICK && e->target.optimizing_option)
+        gcc_jit_context_add_command_line_option(e->context, e->target.optimizing_option);
     add_experimental(e);
     add_all(e, required);
     add_all(e, e->target.options);

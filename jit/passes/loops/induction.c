@@ -77,7 +77,8 @@ Recurrence recurrence_of(Preheader *p, Node *value)
         return (Recurrence){value, graph_constant(p->graph, value->type, 0)};
     if (value->op == IR_PHI) {
         const Node *step = step_of(loop, value);
-        Node *amount = amount_of_step(loop, value, step);
+        Node *amount = step ? amount_of_step(loop, value, step) : NULL;
+        CHECK(amount);
         return (Recurrence){node_resolved(*loop_entry_input(loop, value)),
                             step->op == IR_ADD ? amount : preheader_emit(p, IR_NEG, amount, NULL)};
     }
