@@ -176,6 +176,8 @@ void emit_atomic(Emitter *e, const LirInsn *insn)
     static SizedBuiltin compare_exchange = SIZED("__sync_val_compare_and_swap");
     static SizedBuiltin fetch_add = SIZED("__atomic_fetch_add"), exchange = SIZED("__atomic_exchange");
     int size = size_of(insn->kind);
+    if (insn->op == LIR_COMPARE_EXCHANGE && e->target.swap_needs_fence)
+        emit_fence(e, &(LirInsn){.order = ORDER_SEQUENTIAL});
     RValue *address = address_of(e, insn), *operand = use_bits(e, insn->c);
     RValue *old = insn->op == LIR_COMPARE_EXCHANGE
                       ? BUILTIN(e, compare_exchange[size], address, operand, use_bits(e, list_of(e, insn)[0]))

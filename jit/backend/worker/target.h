@@ -10,6 +10,7 @@ typedef struct {
     const char *cpu_option;        /* the instruction set of this machine */
     const char *thread_register;
     bool has_bit_count;
+    bool swap_needs_fence;       /* or a compare-and-swap that fails could read before an earlier volatile store */
     bool calls_reach_low_memory; /* a direct call gets from anywhere in the code cache to any low hole */
 
     const char *load_wide_hole; /* into %0; each @ stands for the hole's symbol */

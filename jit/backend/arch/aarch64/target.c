@@ -36,11 +36,13 @@ static const char *const exit_clobbers[] = {"x16", "x17", "x30", "cc", NULL};
 
 Target target_describe(void)
 {
+    bool has_lse = getauxval(AT_HWCAP) & HWCAP_ATOMICS;
     return (Target){
         .options = options,
-        .cpu_option = getauxval(AT_HWCAP) & HWCAP_ATOMICS ? "-march=armv8-a+lse" : "-march=armv8-a",
+        .cpu_option = has_lse ? "-march=armv8-a+lse" : "-march=armv8-a",
         .thread_register = "x28",
         .has_bit_count = true,
+        .swap_needs_fence = !has_lse,    /* GCC's loop loads with `ldxr`, which does not acquire */
         .calls_reach_low_memory = false, /* `bl` spans 128 MB */
         .load_wide_hole = "movz %0,:abs_g3:@\nmovk %0,:abs_g2_nc:@\nmovk %0,:abs_g1_nc:@\nmovk %0,:abs_g0_nc:@",
         .store_fence = "dmb ishst",
