@@ -1,7 +1,7 @@
 /* Copying, cloning and indexing. */
 #include "jit/build/intrinsics/intrinsic.h"
 #include "vm/interp/routine.h"
-#include "vm/link/known.h"
+#include "vm/link/dispatch.h"
 #include "vm/link/loader.h"
 #include "vm/link/mirror.h"
 
@@ -39,29 +39,22 @@ static void copy_elements(Builder *b, Kind kind, Node *to, Node *to_index, Node 
                   elements[i]);
 }
 
-/* The leaf makes all checks itself. */
-static bool copy_any_array(Site *site)
+/* The callee makes all checks itself. One of the arrays is an instance of `c`, unless that is NULL. */
+static bool copy_with_checks(Site *site, const Class *c)
 {
     Node *before = state_to_resume(site->b);
-    Node *copied = emit(site->b, NODE(CALL_LEAF, TYPE_I32, .number = HELPER_ARRAY_COPY), 5, site->args);
-    return gives_or_calls(site, before, copied, NULL);
+    Node call = {.op = IR_CALL_LEAF, .type = TYPE_I32, .number = HELPER_ARRAY_COPY};
+    if (c)
+        call =
+            (Node){.op = IR_FILL, .type = TYPE_I32, .kind = access_kind_of_elements(c), .number = ROUTINE_COPY_CHECKED};
+    return gives_or_calls(site, before, emit(site->b, &call, 5, site->args), NULL);
 }
 
-/* One of the two is known to be an instance of `c`. Nearly all copies of references stay within a class or go into an
- * Object[]. */
-static void guard_classes_of_copy(const Site *site, Node *from, Node *to, Class *c)
+/* Whether the types show that any element of one array of references may be stored in the other. */
+static bool needs_no_store_checks(const Builder *b, Node *from, Node *to)
 {
-    Builder *b = site->b;
-    if (c->element_kind != KIND_REF) {
-        guard(site, emit_has_class(b, from, c));
-        guard(site, emit_has_class(b, to, c));
-        return;
-    }
-    Node *objects = graph_class(b->graph, known.Object->array_class);
-    guard(site, emit_is_subtype(b, emit_class_of(b, from), objects));
-    guard(site, emit_is_subtype(b, emit_class_of(b, to), objects));
-    guard(site, emit_binary(b, IR_OR, emit_compare(b, emit_class_of(b, from), CONDITION_EQ, emit_class_of(b, to)),
-                            emit_has_class(b, to, known.Object->array_class)));
+    Class *source = array_class_here(b, from), *target = array_class_here(b, to);
+    return source && target && (from == to || (type_here(b, to).is_exact && class_is_subtype(source, target)));
 }
 
 static void guard_range(const Site *site, Node *array, Node *index, Node *count)
@@ -77,11 +70,14 @@ static bool copy_array(Site *site)
     Node *from = site->args[0], *from_index = site->args[1], *to = site->args[2], *to_index = site->args[3],
          *count = site->args[4];
     Class *c = array_class_here(b, from) ? array_class_here(b, from) : array_class_here(b, to);
-    if (!c || !may_guard(site))
-        return copy_any_array(site);
+    if (!c || !may_guard(site) || (c->element_kind == KIND_REF && !needs_no_store_checks(b, from, to)))
+        return copy_with_checks(site, c);
     guard_non_null(site, from);
     guard_non_null(site, to);
-    guard_classes_of_copy(site, from, to, c);
+    if (c->element_kind != KIND_REF) {
+        guard(site, emit_has_class(b, from, c));
+        guard(site, emit_has_class(b, to, c));
+    }
     guard_count(site, count, c);
     guard_range(site, from, from_index, count);
     guard_range(site, to, to_index, count);
