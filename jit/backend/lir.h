@@ -64,7 +64,8 @@ typedef uint32_t LirVar; /* an index into `variables`; 0 is none */
     X(RETURN)            /* a, of any type, as its bits in the integer result register; none returns anything */ \
     X(EXIT)              /* exit number `target`, whose operands are the list's variables; never comes back */ \
     X(EXIT_RESUMABLE)    /* the same, but may come back with every register as it was, and memory changed */ \
-    X(POLL)              /* the same, but only if the thread's poll word is set. Follows a CALL in the same block */
+    X(POLL)              /* the same, but only if the thread's poll word is set. Follows a CALL in the same block. \
+                          * `offset` is a PollShortcut */
 /* clang-format on */
 
 #define AS_LIR_OP(name) LIR_##name,
