@@ -52,6 +52,7 @@ Node *build_watched_call(Builder *b, const Insn *insn, const InsnInfo *info, Met
 /* reflection_members.c: inlines the JDK's code for them. */
 Node *use_one_member(Builder *b, MemberSite *site, const SeenValue *seen);  /* the accessor is that value */
 Node *use_many_members(Builder *b, MemberSite *site);                       /* of the profile's shapes */
+const MemberUse *member_use_here(const Builder *b);                         /* NULL outside that code */
 Node *member_use_field(Builder *b, const Field *field, const Node *object); /* NULL unless its value is known */
 Node *emit_plain_load(Builder *b, Field *field, Node *object);              /* of an object that is not null */
 

@@ -246,7 +246,7 @@ static Node *call_known(const Call *call, Node **args)
 
 bool build_callee_call(Builder *b, Method *method, Node **args, Node **result)
 {
-    const MemberUse *use = b->member_use;
+    const MemberUse *use = member_use_here(b);
     if (!use || use->description != args[0] || !use_knows(use, SHAPE_IS_STATIC) ||
         !use_knows(use, SHAPE_PARAMETER_COUNT))
         return false;

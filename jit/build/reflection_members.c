@@ -3,6 +3,7 @@
 #include "jit/build/reflection.h"
 
 #include "vm/link/dispatch.h"
+#include "vm/link/loader.h"
 #include "vm/link/mirror.h"
 
 Node *emit_plain_load(Builder *b, Field *field, Node *object)
@@ -19,9 +20,23 @@ static void know(MemberUse *use, const Node *object, const Field *field, Node *v
     use->known[use->known_count++] = (__typeof__(*use->known)){object, field, value};
 }
 
+/* Not the target, which a lambda form or a generated accessor may inline, and which may use or change the member. */
+const MemberUse *member_use_here(const Builder *b)
+{
+    for (const Scope *scope = b->scope; b->member_use && scope != b->member_use->site; scope = scope->caller) {
+        const Class *c = scope->method->owner;
+        if (c->loader != boot_loader || c->flags & CLASS_HIDDEN ||
+            (c->package != SYM("java/lang/reflect") && c->package != SYM("jdk/internal/reflect")))
+            return NULL;
+    }
+    return b->member_use;
+}
+
 Node *member_use_field(Builder *b, const Field *field, const Node *node)
 {
-    const MemberUse *use = b->member_use;
+    const MemberUse *use = member_use_here(b);
+    if (!use || !class_is_subtype(b->scope->method->owner, field->owner))
+        return NULL;
     for (uint32_t i = 0; i < use->known_count; i++)
         if (use->known[i].object == node && use->known[i].field == field)
             return use->known[i].value;

@@ -171,10 +171,11 @@ typedef struct {
     bool binds_loaders; /* not for a public or a trusted lookup, whose class only stands in */
 } MemberQuery;
 
-/* The JDK looks up much for the sake of its own handles, which no metadata need list. */
-static bool is_programs(const MemberQuery *query)
+/* Not a lookup for the JDK's own handles, nor one that links a lambda. The public lookup's class is Object. */
+static bool is_programs(const MemberQuery *query, uint16_t access)
 {
-    return query->caller && (query->caller->loader != boot_loader || !query->binds_loaders);
+    return query->caller && (query->caller->loader != boot_loader || query->caller == known.Object) &&
+           !(access & ACC_SYNTHETIC) && query->holder->package != SYM("java/lang/invoke");
 }
 
 /* These two return false if there is no such member, perhaps with an exception pending that says more. */
@@ -184,7 +185,7 @@ static bool resolve_field_member(Thread *t, Object *member, const MemberQuery *q
     if (!field)
         return false;
     set_field(t, member, field, query->kind == REF_PUT_FIELD || query->kind == REF_PUT_STATIC);
-    if (is_programs(query))
+    if (is_programs(query, field->access))
         note_reached_field(field);
     return true;
 }
@@ -204,7 +205,7 @@ static bool resolve_method_member(Thread *t, Object *member, const MemberQuery *
         resolve_method_in(t, query->caller, query->holder, query->name, query->descriptor, use, query->binds_loaders);
     if (!method)
         return false;
-    if (is_programs(query))
+    if (is_programs(query, method->access))
         note_reached_method(method);
     if (method->flags & METHOD_SIGNATURE_POLYMORPHIC) {
         if (dynamic_linker_of(method) == LINKER_NONE)

@@ -51,7 +51,8 @@ static void map_properties(void)
         flags.ReflectionInflationThreshold = number;
         flag_info[FLAG_ReflectionInflationThreshold].origin = FLAG_FROM_ERGONOMICS;
     }
-    if (uses_handles && strcmp(uses_handles, "false") == 0 && is_default(FLAG_ReflectionAccessor)) {
+    if (uses_handles && (strcmp(uses_handles, "false") == 0 || strcmp(uses_handles, "fields") == 0) &&
+        is_default(FLAG_ReflectionAccessor)) {
         flags.ReflectionAccessor = "inflate";
         flag_info[FLAG_ReflectionAccessor].origin = FLAG_FROM_ERGONOMICS;
     }

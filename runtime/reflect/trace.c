@@ -89,10 +89,13 @@ static json_t *add_to_set(json_t *set, json_t *element)
 /* Takes over `type` and `member`. With no `member`, the property, if any, becomes true. */
 static void note(json_t *type, const char *property, json_t *member)
 {
-    if (!type) {
+    if (!json_is_string(type)) { /* a proxy's entry covers all uses of it */
         json_decref(member);
-        return;
+        member = NULL;
+        property = NULL;
     }
+    if (!type)
+        return;
     pthread_mutex_lock(&lock);
     json_t *entry = add_to_set(types, json_pack("{so}", "type", type));
     if (property && !json_object_get(entry, property))
@@ -119,17 +122,6 @@ void note_reached_missing_class(const char *internal_name)
         note(json_class_name(internal_name), NULL, NULL);
 }
 
-static void note_member(const Class *owner, const char *list, json_t *member)
-{
-    json_t *type = describe_type(owner);
-    if (json_is_object(type) || !member) { /* a proxy's entry covers its members */
-        json_decref(member);
-        note(type, NULL, NULL);
-    } else {
-        note(type, list, member);
-    }
-}
-
 void note_reached_method(const Method *method)
 {
     if (!file)
@@ -138,14 +130,14 @@ void note_reached_method(const Method *method)
     json_t *parameters = json_array();
     for (const char *type = method->descriptor->text + 1; *type != ')'; type = descriptor_skip_type(type))
         json_array_append_new(parameters, json_name(descriptor_source_name(&arena, type)));
-    note_member(method->owner, "methods",
-                json_pack("{soso}", "name", json_name(method->name->text), "parameterTypes", parameters));
+    note(describe_type(method->owner), "methods",
+         json_pack("{soso}", "name", json_name(method->name->text), "parameterTypes", parameters));
 }
 
 void note_reached_field(const Field *field)
 {
     if (file)
-        note_member(field->owner, "fields", json_pack("{so}", "name", json_name(field->name->text)));
+        note(describe_type(field->owner), "fields", json_pack("{so}", "name", json_name(field->name->text)));
 }
 
 static int compare_texts(const void *a, const void *b)

@@ -17,6 +17,9 @@ for mode in -XX:ReflectionAccessor=native $inflate -XX:-UseReflectionAdapters; d
     prints_as_recorded reflect/Conversions "$mode" -XX:ReflectionInflationThreshold=0
     prints_as_recorded jit/Reflective "$mode" -XX:CompileThresholdScaling=0.1
 done
+# shellcheck disable=SC2016
+prints_as_recorded jit/Reflective $inflate -Xbatch -XX:-TieredCompilation -XX:CompileThresholdScaling=0.1 \
+    -XX:CompileCommand=quiet '-XX:CompileCommand=compileonly,Reflective::lambda$access*'
 for mode in handle native inflate; do
     run 0 "$KILN" -XX:ReflectionAccessor=$mode -Xbatch -XX:-TieredCompilation -XX:CompileOnly=Reflecting::foreign \
         -cp "$scratch/classes" Reflecting unload

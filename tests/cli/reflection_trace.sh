@@ -18,8 +18,11 @@ assert {"type": "no.Such"} in entries
 assert {"type": "Reflecting$Till[]"} in entries
 assert {"type": {"proxy": ["java.lang.Runnable", "java.lang.Comparable"]}} in entries
 assert not any("$Proxy" in entry["type"] or "$$Lambda" in entry["type"] for entry in entries)
+assert not any("lambda$" in str(entry) or "Holder" in str(entry) for entry in entries)
 # A member that was only looked up, such as total or fee, is covered by its type.
-assert [entry for entry in entries if entry["type"] == "Reflecting$Till"] == [{
+tills = [entry for entry in entries if entry["type"] == "Reflecting$Till"]
+tills[0].pop("unsafeAllocated", None)  # if its constructor is called by a method handle
+assert tills == [{
     "type": "Reflecting$Till",
     "methods": [{"name": "<init>", "parameterTypes": []},
                 {"name": "join", "parameterTypes": ["java.lang.String[]", "int[][]"]},

@@ -36,7 +36,7 @@ static bool caller_class(Site *site)
 
 static bool check_access(Site *site)
 {
-    const MemberUse *use = site->b->member_use;
+    const MemberUse *use = member_use_here(site->b);
     return use && use->member == site->args[0];
 }
 

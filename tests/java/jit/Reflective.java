@@ -1,5 +1,5 @@
 // Hot reflective sites with constant, few and many members, which then meet what their profiles have not seen.
-// flags: -XX:-TieredCompilation -XX:CompileCommand=quiet -XX:CompileOnly=Reflective::lambda*
+// flags: -XX:-TieredCompilation -XX:CompileCommand=quiet -XX:CompileCommand=compileonly,Reflective::lambda*
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -19,6 +19,7 @@ import java.util.function.IntUnaryOperator;
 public class Reflective {
     static final int WARM = 4000;
     static final Method SCALE = method(Bean.class, "scale"), HIDDEN = method(ReflectiveStranger.class, "hidden");
+    static final Method INSPECT = method(Reflective.class, "inspect");
     static final Field COUNT = field("count");
     static final Bean BEAN = new Bean();
 
@@ -138,6 +139,12 @@ public class Reflective {
         run("proxy", 2, (i, s) -> proxy.applyAsInt(s < 0 ? i + 1 : s));
     }
 
+    @SuppressWarnings("deprecation")
+    private static int inspect() {
+        INSPECT.setAccessible(false);
+        return INSPECT.isAccessible() ? -1 : INSPECT.getModifiers();
+    }
+
     static void access() throws Exception {
         run("revoked", 2, (i, s) -> {
             if (i == 0 || s >= 0)
@@ -152,6 +159,10 @@ public class Reflective {
         Method[] sensitive = {Runtime.class.getMethod("version"), MethodHandles.class.getMethod("lookup")};
         run("caller", 2, (i, s) -> sensitive[Math.max(s, 0)].invoke(null) instanceof MethodHandles.Lookup lookup
             ? lookup.lookupClass().getName() : "");
+        run("itself", 1, (i, s) -> {
+            INSPECT.setAccessible(true);
+            return INSPECT.invoke(null);
+        });
         Field[] finals = {ReflectiveStranger.class.getDeclaredField("fixed"), ReflectiveStranger.class.getDeclaredField("fixed")};
         finals[0].setAccessible(true);
         ReflectiveStranger stranger = new ReflectiveStranger();
