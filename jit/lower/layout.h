@@ -14,17 +14,7 @@ static inline Address metadata_field(Lowering *l, LirVar base, size_t offset)
     return (Address){.base = lir_op(l, LIR_MOVE, LIR_PTR, base, 0), .offset = (int32_t)offset, .alias = ALIAS_METADATA};
 }
 
-/* A quick path saves a few nanoseconds and costs GCC several blocks. */
-static inline bool is_worth_inline_code(const Lowering *l, const Block *block)
-{
-    const float least_frequency = 0.02F;
-    return l->c->tier == 4 && block->frequency >= least_frequency;
-}
-
 /* lower_classes.c: the first probe of a class's cache, as in class_cache_probe. Jumps to `found` with the key's value
  * in `result`, or goes on. */
 void lower_cache_probe(Lowering *l, LirVar klass, LirVar key, LirVar result, uint32_t found);
-
-/* lower_exits.c: an exit whose first operands are these. */
-void lower_exit_with(Lowering *l, LirOp op, ExitKind kind, Node *state, const LirVar *operands, uint32_t count);
 #endif

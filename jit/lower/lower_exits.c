@@ -1,7 +1,6 @@
 /* Lowers guards and polls to exits, and describes their frame states for the deoptimizer. */
 #include "jit/backend/poll_shortcut.h"
 #include "jit/ir/simplify.h"
-#include "jit/lower/layout.h"
 #include "jit/lower/locks.h"
 #include "vm/code/register_code.h"
 #include "vm/flags/flags.h"
@@ -115,13 +114,13 @@ static PollShortcut exception_shortcut(const ExitInfo *exit)
     return exit->kind == EXIT_CATCHING_CALL ? SHORTCUT_GO_ON : exit->has_handler ? SHORTCUT_NONE : SHORTCUT_RETURN;
 }
 
-void lower_exit_with(Lowering *l, LirOp op, ExitKind kind, Node *state, const LirVar *operands, uint32_t count)
+void lower_exit_with(Lowering *l, LirOp op, ExitKind kind, Node *state, const LirVar *first_operands, uint32_t count)
 {
     ExitTables *tables = l->tables;
     ExitInfo exit = {tables->frames.count, tables->objects.count, tables->values.count, .kind = kind};
     Describer d = {.l = l, .stamp = tables->exits.count + 1};
     for (uint32_t i = 0; i < count; i++)
-        VEC_PUSH(l->arena, d.operands, operands[i]);
+        VEC_PUSH(l->arena, d.operands, first_operands[i]);
     for (; state; state = state->state)
         describe_frame(&d, state, &exit);
     for (; exit.object_count < d.objects.count; exit.object_count++) {

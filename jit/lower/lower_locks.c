@@ -1,6 +1,5 @@
 /* Lowers locking. With no contention it takes one atomic update, or none (vm/thread/lock_token.h). Unlocking is a
  * plain store (vm/thread/monitor.c). */
-#include "jit/lower/layout.h"
 #include "jit/lower/locks.h"
 #include "vm/thread/thread.h"
 

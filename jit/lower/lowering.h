@@ -59,6 +59,13 @@ typedef struct {
     struct HeldLock *held; /* before the node that is being lowered */
 } Lowering;
 
+/* A quick path saves a few nanoseconds and costs GCC several blocks. */
+static inline bool is_worth_inline_code(const Lowering *l, const Block *block)
+{
+    const float least_frequency = 0.02F;
+    return l->c->tier == 4 && block->frequency >= least_frequency;
+}
+
 /* lir_builder.c */
 LirType lir_type(IrType type);
 LirVar lir_variable(Lowering *l, LirType type, LirVariableKind kind, uint64_t value);
@@ -96,6 +103,7 @@ void lower_profiling(Lowering *l, Node *node);
 /* lower_exits.c */
 void find_array_bases(Lowering *l);
 void lower_exit(Lowering *l, LirOp op, ExitKind kind, Node *state, LirVar first_operand);
+void lower_exit_with(Lowering *l, LirOp op, ExitKind kind, Node *state, const LirVar *first_operands, uint32_t count);
 void lower_guard(Lowering *l, Node *guard); /* or a deoptimize */
 void lower_guard_exits(Lowering *l);
 

@@ -1,5 +1,4 @@
 /* Finds which locks are held at each node, and decides which of them are deferred. */
-#include "jit/lower/layout.h"
 #include "jit/lower/locks.h"
 #include "vm/heap/object.h"
 
