@@ -163,6 +163,9 @@ const Snapshot *escape_substitute_escaped(Escape *e, const Block *merge, const P
  */
 Node *escape_real_value(Escape *e, Place *place, Node *value);
 
+/* identity.c: the result of a comparison, or NULL if neither input is virtual. */
+Node *escape_compare(Escape *e, Place *place, const Node *compare);
+
 /* uses.c */
 void escape_visit(Escape *e, Place *place, Node *node);
 

@@ -1,2 +1,2 @@
-jvm_sources += files('candidates.c', 'conditionals.c', 'costs.c', 'escape.c', 'liveness.c', 'materialize.c', 'merges.c', 'places.c',
-                     'states.c', 'substitutes.c', 'uses.c')
+jvm_sources += files('candidates.c', 'conditionals.c', 'costs.c', 'escape.c', 'identity.c', 'liveness.c',
+  'materialize.c', 'merges.c', 'places.c', 'states.c', 'substitutes.c', 'uses.c')

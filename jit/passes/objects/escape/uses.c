@@ -1,5 +1,4 @@
 /* What each node does to virtual objects. A use that this file does not know is an escape. */
-#include "jit/ir/boxes.h"
 #include "jit/passes/objects/escape/escape.h"
 
 enum {
@@ -240,61 +239,6 @@ static bool visit_use(const Use *u)
     }
 }
 
-/* A reference is `real` where the test holds. Elsewhere it is a virtual object, which equals only itself. */
-typedef struct {
-    Node *is_real, *real;
-} Identity;
-
-/* A cached box is never null, so a test for null need not look at the cache. */
-static Identity identity_of(Escape *e, Place *place, Node *reference, bool is_null_test)
-{
-    const Snapshot *snapshot = place_find_virtual(e, place, reference);
-    Node *zero = graph_constant(e->graph, TYPE_I32, 0), *one = graph_constant(e->graph, TYPE_I32, 1);
-    if (!snapshot)
-        return (Identity){one, escape_real_value(e, place, reference)};
-    Identity absent = {snapshot->values[SLOT_IS_ABSENT], snapshot->values[SLOT_SUBSTITUTE]};
-    const Layout *layout = escape_object(e, reference)->layout;
-    if (!layout->cache || is_null_test)
-        return absent;
-    CacheLookup lookup = box_emit_lookup(e->graph, e->is_rewriting ? place->position : NULL, layout->cache,
-                                         snapshot->values[FIRST_FIELD_SLOT]);
-    Node *cached =
-        place_emit(e, place, (Node){.op = IR_LOAD_ELEMENT, .type = TYPE_REF, .kind = KIND_REF}, 2,
-                   (Node *[]){layout->cache, place_emit_select(e, place, lookup.is_cached, lookup.index, zero)});
-    return (Identity){place_emit_select(e, place, absent.is_real, one, lookup.is_cached),
-                      place_emit_select(e, place, absent.is_real, absent.real, cached)};
-}
-
-static Node *emit_and(const Escape *e, const Place *place, Node *a, Node *b)
-{
-    return place_emit(e, place, (Node){.op = IR_AND, .type = TYPE_I32}, 2, (Node *[]){a, b});
-}
-
-static Node *emit_are_same(Escape *e, Place *place, Node *a, Node *b)
-{
-    if (a == b)
-        return graph_constant(e->graph, TYPE_I32, 1);
-    Identity x = identity_of(e, place, a, node_is_constant(b, 0)), y = identity_of(e, place, b, node_is_constant(a, 0));
-    if (node_is_constant(x.is_real, 0) || node_is_constant(y.is_real, 0))
-        return graph_constant(e->graph, TYPE_I32, 0);
-    return emit_and(e, place, emit_and(e, place, x.is_real, y.is_real),
-                    place_emit_compare(e, place, x.real, CONDITION_EQ, y.real));
-}
-
-static bool visit_compare(Escape *e, Place *place, Node *node)
-{
-    Node *a = escape_value(e, node->inputs[0]), *b = escape_value(e, node->inputs[1]);
-    if (!place_find_virtual(e, place, a) && !place_find_virtual(e, place, b))
-        return false;
-    Node *zero = graph_constant(e->graph, TYPE_I32, 0), *are_same = emit_are_same(e, place, a, b);
-    if (are_same->op == IR_CONSTANT)
-        return eliminate(e, node,
-                         graph_constant(e->graph, TYPE_I32, are_same->number == (node->condition == CONDITION_EQ)));
-    return eliminate(e, node,
-                     node->condition == CONDITION_EQ ? are_same
-                                                     : place_emit_compare(e, place, are_same, CONDITION_EQ, zero));
-}
-
 static void offer_state(Place *place, Node *state)
 {
     place->resume_state = state;
@@ -341,17 +285,26 @@ static void visit_remaining(Escape *e, Place *place, Node *node)
         give_up_locked(e, place);
 }
 
+/* Returns whether the node goes away. */
+static bool visit_if_needless(Escape *e, Place *place, Node *node)
+{
+    if (node->op == IR_RESUME_POINT)
+        return place->resume_state && place->resume_block == node->block && eliminate(e, node, NULL);
+    if (node->op == IR_COMPARE) {
+        Node *result = escape_compare(e, place, node);
+        return result && eliminate(e, node, result);
+    }
+    Candidate *object = node->input_count ? escape_object(e, node->inputs[0]) : NULL;
+    const Snapshot *snapshot = object ? place_find_virtual(e, place, object->name) : NULL;
+    return snapshot && visit_use(&(Use){e, place, node, object, snapshot});
+}
+
 void escape_visit(Escape *e, Place *place, Node *node)
 {
     place->position = node;
     Candidate *made = e->candidate_of[node->id];
-    const Snapshot *first = node->input_count ? place_find_virtual(e, place, node->inputs[0]) : NULL;
     if (made && !made->is_given_up)
         visit_allocation(e, place, made);
-    else if (node->op == IR_RESUME_POINT && place->resume_state && place->resume_block == node->block)
-        eliminate(e, node, NULL);
-    else if (node->op == IR_COMPARE
-                 ? !visit_compare(e, place, node)
-                 : !first || !visit_use(&(Use){e, place, node, escape_object(e, node->inputs[0]), first}))
+    else if (!visit_if_needless(e, place, node))
         visit_remaining(e, place, node);
 }
