@@ -1,5 +1,6 @@
 /* Unsafe's view of classes: layouts, initialisation, definition and bare instances. A static field is addressed by
  * its class's mirror and an offset in that. */
+#include "runtime/reflect/trace.h"
 #include "runtime/services.h"
 #include "runtime/unsafe/unsafe.h"
 #include "vm/exception/exception.h"
@@ -94,6 +95,7 @@ static Value allocate_instance(Thread *t, Value *args)
                   class_external_name(&arena, c));
         return NO_VALUE;
     }
+    note_reached_class_use(c, "unsafeAllocated");
     return REF_VALUE(class_is_initialized(c) || class_initialize(t, c) ? object_new(t, c) : NULL);
 }
 
