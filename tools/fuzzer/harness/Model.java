@@ -29,6 +29,9 @@ public class Model {
         public void set(int value) { i = value; }
         public Cell plus(int value) { return new Cell(i + value, next); }
         public Cell copy() throws CloneNotSupportedException { return (Cell) clone(); }
+        public long mix(long x) { return l += x; }
+        public double scale(double x) { return d = x * i; }
+        public boolean link(Cell other) { return z = other == next; }
         public synchronized int add(int value) { return j += value; }
         public synchronized int divide(int value) { return i = j++ / value; }
     }
