@@ -4,7 +4,7 @@ import java.util.regex.*;
 /** What one program did in one mode, gathered from the VM's output. */
 final class Outcome {
     /** What the compiler's log can show that a program has reached. */
-    enum Milestone { TIER3, TIER4, OSR, DEOPTIMIZATION, RECOMPILE, SKIPPED_COMPILE }
+    enum Milestone { TIER3, TIER4, OSR, DEOPTIMIZATION, RECOMPILE }
 
     private static final Pattern LOG_LINE = Pattern.compile(" *\\d+ +\\d+ ([%s!bn ]{5}) (\\d) +(\\S+::\\S+(?: @ \\d+)?) \\(\\d+ bytes\\)(.*)");
     private static final int MOST_COMPLAINTS = 40;
@@ -21,7 +21,7 @@ final class Outcome {
         if (line.startsWith("result ")) result = line;
         else if (!log.matches()) complain(line);
         else if (log.group(4).contains("deoptimized")) milestones.add(Milestone.DEOPTIMIZATION);
-        else if (log.group(4).contains("COMPILE SKIPPED")) milestones.add(Milestone.SKIPPED_COMPILE);
+        else if (log.group(4).contains("COMPILE SKIPPED")) complain(log.group(4).strip());
         else if (log.group(4).isEmpty()) {
             compiles++;
             milestones.add(log.group(2).equals("4") ? Milestone.TIER4 : Milestone.TIER3);
