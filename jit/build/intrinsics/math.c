@@ -89,6 +89,12 @@ static bool compare(Site *site)
                  EMIT_NODE(b, NODE(ORDERING, TYPE_I32, ), x, emit_with_constant(b, IR_XOR, site->args[1], flipped)));
 }
 
+/* Code that collects a profile is not optimised, and GCC would then call libm, which compiled code cannot name. */
+static bool can_round_and_fuse(const Site *site)
+{
+    return !site->b->c->collects_profile && cpu_rounds_and_fuses();
+}
+
 static Node *emit_round(Builder *b, Node *a, Rounding rounding)
 {
     return EMIT_NODE(b, NODE(ROUND, a->type, .number = rounding), a);
@@ -96,7 +102,7 @@ static Node *emit_round(Builder *b, Node *a, Rounding rounding)
 
 static bool round_to_float(Site *site)
 {
-    return cpu_rounds_and_fuses() && gives(site, emit_round(site->b, site->args[0], site->detail));
+    return can_round_and_fuse(site) && gives(site, emit_round(site->b, site->args[0], site->detail));
 }
 
 /* Adding 0.5 first would round twice. A number with a fraction is too small for the increment to overflow. */
@@ -104,7 +110,7 @@ static bool round_to_integer(Site *site)
 {
     Builder *b = site->b;
     Node *a = site->args[0];
-    if (!cpu_rounds_and_fuses())
+    if (!can_round_and_fuse(site))
         return false;
     Node *whole = emit_round(b, a, ROUND_DOWN);
     Node *goes_up = emit_compare(b, emit_binary(b, IR_SUB, a, whole), CONDITION_GE, number(site, a->type, 0.5));
@@ -114,7 +120,7 @@ static bool round_to_integer(Site *site)
 
 static bool fuse(Site *site)
 {
-    return cpu_rounds_and_fuses() && gives(site, emit(site->b, NODE(FMA, site->type, ), 3, site->args));
+    return can_round_and_fuse(site) && gives(site, emit(site->b, NODE(FMA, site->type, ), 3, site->args));
 }
 
 static bool power(Site *site)
