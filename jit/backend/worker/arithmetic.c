@@ -83,9 +83,11 @@ static RValue *count_bits(Emitter *e, const LirInsn *insn)
     return shift_right(e, binary(e, OP(MULT), a, constant(e, e->u64, 0x0101010101010101)), 56);
 }
 
-/* libgccjit's builtin may set errno whatever the options say, and so calls libm at -O0. */
+/* The builtin calls libm at -O0, but only it can be vectorised. */
 static RValue *square_root(Emitter *e, const LirInsn *insn)
 {
+    if (e->vectorizes)
+        return BUILTIN(e, is_wide(type_of(e, insn->a)) ? "__builtin_sqrt" : "__builtin_sqrtf", use(e, insn->a));
     const Target *target = &e->target;
     return unary_asm(e, is_wide(type_of(e, insn->a)) ? target->double_root : target->float_root,
                      target->float_constraint, target->float_constraint, use(e, insn->a));
@@ -121,11 +123,22 @@ static RValue *float_to_integer(Emitter *e, const LirInsn *insn)
     return choose(e, hinted(e, fits, HINT_LIKELY), cast(e, a, to), saturated);
 }
 
+/* The same for an int, in a form that is slower for one value but can be vectorised: a double holds both limits. */
+static RValue *clamp_to_int(Emitter *e, const LirInsn *insn)
+{
+    RValue *a = evaluate(e, cast(e, use(e, insn->a), e->f64));
+    RValue *least = gcc_jit_context_new_rvalue_from_double(e->context, e->f64, INT32_MIN);
+    RValue *most = gcc_jit_context_new_rvalue_from_double(e->context, e->f64, INT32_MAX);
+    RValue *clamped = choose(e, comparison(e, IS(GT), a, least), a, least);
+    clamped = choose(e, comparison(e, IS(LT), clamped, most), clamped, most);
+    return cast(e, choose(e, comparison(e, IS(EQ), a, a), clamped, gcc_jit_context_zero(e->context, e->f64)), e->i32);
+}
+
 static RValue *convert(Emitter *e, const LirInsn *insn)
 {
     LirType to = type_of(e, insn->result);
     if (is_float(type_of(e, insn->a)) && !is_float(to))
-        return float_to_integer(e, insn);
+        return e->vectorizes && !is_wide(to) ? clamp_to_int(e, insn) : float_to_integer(e, insn);
     return cast(e, use(e, insn->a), type_for(e, to));
 }
 

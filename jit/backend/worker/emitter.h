@@ -41,7 +41,7 @@ typedef struct {
     Arena arena;
     gcc_jit_context *context;
     Target target;
-    bool uses_hints, uses_alias_classes;
+    bool uses_hints, vectorizes;
     Type *i32, *i64, *u32, *u64, *f32, *f64, *pointer, *hole_type;
     Type *kind_types[KIND_COUNT];
     Type *array_pointers[KIND_COUNT];

@@ -42,7 +42,7 @@ static RValue *address_of(Emitter *e, const LirInsn *insn)
 
 void alias_classes_note(Emitter *e, const LirFunction *function)
 {
-    if (!e->uses_alias_classes)
+    if (!e->vectorizes)
         return;
     if (!e->alias_classes) {
         e->alias_classes = checked_calloc(UINT16_MAX + 1, sizeof(AliasClass));
@@ -57,7 +57,7 @@ void alias_classes_note(Emitter *e, const LirFunction *function)
 
 static bool is_untyped(const Emitter *e, const LirInsn *insn)
 {
-    return e->uses_alias_classes && e->alias_classes[insn->alias].kind == KIND_VOID;
+    return e->vectorizes && e->alias_classes[insn->alias].kind == KIND_VOID;
 }
 
 /* As an element of an array, an access with an offset is one statement to GCC and not two. */
@@ -78,7 +78,7 @@ static LValue *classless_place_of(Emitter *e, const LirInsn *insn)
 
 static LValue *place_of(Emitter *e, const LirInsn *insn)
 {
-    if (!e->uses_alias_classes)
+    if (!e->vectorizes)
         return classless_place_of(e, insn);
     Type *type = e->kind_types[insn->kind];
     AliasClass *class = &e->alias_classes[insn->alias];
@@ -142,7 +142,7 @@ void emit_load(Emitter *e, const LirInsn *insn)
         define_now(e, insn->result, extended(e, insn, load_atomically(e, insn)));
     else if (is_plain)
         define(e, insn->result, extended(e, insn, load_plainly(e, insn)));
-    else if (e->uses_alias_classes) /* GCC would hoist an atomic load's address, and let the load write anything */
+    else if (e->vectorizes) /* GCC would hoist an atomic load's address, and let the load write anything */
         define(
             e, insn->result,
             opaque(e, from_bits(e, extended(e, insn, load_plainly(e, insn)), type_for(e, type_of(e, insn->result)))));

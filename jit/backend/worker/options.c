@@ -58,6 +58,7 @@ static const char *const full[] = {
 
 static const char *const loops[] = {
     "-fstrict-aliasing", "-ftree-loop-vectorize", "-fvect-cost-model=dynamic", "-fpredictive-commoning",
+    "-fno-math-errno",
     "-fexpensive-optimizations", /* without it, x86-64 gets no vzeroupper */
     "-funroll-loops", "--param=max-unroll-times=4", "--param=max-unrolled-insns=64",
     "--param=max-completely-peeled-insns=0", "-falign-loops=32",
@@ -96,5 +97,5 @@ void options_apply(Emitter *e, Effort effort)
     add_all(e, required);
     add_all(e, e->target.options);
     e->uses_hints = effort != EFFORT_QUICK;
-    e->uses_alias_classes = effort == EFFORT_LOOPS;
+    e->vectorizes = effort == EFFORT_LOOPS;
 }

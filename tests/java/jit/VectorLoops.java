@@ -43,6 +43,8 @@ public class VectorLoops {
     static long conversions() {
         for (int i = 0; i < N; i++) ints[i] = (int) x[i] + (int) ((long) y[i] >> 20);
         for (int i = 0; i < N; i++) floats[i] = (float) x[i] + a[i];
+        for (int i = 0; i < N; i++) ints[i] += (int) -floats[i] ^ (int) y[i];
+        for (int i = 0; i < N; i++) reals[i] = Math.sqrt(x[i]);
         return 0;
     }
 
