@@ -16,6 +16,7 @@ static Node *build_arithmetic(Builder *b, const Insn *insn, const InsnInfo *info
     static const IrOp ops[RC_OP_COUNT] = {[RC_ADD] = IR_ADD, [RC_SUB] = IR_SUB, [RC_MUL] = IR_MUL,  [RC_DIV] = IR_DIV,
                                           [RC_REM] = IR_REM, [RC_AND] = IR_AND, [RC_OR] = IR_OR,    [RC_XOR] = IR_XOR,
                                           [RC_SHL] = IR_SHL, [RC_SHR] = IR_SHR, [RC_USHR] = IR_USHR};
+    CHECK(left);
     bool is_shift = info->op == RC_SHL || info->op == RC_SHR || info->op == RC_USHR;
     if (!right)
         right = graph_constant(b->graph, is_shift ? TYPE_I32 : left->type, insn->x);

@@ -75,7 +75,7 @@ static void note_store(Builder *b, const Node *store)
     /* In a loop, a load that has been built already may find the value in the next iteration. */
     if (!is_fresh(b, holder) || !is_from_this_iteration(b, value))
         fresh_expose(b, value);
-    else if (is_fresh(b, value))
+    else if (fresh && is_fresh(b, value))
         VEC_PUSH(b->arena, fresh->contents, value);
     if (!fresh || (store->op == IR_STORE_ELEMENT && fresh->is_exposed))
         return;
