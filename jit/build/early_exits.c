@@ -46,6 +46,7 @@ bool keep_only_early_exits(Builder *b, Scope *scope)
     for (uint32_t i = flow->count; i-- > 0;)
         shares[i] = share_returning_early(scope, flow->ordered[i], shares);
     uint32_t insn_count = 0;
+    bool is_partial = false;
     for (uint32_t i = 0; i < flow->count; i++) {
         FlowBlock *block = flow->ordered[i];
         bool is_reached = i == 0;
@@ -53,6 +54,7 @@ bool keep_only_early_exits(Builder *b, Scope *scope)
             is_reached |= (*predecessor)->order < i && !scope->targets[(*predecessor)->order].is_left_out;
         scope->targets[i].is_left_out = !is_reached || shares[i] == 0;
         insn_count += scope->targets[i].is_left_out ? 0 : block->end - block->start;
+        is_partial |= scope->targets[i].is_left_out;
     }
-    return insn_count > 0 && insn_count <= MAX_INSNS;
+    return is_partial && insn_count > 0 && insn_count <= MAX_INSNS;
 }
