@@ -14,7 +14,11 @@ run_like_hotspot -Xbatch -- Hot worker-dies
 expect_one_warning worker
 
 run_like_hotspot -Xbatch "-XX:CompilerWorker=$scratch/missing" -- Hot surprises
-expect_one_warning "$scratch/missing"
+if ((${#EMULATOR[@]})); then
+    expect_one_warning 'could not be loaded' # under qemu, posix_spawn does not learn why its child failed
+else
+    expect_one_warning "$scratch/missing"
+fi
 
 printf '#!/bin/sh\nexec sleep 600\n' >"$scratch/hangs"
 chmod +x "$scratch/hangs"
