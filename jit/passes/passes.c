@@ -138,5 +138,8 @@ static void check_names(const char *flag, const char *list, bool takes_build)
 void passes_check_flags(void)
 {
     check_names("DisablePasses", flags.DisablePasses, false);
+    for (const char *name = flags.DisablePasses; name; name = next_name(name))
+        if (pass_find(name, strcspn(name, ",")) == &passes[PASS_expand])
+            exit_with_error("-XX:DisablePasses: 'expand' is no optimization, and the lowering cannot do without it");
     check_names("PrintIR", flags.PrintIR, true);
 }

@@ -20,7 +20,9 @@ for step in build "${passes[@]}" lower gcc; do
     expect stdout "^4 +$step +[1-9][0-9]* +[0-9]+\.[0-9]{3}$"
 done
 
-for pass in "${passes[@]}"; do
+run 1 "$KILN" -XX:DisablePasses=expand -version
+expect stderr 'cannot do without it'
+for pass in "${passes[@]/expand/escape}"; do
     run 0 "$KILN" "${compiled[@]}" -XX:DisablePasses="$pass" -cp "$scratch/classes" Hot calls 500000
     expect stdout "^$result$"
     expect_no stdout "^[34] +$pass "

@@ -7,6 +7,7 @@ import java.lang.reflect.Member;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import jdk.internal.misc.Unsafe;
+import jdk.internal.misc.VM;
 import jdk.internal.vm.annotation.Hidden;
 
 /** Takes the place of the JDK's factory of accessors, and leaves to it the members that need special care. */
@@ -75,7 +76,9 @@ final class Accessors {
 
     /** All that compiled code needs to know of a member in order to treat it like others; see dynamic_members.h. */
     static long shapeOf(Member member) {
-        return shapeOf(member, Reflection.verifyPublicMemberAccess(member.getDeclaringClass(), member.getModifiers()));
+        // The module system uses reflection while it starts, when classes have no module yet.
+        return shapeOf(member, VM.isModuleSystemInited()
+                && Reflection.verifyPublicMemberAccess(member.getDeclaringClass(), member.getModifiers()));
     }
 
     private static native long shapeOf(Member member, boolean isOpenToAll);
