@@ -32,3 +32,5 @@ for warm_up in 0 3000 30000; do # in the interpreter, and in tiers 3 and 4
     done
     expect stdout '^grown again: 42'
 done
+run 0 "$KILN" -Xbatch "${program[@]}" truncatedByC "$scratch/mapped" 30000
+expect stdout '^get: a fault occurred in an unsafe memory access operation'

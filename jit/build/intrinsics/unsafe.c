@@ -195,7 +195,9 @@ static bool access_in_scope(Site *site)
     if (b->c->tier != 4 || !b->c->may_speculate || !may_guard(site) || !(method->flags & METHOD_SCOPED) ||
         !method->code || method->arg_count < 4 || method->arg_kinds[2] != KIND_REF || method->arg_kinds[3] != KIND_LONG)
         return false;
-    if (loaded_or_assumed_not(b, SYM("sun/nio/ch/FileChannelImpl$Unmapper")))
+    /* Files are mapped by a channel, by a downcall, or by JNI, which loads the first of these too. */
+    if (loaded_or_assumed_not(b, SYM("sun/nio/ch/FileChannelImpl$Unmapper")) ||
+        loaded_or_assumed_not(b, SYM("jdk/internal/foreign/abi/NativeEntryPoint")))
         guard_non_null(site, site->args[2]);
     Class *shared = loaded_or_assumed_not(b, SYM("jdk/internal/foreign/SharedSession"));
     if (shared) {
