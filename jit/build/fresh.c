@@ -72,8 +72,9 @@ static void note_store(Builder *b, const Node *store)
     if (fresh &&
         ((store->op == IR_STORE_ELEMENT && store->inputs[1]->op != IR_CONSTANT) || fresh->places.count == MAX_PLACES))
         fresh_expose(b, holder);
-    /* In a loop, a load that has been built already may find the value in the next iteration. */
-    if (!is_fresh(b, holder) || !is_from_this_iteration(b, value))
+    /* Across iterations, the order of building says nothing: the rest of the loop may have exposed an older holder, and
+     * a load that has been built already may find an older value. */
+    if (!is_fresh(b, holder) || !is_from_this_iteration(b, holder) || !is_from_this_iteration(b, value))
         fresh_expose(b, value);
     else if (fresh && is_fresh(b, value))
         VEC_PUSH(b->arena, fresh->contents, value);

@@ -63,6 +63,24 @@ public class CallerContext {
         return a.value + 3 * b.value + 5 * inner.value + 7 * shared.value + 11 * element.small + once.value;
     }
 
+    // From the second iteration on, the holder is shared, and so is whatever is stored in it.
+    static int sharedLater(int n) {
+        Link holder = new Link(null, null);
+        int sum = 0;
+        published = null;
+        for (int i = 0; i < (n & 3); i++) {
+            Link held = new Link(null, null);
+            held.value = 1;
+            holder.next = held;
+            if (published != null) {
+                published.next.value = n;
+            }
+            sum += held.value;
+            published = holder;
+        }
+        return sum;
+    }
+
     static int changedFinal(int n, boolean changes) throws IllegalAccessException {
         Link link = new Link(TWICE, null);
         if (changes) {
@@ -144,7 +162,7 @@ public class CallerContext {
         Object[] tested = {new Base(), "text", null};
         int[] table = {4, 9, 16};
         int[] limits = {0};
-        long[] sums = new long[6];
+        long[] sums = new long[7];
         for (int n = 0; n < 24_000; n++) {
             if (n == 22_000) {
                 stepField.set(CONSTANT, (IntUnaryOperator) x -> x + 1);
@@ -157,6 +175,7 @@ public class CallerContext {
             sums[3] += dispatch(ops[n % 4], tested[n % 3], n);
             sums[4] += ignored(n % 97 == 0 ? null : table, n % 4, n % 5);
             sums[5] += walk(limits, n % 5);
+            sums[6] += sharedLater(n);
         }
         for (long sum : sums) {
             System.out.println(sum);
