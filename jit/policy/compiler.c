@@ -92,7 +92,9 @@ static bool prepare(Thread *t, Job *job)
     c->collects_profile = c->tier == 3 && flags.TieredStopAtLevel >= 3;
     c->may_speculate = c->tier == 4 && tiers_may_speculate(c->method);
     c->is_hot_spot = c->tier == 4 && (c->method->tiers->is_hot_spot || flags.StressHotSpots);
-    c->is_hurried = request->is_hurried && !c->is_hot_spot && flags.HotSpotSampleInterval;
+    /* Only the sampler makes up for a hurry, and only for the standard entry. */
+    c->is_hurried =
+        request->is_hurried && !c->is_hot_spot && flags.HotSpotSampleInterval && c->entry_index == STANDARD_ENTRY;
     safepoint_poll(t);
     EMIT(compile_start, job->code->id);
     TIMED_STEP("build", c->tier, compilation_build_graph(c));

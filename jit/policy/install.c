@@ -72,7 +72,8 @@ const char *code_install(Thread *t, Code *code, const Compilation *c, const Lowe
         code->machine->code = code;
         if (c->tier == 4 && c->entry_index == STANDARD_ENTRY) {
             code->method->tiers->compiled_nodes = count_nodes(c->graph);
-            code->method->tiers->was_hurried = c->is_hurried;
+            code->method->tiers->has_hurried_code = c->is_hurried;
+            code->method->tiers->has_hot_spot_code = c->is_hot_spot;
         }
         assumptions_register(code);
         report(code, c);

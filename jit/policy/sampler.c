@@ -58,7 +58,7 @@ static Sample look_at(const Thread *sampled)
             sample.methods[depth] = method;
         bool is_library = method->owner->loader == boot_loader;
         if (is_below_library && !is_library && method_makes_functions(method) &&
-            !(method->tiers && method->tiers->is_hot_spot)) {
+            !(method->tiers && method->tiers->has_hot_spot_code)) {
             sample.methods[TOP_FRAMES] = method;
             break;
         }

@@ -209,24 +209,15 @@ bool tiers_loop_should_leave(Thread *t, Method *method, const Insn *header)
     return has_better;
 }
 
-/* Such a compile takes long, so it goes ahead of no other; and it may absorb the next hot spot. */
-static void consider_hot_spot(Thread *t, Method *method)
-{
-    MethodTiers *tiers = warm_up(method);
-    if (tiers->is_hot_spot || tiers->is_uncompilable || tiers->is_queued[false] || !queue_is_idle() ||
-        profiled_calls(method) < HOT_SPOT_CALLS)
-        return;
-    tiers->is_hot_spot = true;
-    queue_request(t, method, STANDARD_ENTRY, 4);
-}
-
+/* A hot spot's compile takes long, so it goes ahead of no other; and it may absorb the next hot spot. */
 void tiers_method_is_sampled(Thread *t, Method *method, bool is_hot_spot)
 {
-    MethodTiers *tiers = method->tiers;
-    if (is_hot_spot) {
-        consider_hot_spot(t, method);
-    } else if (tiers && tiers->was_hurried && !tiers->is_queued[false] && !queue_is_behind()) {
-        tiers->was_hurried = false;
+    MethodTiers *tiers = is_hot_spot ? warm_up(method) : method->tiers;
+    if (!tiers || tiers->has_hot_spot_code || tiers->is_uncompilable || tiers->is_queued[false])
+        return;
+    is_hot_spot &= profiled_calls(method) >= HOT_SPOT_CALLS;
+    if (is_hot_spot ? queue_is_idle() : tiers->has_hurried_code && !queue_is_behind()) {
+        tiers->is_hot_spot |= is_hot_spot;
         queue_request(t, method, STANDARD_ENTRY, 4);
     }
 }
@@ -234,6 +225,8 @@ void tiers_method_is_sampled(Thread *t, Method *method, bool is_hot_spot)
 void tiers_code_lost(Method *method)
 {
     MethodTiers *tiers = method->tiers;
+    if (!code_in_use(method, STANDARD_ENTRY))
+        tiers->has_hurried_code = tiers->has_hot_spot_code = false;
     tiers->heat_at_restart = heat(tiers);
     tiers->loops_in_this_call = 0;
     refill(&tiers->calls, &method->call_countdown, MIN(CHECK_INTERVAL, thresholds.calls[first_tier] / 4));

@@ -19,7 +19,7 @@ typedef struct MethodTiers {
     uint32_t compiled_nodes;
     bool is_queued[2]; /* waiting or being compiled: for the standard entry, and for a loop */
     bool was_requested, is_uncompilable, is_hot_spot;
-    bool was_hurried; /* its tier-4 code inlines less than it might */
+    bool has_hurried_code, has_hot_spot_code; /* how its tier-4 code for the standard entry was compiled */
 } MethodTiers;
 
 enum { ITERATIONS_PER_CALL = 20 }; /* how many loop iterations make a method as hot as one call does */
