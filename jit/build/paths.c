@@ -146,10 +146,10 @@ void open_target(Builder *b, const FlowBlock *block)
 static void jump_back(Builder *b, const Target *target, uint32_t index)
 {
     Scope *scope = b->scope;
-    if (!target->header) { /* an irreducible loop whose usual entry was pruned */
+    if (!target->header) { /* an irreducible loop whose usual entry was pruned; a later compile may keep it */
         uint32_t jump_index = scope->index;
         scope->index = index;
-        emit_deoptimize(b, REASON_UNSUPPORTED);
+        emit_deoptimize(b, REASON_UNRESOLVED);
         scope->index = jump_index;
         return;
     }
