@@ -203,15 +203,17 @@ Node *build_instance_of(Builder *b, Node *object, Node *klass)
 static void speculate_on_tested(Builder *b, Node *object, Class *c)
 {
     const ProfileCell *cell = current_cell(b);
-    if (!cell || !cell->first_count || !may_speculate_here(b, REASON_TYPE_PROFILE) || cell->marks & MARK_NULL_SEEN)
+    SeenClass seen[PROFILED_CLASSES];
+    if (!cell || !profile_seen_classes(cell, seen) || !may_speculate_here(b, REASON_TYPE_PROFILE) ||
+        cell->marks & MARK_NULL_SEEN)
         return;
-    Class *seen = FROM_LOW(Class, cell->first_class);
     if (simplify_truth(b->simplifier, b->path.block, emit_is_non_null(b, object)) == TRUTH_FALSE)
         return;
     emit_guard(b, emit_is_non_null(b, object), true, REASON_TYPE_PROFILE);
     Node *klass = emit_class_of(b, object);
     if (!cell->other_count && c->display_index == NOT_IN_DISPLAY && klass->op != IR_CLASS)
-        emit_guard(b, emit_compare(b, klass, CONDITION_EQ, graph_class(b->graph, seen)), true, REASON_TYPE_PROFILE);
+        emit_guard(b, emit_compare(b, klass, CONDITION_EQ, graph_class(b->graph, seen->klass)), true,
+                   REASON_TYPE_PROFILE);
 }
 
 Node *build_type_test(Builder *b, Node *object, Class *c, bool is_cast)

@@ -7,7 +7,8 @@
 
 static bool calls_out(const Node *node)
 {
-    return node->op == IR_CALL || node->op == IR_CALL_VIRTUAL || node->op == IR_CALL_RUNTIME;
+    return node->op == IR_CALL || node->op == IR_CALL_VIRTUAL || node->op == IR_CALL_INDIRECT ||
+           node->op == IR_CALL_RUNTIME;
 }
 
 static HeldLock *new_lock(Lowering *l, const Node *enter, HeldLock *outer)
