@@ -144,8 +144,9 @@ static void load_accessor(Builder *b, MemberSite *site)
             emit_compare(b, site->override, saw_override[true] ? CONDITION_NE : CONDITION_EQ, int_constant(b, 0)));
         site->override = int_constant(b, saw_override[true]);
     }
-    site->accessor = emit_plain_load(b, accessors[saw_override[true]], site->args[0]);
-    if (site->override->op != IR_CONSTANT && accessors[true] != accessors[false])
+    bool is_known = site->override->op == IR_CONSTANT;
+    site->accessor = emit_plain_load(b, accessors[!is_known || site->override->number], site->args[0]);
+    if (!is_known && accessors[true] != accessors[false])
         site->accessor = EMIT_NODE(b, NODE(SELECT, TYPE_REF, ), site->override, site->accessor,
                                    emit_plain_load(b, accessors[false], site->args[0]));
 }
