@@ -1,5 +1,6 @@
 /* Questions about objects and their classes, and allocation by class. */
 #include "jit/build/intrinsics/intrinsic.h"
+#include "jit/build/reflection.h"
 #include "vm/link/known.h"
 #include "vm/link/mirror.h"
 
@@ -41,13 +42,6 @@ static bool is_assignable_from(Site *site)
                                        reflected_class(site->b, site->args[0])));
 }
 
-/* A pointer to a class fits in its lower half. */
-static Node *load_from_class(Builder *b, Node *klass, size_t offset, Kind kind)
-{
-    Node *address = emit_with_constant(b, IR_ADD, emit_convert(b, TYPE_I64, klass), (int64_t)offset);
-    return EMIT_NODE(b, NODE(LOAD_RAW, TYPE_I32, .kind = kind), graph_object(b->graph, NULL), address);
-}
-
 static bool new_array(Site *site)
 {
     Builder *b = site->b;
@@ -58,7 +52,7 @@ static bool new_array(Site *site)
         return false;
     guard_non_null(site, site->args[0]);
     guard_that(site, site->args[1], CONDITION_GE, int_constant(b, 0));
-    Node *klass = load_from_class(b, reflected_class(b, site->args[0]), offsetof(Class, array_class), KIND_INT);
+    Node *klass = emit_load_metadata(b, KIND_INT, reflected_class(b, site->args[0]), offsetof(Class, array_class));
     Path no_class_yet = path_split(b, emit_compare(b, klass, CONDITION_NE, int_constant(b, 0)), 0.999F);
     Join join = {0};
     Node *prototype = NODE(CALL_RUNTIME, TYPE_REF, .number = HELPER_NEW_ARRAY, .ref_type = {.is_non_null = true});
@@ -76,8 +70,8 @@ static bool get_superclass(Site *site)
         return gives(site, graph_object(b->graph, c->super && !class_is_interface(c) ? c->super->mirror : NULL));
     Node *klass = reflected_class(b, site->args[0]), *zero = int_constant(b, 0);
     Node *is_interface =
-        emit_with_constant(b, IR_AND, load_from_class(b, klass, offsetof(Class, access), KIND_CHAR), ACC_INTERFACE);
-    Node *super = emit_select(b, is_interface, zero, load_from_class(b, klass, offsetof(Class, super), KIND_INT));
+        emit_with_constant(b, IR_AND, emit_load_metadata(b, KIND_CHAR, klass, offsetof(Class, access)), ACC_INTERFACE);
+    Node *super = emit_select(b, is_interface, zero, emit_load_metadata(b, KIND_INT, klass, offsetof(Class, super)));
     Join join = {0};
     Path has_none = path_split(b, emit_compare(b, super, CONDITION_NE, zero), 0.8F);
     join_arrive_with(b, &join, EMIT_NODE(b, NODE(MIRROR, TYPE_REF, .ref_type = exact_type(known.Class)), super));
@@ -89,7 +83,7 @@ static bool get_superclass(Site *site)
 static bool is_hidden(Site *site)
 {
     Builder *b = site->b;
-    Node *bits = load_from_class(b, reflected_class(b, site->args[0]), offsetof(Class, flags), KIND_CHAR);
+    Node *bits = emit_load_metadata(b, KIND_CHAR, reflected_class(b, site->args[0]), offsetof(Class, flags));
     return gives(site,
                  emit_compare(b, emit_with_constant(b, IR_AND, bits, CLASS_HIDDEN), CONDITION_NE, int_constant(b, 0)));
 }
@@ -103,7 +97,7 @@ static bool get_length(Site *site)
     const Class *c = type_here(b, site->args[0]).klass;
     if (c && class_is_array(c))
         return gives(site, emit_length(b, site->args[0]));
-    guard_that(site, load_from_class(b, emit_class_of(b, site->args[0]), offsetof(Class, element_kind), KIND_BYTE),
+    guard_that(site, emit_load_metadata(b, KIND_BYTE, emit_class_of(b, site->args[0]), offsetof(Class, element_kind)),
                CONDITION_NE, int_constant(b, KIND_NONE));
     return gives(site, EMIT_NODE(b, NODE(LOAD_RAW, TYPE_I32, .kind = KIND_INT), site->args[0],
                                  graph_constant(b->graph, TYPE_I64, offsetof(Array, length))));
