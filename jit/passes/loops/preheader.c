@@ -102,10 +102,17 @@ static bool is_array_at_entry(const Preheader *p, Node *reference)
     return c && class_is_array(c);
 }
 
+/* The load's type may come from a test of the array's class in the loop, and would be believed wherever the load is. */
+static bool has_such_elements(const Class *c, const Node *load)
+{
+    return access_kind_of_elements(c) == load->kind &&
+           (!load->ref_type.klass || class_is_subtype(c->component, load->ref_type.klass));
+}
+
 static bool element_exists_at_entry(const Preheader *p, const Node *load)
 {
     Node *array = load->inputs[0], *length = simplify_find(p->s, p->loop.entry, IR_LENGTH, TYPE_I32, array);
-    return length && is_array_at_entry(p, array) && access_kind_of_elements(class_at_entry(p, array)) == load->kind &&
+    return length && is_array_at_entry(p, array) && has_such_elements(class_at_entry(p, array), load) &&
            simplify_relation(p->s, p->loop.entry, load->inputs[1], CONDITION_BELOW, length) == TRUTH_TRUE;
 }
 
