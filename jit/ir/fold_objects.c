@@ -112,7 +112,7 @@ static Constancy static_constancy(const Field *field)
                      (symbol_is(field->name, "in") || symbol_is(field->name, "out") || symbol_is(field->name, "err"));
     if (is_stream)
         return CHANGES;
-    if (field->access & ACC_FINAL && class_is_initialized(field->owner))
+    if (field->access & ACC_FINAL && class_is_initialized(field->owner) && !field_may_be_reassigned(field))
         return CONSTANT;
     return field->flags & FIELD_STABLE ? CONSTANT_ONCE_SET : CHANGES;
 }
@@ -137,7 +137,7 @@ static Constancy instance_constancy(const Field *field)
     const Class *owner = field->owner;
     if (field->flags & FIELD_INJECTED || owner == known.Reference || IS_KNOWN_FIELD(field, CallSite, target))
         return CHANGES;
-    if (field->access & ACC_FINAL && has_trusted_finals(owner))
+    if (field->access & ACC_FINAL && has_trusted_finals(owner) && !field_may_be_reassigned(field))
         return is_seen_only_when_set(field) ? CONSTANT : CONSTANT_ONCE_SET;
     /* A later value of either of the two means the same as the first. */
     bool is_stable = field->flags & FIELD_STABLE || IS_KNOWN_FIELD(field, LambdaForm, vmentry) ||

@@ -10,6 +10,9 @@ static inline bool field_is_sealed(const Field *field)
            !(__atomic_load_n(&field->flags, __ATOMIC_RELAXED) & FIELD_EXPOSED);
 }
 
+/* Whether a method other than an initializer may set this final field, static or not. */
+bool field_may_be_reassigned(const Field *field);
+
 /* To be called before anything but a constructor gets a way to set the field, such as its offset. It may stop the
  * world. Returns the offset. */
 uint32_t field_expose(Thread *t, const Field *field);
