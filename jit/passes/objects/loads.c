@@ -241,9 +241,8 @@ static void enter_block(Graph *graph, const Table *at_end, Block *block, Table *
     bool is_header = block_is_loop_header(block);
     if (is_header && !loop_find(&loop, &scratch, graph, block))
         return;
-    Merge m = {graph, at_end,
-
-               block, is_header ? &loop : NULL, ARENA_NEW(&scratch, Node *, block->predecessors.count)};
+    Node **values = ARENA_NEW(&scratch, Node *, block->predecessors.count);
+    Merge m = {graph, at_end, block, is_header ? &loop : NULL, values};
     for (uint32_t i = 0; i < first->count; i++) {
         Entry entry = first->entries[i];
         if (node_is_allocation(entry.access) ? merge_allocation(&m, &entry) : merge_value(&m, &entry))

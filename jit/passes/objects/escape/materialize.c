@@ -97,9 +97,11 @@ static void finish(Batch *b)
         if (made->waiting_slots)
             unless_absent(b, made, previous);
     }
-    /* These stores may have come from before a fence, or from a constructor that set finals. */
-    if (!VEC_LAST(b->made).object->layout->cache)
-        place_emit(b->e, b->place, (Node){.op = IR_PUBLISH}, 1, &VEC_LAST(b->made).real);
+    /* These stores may have come from before a fence, or from a constructor that set finals. Each object has its own
+     * publish, since a later round may remove its holder's. */
+    VEC_EACH(made, b->made)
+        if (!made->object->layout->cache)
+            place_emit(b->e, b->place, (Node){.op = IR_PUBLISH}, 1, &made->real);
     VEC_EACH(made, b->made) {
         for (uint32_t i = 0; i < made->snapshot->lock_depth; i++) {
             const Node *previous = position->previous;
