@@ -53,6 +53,7 @@ static const struct {
     {PASS_phis, 4},
     {PASS_dead, 4},
     {PASS_cleanup, 4},
+    {PASS_intervals, 4},
     {PASS_select, 4},
     {PASS_strip, 4},
     {PASS_dead, 4},

@@ -16,6 +16,7 @@
 enum { NODES_BETWEEN_POLLS = 1 << 21, MIN_STRIP_TRIPS = 256, MAX_STRIP_TRIPS = 1 << 16 };
 /* A loop that averages fewer iterations than this is expected to stay within one strip. */
 enum { SHORT_TRIPS = 300 };
+enum { MAX_TRIPS_TO_POLL_LATE = 4 };
 enum { MIN_TRIPS_TO_MINE = 8 }; /* with fewer, polls cost less than the outer loop */
 
 static bool polls_anyway(const Loop *loop, const Node *own_poll)
@@ -196,6 +197,21 @@ static void remove_poll_by_counter(Preheader *p)
     reshape(p, &counter, span, is_short);
 }
 
+/* In the header, a poll would also run on the way into the loop, which counts where there are few iterations. */
+static void move_poll_to_back_edges(Preheader *p, Node *poll)
+{
+    Block *header = p->loop.header;
+    node_remove(poll);
+    VEC_EACH(latch, header->predecessors) {
+        if (*latch == p->loop.entry)
+            continue;
+        Substitution next = substitution_on_edge(p->scratch, p->graph, *latch, header);
+        Node *copy = node_clone(p->graph, poll);
+        copy->state = substitute(&next, poll->state);
+        node_insert_before((*latch)->last, copy);
+    }
+}
+
 void strip_run(Graph *graph)
 {
     SCOPED_ARENA(scratch);
@@ -211,5 +227,7 @@ void strip_run(Graph *graph)
             node_remove(poll);
         else if (poll)
             remove_poll_by_counter(&p);
+        if (poll && poll->block == *header && p.loop.is_innermost && loop_trips(&p.loop) < MAX_TRIPS_TO_POLL_LATE)
+            move_poll_to_back_edges(&p, poll);
     }
 }
