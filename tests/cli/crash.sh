@@ -13,7 +13,7 @@ expect stderr 'fatal signal: Segmentation fault at address 0x8'
 expect stderr '^Flags: .*-Xint'
 expect stderr "^Running: the VM's own C"
 expect stderr '^getInt.* at access.c'
-expect stderr '^  Faults.readWild\(I\)V bci .*, line 19, interpreted'
+expect stderr '^  Faults.readWild\(I\)V bci .*, line 20, interpreted'
 
 run $SEGMENTATION_FAULT "$KILN" -Xbatch -XX:-TieredCompilation "${program[@]}" wild 50000
 expect stderr '^Running: tier 4 code of '
