@@ -89,14 +89,26 @@ static uintptr_t handle_poll(const Exit *exit)
     return has_better_code ? deoptimize(exit, exit->position, "tier_up") : RESUME;
 }
 
+/* The interpreter will allocate again, and throw from the right place. If it is given the object instead, out of the
+ * heap's reserve, it must not come back to this code for the next one. */
+static uintptr_t fail_allocation(const Exit *exit)
+{
+    if (exit->info->object_count) {
+        vm_mutex_lock(exit->t, &jit_lock);
+        code_make_not_entrant(exit->code, "out of memory");
+        vm_mutex_unlock(&jit_lock);
+    }
+    return deoptimize(exit, exit->position, "allocation");
+}
+
 static uintptr_t handle_allocation(const Exit *exit)
 {
     Thread *t = exit->t;
     Class *c = FROM_LOW(Class, exit->operands[0].i);
     Object *object = class_is_array(c) ? (Object *)array_new(t, c, exit->operands[1].i) : object_new(t, c);
     answer_poll(exit);
-    if (exception_take(t)) /* the interpreter will allocate again, and throw from the right place */
-        return deoptimize(exit, exit->position, "allocation");
+    if (exception_take(t))
+        return fail_allocation(exit);
     if (exit->code->is_invalid)
         return deoptimize(exit, exit->position, "invalidated");
     /* The first stores into a small object mark no cards, but a collection may have made this one old. */

@@ -4,6 +4,7 @@
 #include "jit/deopt/deopt.h"
 #include "jit/ir/boxes.h"
 #include "vm/exception/exception.h"
+#include "vm/heap/reserve.h"
 #include "vm/interp/frame.h"
 #include "vm/thread/monitor.h"
 
@@ -64,17 +65,24 @@ static Object *substitute_of(const Sources *sources, const Rebuilt *object)
     return substitute ? value_of(sources, substitute).ref : NULL;
 }
 
-/* Fails with an exception pending. */
+static Object *allocate(Thread *t, Class *c, int32_t length)
+{
+    return class_is_array(c) ? (Object *)array_new(t, c, length) : object_new(t, c);
+}
+
+/* Fails with an exception pending. The frames are then lost with their handlers, so a full heap must not be enough. */
 static bool find_or_allocate(Thread *t, const Sources *sources, Rebuilt *object)
 {
     Class *c = FROM_LOW(Class, object->info->klass);
     const Array *cache = (const Array *)field_value(sources, object, VIRTUAL_BOX_CACHE).ref;
     object->object = cache ? box_find_cached(cache, field_value(sources, object, box_value_field(c)->offset)) : NULL;
     object->is_new = !object->object;
-    if (object->is_new && class_is_array(c))
-        object->object = (Object *)array_new(t, c, field_value(sources, object, offsetof(Array, length)).i);
-    else if (object->is_new)
-        object->object = object_new(t, c);
+    if (!object->is_new)
+        return true;
+    int32_t length = class_is_array(c) ? field_value(sources, object, offsetof(Array, length)).i : 0;
+    object->object = allocate(t, c, length);
+    if (!object->object && heap_lend_reserve(t) && exception_take(t))
+        object->object = allocate(t, c, length);
     return object->object;
 }
 

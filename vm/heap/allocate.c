@@ -9,6 +9,7 @@
 #include "vm/heap/collector.h"
 #include "vm/heap/copy.h"
 #include "vm/heap/fields.h"
+#include "vm/heap/reserve.h"
 #include "vm/interp/call.h"
 
 enum {
@@ -156,6 +157,15 @@ bool allocator_refill_with_annex(Thread *t, size_t size_bytes)
     Run run = lines <= sizing_allocatable_lines() ? space_take_with_annex(lines) : (Run){0};
     open_eden(run);
     return replace_buffer(t, run, size_bytes);
+}
+
+bool heap_lend_reserve(Thread *t)
+{
+    pthread_mutex_lock(&allocation_lock);
+    Run run = space_free_lines() > sizing_reserve_lines() / 2 ? space_take(1, LEAST_BUFFER_LINES, LINE_EDEN) : (Run){0};
+    open_eden(run);
+    pthread_mutex_unlock(&allocation_lock);
+    return replace_buffer(t, run, 0);
 }
 
 /* Threads without a java.lang.Thread are spared, since the first of them boots the VM. */

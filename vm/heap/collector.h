@@ -71,6 +71,7 @@ void defragment_measure(void); /* before the sweep */
 /* sizing.c; the allocator calls these with just its lock. */
 size_t sizing_capacity_bytes(void);
 void sizing_init(void);
+size_t sizing_reserve_lines(void);
 size_t sizing_allocatable_lines(void);
 bool sizing_admit_eden(size_t lines);
 void sizing_count_eden(size_t lines);

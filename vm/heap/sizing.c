@@ -27,10 +27,14 @@ size_t sizing_capacity_bytes(void)
 }
 
 /* A sliver stays free for the collector: without any, a full heap could not be defragmented. */
+size_t sizing_reserve_lines(void)
+{
+    return space_capacity_lines() / 64;
+}
+
 size_t sizing_allocatable_lines(void)
 {
-    size_t reserve_lines = space_capacity_lines() / 64;
-    return space_free_lines() - MIN(space_free_lines(), reserve_lines);
+    return space_free_lines() - MIN(space_free_lines(), sizing_reserve_lines());
 }
 
 /* Eden leaves room for its survivors, until so little is free that collections would be too frequent. */
