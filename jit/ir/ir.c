@@ -92,6 +92,15 @@ void node_insert_before(Node *position, Node *node)
     link_between(position->block, position->previous, node, position);
 }
 
+Node *node_new_before(Graph *graph, Node *position, IrOp op, IrType type, Node *a, Node *b)
+{
+    if (op == IR_ADD && node_is_constant(b, 0))
+        return a;
+    Node *node = node_new(graph, op, type, b ? 2 : 1, (Node *[]){a, b});
+    node_insert_before(position, node);
+    return node;
+}
+
 void node_remove(Node *node)
 {
     *(node->previous ? &node->previous->next : &node->block->first) = node->next;

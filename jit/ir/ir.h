@@ -90,7 +90,7 @@ typedef struct {
     VEC(Block *) blocks; /* the entry first; after graph_order_blocks, in reverse postorder */
     uint32_t node_count;
     VEC(Node *) constants; /* see graph_constant */
-    bool may_hoist_guards; /* true in a new graph; the builder clears it once a hoisted guard has failed */
+    bool may_hoist_guards; /* true in a new graph; the builder clears it if it may not speculate */
     bool may_assume_finals;
     VEC(Field *) assumed_finals; /* see graph_trust_final */
 } Graph;
@@ -175,6 +175,8 @@ Node *node_emit(Graph *graph, Node *position, Node model, uint32_t input_count, 
 void node_add_input(Graph *graph, Node *node, Node *input);
 void node_append(Block *block, Node *node);
 void node_insert_before(Node *position, Node *node);
+/* A new node of one or two inputs, not simplified, except that a + 0 is `a`. */
+Node *node_new_before(Graph *graph, Node *position, IrOp op, IrType type, Node *a, Node *b);
 void node_prepend(Block *block, Node *node);
 void node_remove(Node *node);                     /* from its block */
 void node_replace(Node *node, Node *replacement); /* forwards it, and removes it from its block if it has one */

@@ -30,13 +30,6 @@ static bool are_like_jumps(const Block *a, const Block *b)
     return true;
 }
 
-static Node *emit_before(Graph *graph, Node *position, IrOp op, Node *value, int64_t number)
-{
-    Node *node = node_new(graph, op, TYPE_I32, 2, (Node *[]){value, graph_constant(graph, TYPE_I32, (int32_t)number)});
-    node_insert_before(position, node);
-    return node;
-}
-
 /* The first test leads to the second by edge `first_in`, and both hold on the second's edge `second_in`. */
 static bool join_tests(Graph *graph, Block *first, uint32_t first_in, uint32_t second_in)
 {
@@ -53,8 +46,9 @@ static bool join_tests(Graph *graph, Block *first, uint32_t first_in, uint32_t s
     if (both.min > both.max || both.min == INT32_MIN || both.max == INT32_MAX || !are_like_jumps(first_out, second_out))
         return false;
 
-    Node *offset = both.min ? emit_before(graph, branch, IR_SUB, value, both.min) : value;
-    branch->inputs[0] = emit_before(graph, branch, IR_COMPARE, offset, both.max - both.min + 1);
+    Node *offset = node_new_before(graph, branch, IR_ADD, TYPE_I32, value, graph_constant(graph, TYPE_I32, -both.min));
+    Node *count = graph_constant(graph, TYPE_I32, (int32_t)(both.max - both.min + 1));
+    branch->inputs[0] = node_new_before(graph, branch, IR_COMPARE, TYPE_I32, offset, count);
     branch->inputs[0]->condition = second_in == 0 ? CONDITION_BELOW : CONDITION_NOT_BELOW;
     second->frequency += first_out->frequency;
     second_out->frequency += first_out->frequency;

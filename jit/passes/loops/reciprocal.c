@@ -19,7 +19,7 @@ static void divide_by_reciprocal(Preheader *p, Node *division)
     Node *scale = preheader_emit(p, IR_SHL, graph_constant(graph, TYPE_I64, 1), shift);
     Node *reciprocal = preheader_add(p, preheader_emit(p, IR_DIV, scale, preheader_convert(p, TYPE_I64, divisor)), 1);
 
-#define EMIT_HERE(op, type, a, b) emit_before(graph, division, IR_##op, TYPE_##type, a, b)
+#define EMIT_HERE(op, type, a, b) node_new_before(graph, division, IR_##op, TYPE_##type, a, b)
     Node *product = EMIT_HERE(MUL, I64, EMIT_HERE(CONVERT, I64, x, NULL), reciprocal);
     Node *floor = EMIT_HERE(CONVERT, I32, EMIT_HERE(SHR, I64, product, shift), NULL);
     Node *quotient = EMIT_HERE(SUB, I32, floor, EMIT_HERE(SHR, I32, x, graph_constant(graph, TYPE_I32, 31)));

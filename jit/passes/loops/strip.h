@@ -9,9 +9,6 @@ typedef struct {
 } Follower;
 typedef VEC(Follower) Followers;
 
-/* Bypasses the simplifier, whose facts hold only at the ends of blocks. `b` may be NULL. */
-Node *emit_before(Graph *graph, Node *position, IrOp op, IrType type, Node *a, Node *b);
-
 /* reciprocal.c */
 void use_reciprocals(Preheader *p);
 

@@ -2,7 +2,7 @@
  *
  * GCC may repeat a plain load, and under a data race see two values. That must not come between a check and what it
  * protects. So such a loop has no guard, nothing that it loads decides an address or a divisor, and its results are
- * opaque to what follows. */
+ * opaque to what follows, and held to their ranges. */
 #include "jit/passes/loops/copy.h"
 #include "jit/passes/loops/strip.h"
 
@@ -51,16 +51,38 @@ bool loop_has_vector_shape(const Loop *loop)
     return true;
 }
 
+static Node *limit(Graph *graph, Node *position, Node *value, Condition is_beyond, int64_t bound)
+{
+    Node *constant = graph_constant(graph, value->type, bound);
+    Node *test = node_new_before(graph, position, IR_COMPARE, TYPE_I32, value, constant);
+    test->condition = is_beyond;
+    Node *select = node_new_before(graph, position, IR_SELECT, value->type, test, constant);
+    node_add_input(graph, select, value);
+    return select;
+}
+
+/* A later check may have been dropped because a test in the loop bounds the result, as in `if (x < 256) last = x`. That
+ * test may have seen another x, so the bounds are enforced again. */
+static Node *hide_result(Preheader *p, Node *position, Node *value)
+{
+    Range range = simplify_range(p->s, position->block, value);
+    bool is_long = value->type == TYPE_I64;
+    value = node_new_before(p->graph, position, IR_OPAQUE, value->type, value, NULL);
+    if (range.min > (is_long ? INT64_MIN : INT32_MIN))
+        value = limit(p->graph, position, value, CONDITION_LT, range.min);
+    if (range.max < (is_long ? INT64_MAX : INT32_MAX))
+        value = limit(p->graph, position, value, CONDITION_GT, range.max);
+    return value;
+}
+
 /* Also computes the last value of each recurrence in advance, as GCC would keep a vector for it. */
 static void close_exit(Preheader *p, const Counter *counter, Block *exit)
 {
     FOR_PHIS(phi, exit) {
         Node *value = phi->inputs[0];
         if (ir_type_is_integer(phi->type) && is_data(&p->loop, value)) {
-            phi->op = IR_OPAQUE;
-            continue;
-        }
-        if (is_recurrence(&p->loop, value) && counter->step->op == IR_CONSTANT) {
+            value = hide_result(p, phi, value);
+        } else if (is_recurrence(&p->loop, value) && counter->step->op == IR_CONSTANT) {
             Recurrence r = recurrence_of(p, value);
             Node *passes = preheader_convert(p, value->type, counter_passes(p, counter));
             value = preheader_emit(p, IR_ADD, r.first, preheader_emit(p, IR_MUL, passes, r.stride));

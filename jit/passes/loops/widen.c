@@ -8,15 +8,6 @@
 
 enum { MARGIN = 1 << 29 };
 
-Node *emit_before(Graph *graph, Node *position, IrOp op, IrType type, Node *a, Node *b)
-{
-    if (op == IR_ADD && node_is_constant(b, 0))
-        return a;
-    Node *node = node_new(graph, op, type, b ? 2 : 1, (Node *[]){a, b});
-    node_insert_before(position, node);
-    return node;
-}
-
 static Node *wide_phi(Preheader *p, Node *first, Node *stride)
 {
     const Loop *loop = &p->loop;
@@ -26,7 +17,7 @@ static Node *wide_phi(Preheader *p, Node *first, Node *stride)
             return phi;
     Node *phi = node_new(p->graph, IR_PHI, TYPE_I64, loop->header->predecessors.count, NULL);
     node_prepend(loop->header, phi);
-    Node *next = emit_before(p->graph, loop->latch->last, IR_ADD, TYPE_I64, phi, stride);
+    Node *next = node_new_before(p->graph, loop->latch->last, IR_ADD, TYPE_I64, phi, stride);
     for (uint32_t i = 0; i < phi->input_count; i++)
         phi->inputs[i] = loop->header->predecessors.items[i] == loop->entry ? first : next;
     return phi;
@@ -34,7 +25,7 @@ static Node *wide_phi(Preheader *p, Node *first, Node *stride)
 
 Node *branch_on_counter(Graph *graph, Block *block, const Counter *counter, Node *wide)
 {
-    Node *test = emit_before(graph, block->last, IR_COMPARE, TYPE_I32, wide, counter->end);
+    Node *test = node_new_before(graph, block->last, IR_COMPARE, TYPE_I32, wide, counter->end);
     test->condition = counter->is_rising ? CONDITION_LT : CONDITION_GT;
     node_remove(block->last);
     node_append(block, node_new(graph, IR_BRANCH, TYPE_VOID, 1, &test));
@@ -81,11 +72,11 @@ static void widen_index(Preheader *p, const Counter *counter, Node *wide, Node *
     r = (Recurrence){preheader_convert(p, TYPE_I64, r.first), preheader_convert(p, TYPE_I64, r.stride)};
     if (!require_exact(p, counter, access, r, offset))
         return;
-    Node *index = r.stride == counter->step ? emit_before(p->graph, access, IR_ADD, TYPE_I64, wide,
-                                                          preheader_emit(p, IR_SUB, r.first, counter->first))
+    Node *index = r.stride == counter->step ? node_new_before(p->graph, access, IR_ADD, TYPE_I64, wide,
+                                                              preheader_emit(p, IR_SUB, r.first, counter->first))
                                             : wide_phi(p, r.first, r.stride);
     access->inputs[1] =
-        emit_before(p->graph, access, IR_ADD, TYPE_I64, index, graph_constant(p->graph, TYPE_I64, offset));
+        node_new_before(p->graph, access, IR_ADD, TYPE_I64, index, graph_constant(p->graph, TYPE_I64, offset));
 }
 
 void widen_indices(Preheader *p, const Counter *counter, Node *wide)
@@ -117,7 +108,7 @@ void followers_replace(Graph *graph, Followers followers, Node *wide)
         Node *position = wide, *phi = follower->phi;
         while (position->op == IR_PHI)
             position = position->next;
-        Node *value = phi->type == TYPE_I64 ? wide : emit_before(graph, position, IR_CONVERT, TYPE_I32, wide, NULL);
-        node_replace(phi, emit_before(graph, position, IR_ADD, phi->type, value, follower->lead));
+        Node *value = phi->type == TYPE_I64 ? wide : node_new_before(graph, position, IR_CONVERT, TYPE_I32, wide, NULL);
+        node_replace(phi, node_new_before(graph, position, IR_ADD, phi->type, value, follower->lead));
     }
 }
