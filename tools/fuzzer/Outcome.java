@@ -31,7 +31,7 @@ final class Outcome {
     }
 
     void complain(String line) {
-        if (complaints.size() < MOST_COMPLAINTS) complaints.add(line);
+        if (!line.isBlank() && complaints.size() < MOST_COMPLAINTS) complaints.add(line);
     }
 
     boolean isClean() {
