@@ -1,4 +1,5 @@
-/* The code cache's memory: shared pages, mapped executable at CODE_CACHE_BASE and writable elsewhere. The caller locks. */
+/* The code cache's memory: shared pages, mapped executable at CODE_CACHE_BASE and writable elsewhere. The caller locks.
+ */
 #ifndef KILN_CODE_SPACE_H
 #define KILN_CODE_SPACE_H
 #include "vm/base/base.h"
