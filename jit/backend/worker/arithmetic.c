@@ -131,7 +131,10 @@ static RValue *clamp_to_int(Emitter *e, const LirInsn *insn)
     RValue *most = gcc_jit_context_new_rvalue_from_double(e->context, e->f64, INT32_MAX);
     RValue *clamped = choose(e, comparison(e, IS(GT), a, least), a, least);
     clamped = choose(e, comparison(e, IS(LT), clamped, most), clamped, most);
-    return cast(e, choose(e, comparison(e, IS(EQ), a, a), clamped, gcc_jit_context_zero(e->context, e->f64)), e->i32);
+    /* For NaN, and for fractions: GCC 12 turns (double)(int)x into trunc(x), which would give -0.0. */
+    RValue *reaches_one =
+        comparison(e, IS(GE), unary(e, GCC_JIT_UNARY_OP_ABS, a), gcc_jit_context_one(e->context, e->f64));
+    return cast(e, choose(e, reaches_one, clamped, gcc_jit_context_zero(e->context, e->f64)), e->i32);
 }
 
 static RValue *convert(Emitter *e, const LirInsn *insn)

@@ -45,7 +45,10 @@ public class VectorLoops {
         for (int i = 0; i < N; i++) floats[i] = (float) x[i] + a[i];
         for (int i = 0; i < N; i++) ints[i] += (int) -floats[i] ^ (int) y[i];
         for (int i = 0; i < N; i++) reals[i] = Math.sqrt(x[i]);
-        return 0;
+        long signs = 0;
+        for (int i = 0; i < N; i++)
+            signs += Double.doubleToRawLongBits((int) -x[i]) >>> 63 | Double.doubleToRawLongBits((long) -y[i]) >>> 63 << 16;
+        return signs;
     }
 
     static long rounding() {
