@@ -24,10 +24,12 @@ worker_dependencies = []
 
 foreach subsystem : [
   'vm/base', 'vm/flags', 'vm/events', 'vm/classfile', 'vm/link', 'vm/verify', 'vm/code', 'vm/heap', 'vm/thread', 'vm/continuation',
-  'vm/exception', 'vm/interp',
+  'vm/exception', 'vm/interp', 'vm/store',
   'jit/ir', 'jit/build', 'jit/passes', 'jit/lower', 'jit/backend', 'jit/cache', 'jit/deopt', 'jit/policy',
+  'jit/stitch', 'jit/replay', 'jit/inspect', 'jit/plugin',
   'runtime/jni', 'runtime/boot', 'runtime/lang', 'runtime/threads', 'runtime/unsafe', 'runtime/references',
   'runtime/reflect', 'runtime/invoke', 'runtime/modules', 'runtime/foreign', 'runtime/management', 'runtime/verify_support',
+  'runtime/snapshot', 'runtime/attach', 'runtime/profiler', 'runtime/whitebox',
 ]
   subdir(subsystem)
 endforeach
@@ -95,4 +97,7 @@ custom_target('jdk', input: vm_files, output: 'jdk.made', capture: true, depends
   command: [make_home, meson.current_build_dir(), 'jdk', 'kiln', '@INPUT@'])
 meson.add_install_script(make_home, '--install', 'lib/kiln', get_option('bindir') / 'kiln', vm_files)
 
+foreach tool : ['aot', 'log', 'warmup']
+  subdir('tools' / tool)
+endforeach
 subdir('tests/unit')

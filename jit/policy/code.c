@@ -21,8 +21,10 @@ Code *code_new(Method *method, uint32_t entry_index, int tier)
 {
     Code *code = checked_calloc(1, sizeof *code);
     int32_t osr_bci = entry_index == STANDARD_ENTRY ? NOT_OSR : method->code->info[entry_index].bci;
-    *code = (Code){
-        .id = {method, ++last_id, tier, osr_bci}, .method = method, .entry_index = entry_index, .next = all_code};
+    *code = (Code){.id = {method, ++last_id, tier, osr_bci, ORIGIN_THIS_RUN},
+                   .method = method,
+                   .entry_index = entry_index,
+                   .next = all_code};
     exit_tables_keep_class(&code->tables, method->owner);
     return all_code = code;
 }

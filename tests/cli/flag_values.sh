@@ -15,7 +15,7 @@ sets '' TieredCompilation true default
 expect stdout '^\[Global flags\]$'
 expect stdout '^     bool PrintFlagsFinal {26}= true {38}\{product\} \{command line\}$'
 printed=$(grep -c '{product}' "$scratch/stdout")
-((printed == $(grep -c '^    X(' vm/flags/flag_table.h))) || fail "$printed flags were printed, which is not all"
+((printed == $(cat vm/flags/topics/*.h | grep -c '^    X('))) || fail "$printed flags were printed, which is not all"
 
 sets -XX:-TieredCompilation TieredCompilation false
 sets '-XX:-Inline -XX:+Inline' Inline true

@@ -1,1 +1,1 @@
-jvm_sources += files('arena.c', 'base.c', 'hooks.c', 'metadata.c')
+jvm_sources += files('arena.c', 'base.c', 'hooks.c', 'library.c', 'metadata.c')

@@ -8,12 +8,16 @@
 
 enum { NOT_OSR = -1 };
 
+/* Where machine code, or a class, came from. */
+typedef enum { ORIGIN_THIS_RUN, ORIGIN_DISK_CACHE, ORIGIN_SNAPSHOT } Origin;
+
 /* One compilation of one method. */
 typedef struct {
     const Method *method;
     uint32_t id;
     int32_t tier;
     int32_t osr_bci; /* or NOT_OSR */
+    Origin origin;
 } CompileId;
 
 /* clang-format off */

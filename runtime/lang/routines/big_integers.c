@@ -3,6 +3,7 @@
 #include <sys/param.h>
 
 #include "runtime/lang/routines/limbs.h"
+#include "vm/base/library.h"
 
 enum { MAX_LIMBS = 256 }; /* of an operand on the stack: BigInteger splits products and moduli before they get longer */
 

@@ -1,5 +1,6 @@
 /* The checksums of java.util.zip: CRC-32 and Adler-32 from libdeflate, and CRC-32C by the CPU's own instruction. */
 #include "runtime/lang/routines/routines.h"
+#include "vm/base/library.h"
 
 typedef uint32_t Checksum(uint32_t sum, const void *from, size_t size_bytes);
 static Checksum *crc32, *adler32;

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "runtime/lang/routines/routines.h"
+#include "vm/base/library.h"
 
 /* In libnettle.so.8, each digest's context starts with its state. Zeros after that mean that no input is pending. */
 enum { MAX_CONTEXT_BYTES = 224 };

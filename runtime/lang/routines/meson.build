@@ -1,3 +1,3 @@
 jvm_sources += files('big_integers.c', 'checksums.c', 'clocks.c', 'coders.c', 'comparisons.c', 'decimals.c', 'digests.c', 'fills.c',
-  'hashes.c', 'libraries.c', 'math.c', 'new_big_integers.c', 'new_strings.c',
+  'hashes.c', 'math.c', 'new_big_integers.c', 'new_strings.c',
   'routines.c', 'searches.c', 'sorts.c')

@@ -60,18 +60,4 @@ static inline uint32_t offset_of_field(const Class *c, const Symbol *name)
     const Field *field = c ? class_declared_field(c, name, NULL) : NULL;
     return field ? field->offset : 0;
 }
-
-/* libraries.c. A library is opened when a routine first needs it, so it costs nothing at start-up and may be absent. */
-typedef struct {
-    const char *symbol; /* NULL ends the list */
-    void *function;     /* the address of a function pointer */
-} Import;
-
-typedef struct {
-    const char *soname;
-    const Import *imports;
-    enum { LIBRARY_UNTRIED, LIBRARY_OPEN, LIBRARY_ABSENT } state;
-} Library;
-
-bool library_open(Library *library);
 #endif

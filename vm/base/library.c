@@ -1,7 +1,7 @@
+#include "vm/base/library.h"
+
 #include <dlfcn.h>
 #include <pthread.h>
-
-#include "runtime/lang/routines/routines.h"
 
 static bool import_all(const Library *library)
 {

@@ -1,0 +1,13 @@
+/* Rows of vm/flags/flag_table.h. */
+/* clang-format off */
+#define FOR_EACH_LOGS_FLAG(X) \
+    X(BOOL,   PrintGC, false, 0, 1, "Print a line for each collection (-verbose:gc)") \
+    X(BOOL,   PrintClassLoading, false, 0, 1, "Print a line for each class loaded (-verbose:class)") \
+    X(STRING, GCLog, "stdout", 0, 0, "Where PrintGC writes: stdout, stderr or a file (-Xlog:gc:FILE)") \
+    X(STRING, ClassLoadingLog, "stdout", 0, 0, "The same for PrintClassLoading (-Xlog:class+load:FILE)") \
+    X(STRING, PrintIR, NULL, 0, 0, "Names of passes after which to print the IR, or all") \
+    X(BOOL,   CITime, false, 0, 1, "At exit, print the time of each pass and of the other steps of compilation") \
+    X(BOOL,   PrintCompilation, false, 0, 1, "Print a line when code is installed or made not entrant") \
+    X(BOOL,   PrintInlining, false, 0, 1, "Print each inlining decision") \
+    X(BOOL,   PrintEliminateAllocations, false, 0, 1, "Print each allocation that is removed, or moved to rarer paths") \
+    X(BOOL,   PrintDeoptimization, false, 0, 1, "Print a line for each frame that is deoptimized")

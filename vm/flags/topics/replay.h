@@ -1,0 +1,3 @@
+/* Rows of vm/flags/flag_table.h. */
+/* clang-format off */
+#define FOR_EACH_REPLAY_FLAG(X)
