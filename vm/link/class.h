@@ -5,6 +5,7 @@
 #include "vm/classfile/constant_pool.h"
 #include "vm/classfile/symbol.h"
 #include "vm/link/zone.h"
+#include "vm/store/hash.h"
 
 enum {
     ACC_PUBLIC = 0x0001,
@@ -207,6 +208,7 @@ struct Class {
     ConstantPool pool;
     const Attributes *attributes;
     Class *nest_host; /* NULL until class_nest_host has worked it out */
+    Hash content;     /* of the class file's bytes; zero for arrays and primitives */
 
     /* For class hierarchy analysis, under hierarchy_lock. Arrays do not count. */
     /* Of the classes at or below this type that are not abstract: how many (0, 1, or 2 for more), and the first. */

@@ -161,6 +161,7 @@ static Class *derive(Thread *t, Arena *arena, const ClassDefinition *definition,
         return NULL;
     draft->loader = loader;
     draft->keeper = keeper;
+    draft->content = hash_of_bytes(definition->bytes, definition->length);
     if (!set_name(t, arena, definition, draft) || !load_supertypes(t, &parsed))
         return NULL;
     draft->module = module_claim_package(loader, draft->package);

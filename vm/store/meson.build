@@ -1,0 +1,1 @@
+jvm_sources += files('hash.c')
