@@ -34,7 +34,7 @@ static void expect_line(const char *wanted)
 
 static void print_reclaim(const Event *event)
 {
-    printf("reclaimed %u\n", event->code_reclaim.code_bytes);
+    printf("reclaimed %ld\n", event->code_reclaim.code_bytes);
     fflush(stdout);
 }
 

@@ -1,10 +1,12 @@
 /* Everything that happens is a typed event on one clock. Logs and counters are sinks; with none, an event costs a test.
+ * The events are in event_table.h. Fields that are left out are zero.
  *
  *     EMIT(class_load, .loaded = c, .source = path);
  */
 #ifndef KILN_EVENTS_H
 #define KILN_EVENTS_H
 #include "vm/base/base.h"
+#include "vm/events/event_table.h"
 
 enum { NOT_OSR = -1 };
 
@@ -20,43 +22,38 @@ typedef struct {
     Origin origin;
 } CompileId;
 
-/* clang-format off */
-#define FOR_EACH_EVENT(X) \
-    X(class_load,     const Class *loaded; const char *source;) \
-    X(collection,     uint32_t id; bool full; const char *cause; size_t before_bytes, after_bytes, committed_bytes; \
-                      int64_t pause_nanos;) \
-    X(compile_start,  CompileId compile;) \
-    /* Building the graph, a pass, lowering, or GCC's work on a batch. The name is a literal. */ \
-    X(compile_step,   const char *name; int32_t tier; int64_t nanos;) \
-    X(compile_fail,   CompileId compile; const char *reason;) \
-    X(install,        CompileId compile; uint32_t code_bytes;) \
-    /* Follows the install event of its compilation, in call-tree order; depth 1 is a call in the root method. */ \
-    X(inlining,       CompileId compile; const Method *callee; int32_t bci; uint32_t depth; bool inlined; \
-                      const char *reason;) \
-    /* While `method` is compiled. The object is still made in `places` places, on `share` of the former runs. */ \
-    X(elimination,    const Method *method; const Class *allocated; uint32_t places; float share;) \
-    X(not_entrant,    CompileId compile; const char *reason;) \
-    X(deoptimization, CompileId compile; const Method *method; int32_t bci; const char *reason;) \
-    X(code_reclaim,   CompileId compile; uint32_t code_bytes;) \
-    X(vm_end,         int32_t unused;)
-/* clang-format on */
+/* The types of fields. */
+typedef int64_t EventINT;
+typedef double EventREAL;
+typedef bool EventBOOL;
+typedef const char *EventTEXT; /* UTF-8, modified or not; or NULL */
+typedef const Method *EventMETHOD;
+typedef const Class *EventCLASS;
+typedef Origin EventORIGIN;
+typedef CompileId EventCOMPILE;
+typedef struct {
+    const uint32_t *items;
+    uint32_t count;
+} EventIDS;
+typedef char EventNOTHING;
 
 #define AS_EVENT_TYPE(name, ...) EVENT_##name,
-typedef enum { FOR_EACH_EVENT(AS_EVENT_TYPE) EVENT_TYPE_COUNT } EventType;
+typedef enum { FOR_EACH_EVENT(AS_EVENT_TYPE, ) EVENT_TYPE_COUNT } EventType;
 
-#define AS_EVENT_FIELDS(name, ...) \
-    struct {                       \
-        __VA_ARGS__                \
+#define AS_EVENT_FIELD(type, name, description) Event##type name;
+#define AS_EVENT_STRUCT(name, description, fields) \
+    struct {                                       \
+        fields                                     \
     } name;
 typedef struct {
     EventType type;
     int64_t nanos; /* since the VM started */
     union {
-        FOR_EACH_EVENT(AS_EVENT_FIELDS)
+        FOR_EACH_EVENT(AS_EVENT_STRUCT, AS_EVENT_FIELD)
     };
 } Event;
 
-/* Sinks run one at a time, and never reach a safepoint. */
+/* Sinks run one at a time, emit nothing and never reach a safepoint. */
 typedef void EventSink(const Event *event);
 
 /* Starts the clock, and subscribes the sinks that the flags ask for. */
@@ -74,11 +71,18 @@ void event_deliver(Event *event);
             event_deliver(&(Event){.type = EVENT_##name, .name = {__VA_ARGS__}}); \
     } while (0)
 
-/* Runs the statement as a step of a compilation. */
-#define TIMED_STEP(step_name, step_tier, statement)                            \
-    do {                                                                       \
-        int64_t started = EVENT_WANTED(compile_step) ? monotonic_nanos() : 0;  \
-        statement;                                                             \
-        EMIT(compile_step, step_name, step_tier, monotonic_nanos() - started); \
+/* Emits compile_start. From then on it is this thread's current compilation, which its passes' events name. */
+void events_begin_compile(CompileId compile);
+CompileId events_current_compile(void);
+
+/* Runs the statement as a step of the current compilation. The name must last. */
+#define TIMED_STEP(step_name, step_tier, statement)                                                         \
+    do {                                                                                                    \
+        int64_t started = EVENT_WANTED(compile_step) ? monotonic_nanos() : 0;                               \
+        statement;                                                                                          \
+        EMIT(compile_step, step_name, step_tier, monotonic_nanos() - started, events_current_compile().id); \
     } while (0)
+
+/* Emits code_cache if the change is worth a line. The callers exclude one another. */
+void events_note_code_cache(size_t used_bytes, size_t capacity_bytes, bool has_refused);
 #endif

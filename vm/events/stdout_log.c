@@ -1,38 +1,31 @@
 #include "vm/events/stdout_log.h"
 
 #include "vm/events/events.h"
+#include "vm/events/names.h"
+#include "vm/events/output.h"
 #include "vm/flags/flags.h"
 #include "vm/link/class.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
 enum { NANOS_PER_MILLI = 1000000, MB_SHIFT = 20 };
 
-static FILE *gc_log, *class_loading_log;
+static Output *gc_log, *class_loading_log, *compiler_log;
 
-/* Java writes to the same descriptor without passing through stdio, so each line goes out whole and at once. */
-static void write_line(FILE *log, const char *line)
+/* Java writes to the same descriptor without passing through stdio, so each line goes out whole and at once. Names
+ * are escaped here, as the rest of a line needs no escapes. */
+static void write_line(Output *log, const char *line)
 {
-    fprintf(log, "%s\n", line);
-    fflush(log);
+    SCOPED_ARENA(arena);
+    fprintf(log->stream, "%s\n", escaped(&arena, line, SYNTAX_LINE));
+    output_flush(log);
 }
 
 static void print_line(const char *line)
 {
-    write_line(stdout, line);
-}
-
-static FILE *open_log(const char *name)
-{
-    FILE *log = !name || strcmp(name, "stdout") == 0 ? stdout
-                : strcmp(name, "stderr") == 0        ? stderr
-                                                     : fopen(name, "we");
-    if (!log)
-        exit_with_error("cannot open the log file '%s': %s", name, strerror(errno));
-    return log;
+    write_line(compiler_log, line);
 }
 
 static double seconds_of(const Event *event)
@@ -40,15 +33,21 @@ static double seconds_of(const Event *event)
     return (double)event->nanos / 1e9;
 }
 
+/* It ends a line, where it moves no column. */
+static const char *origin_label(Origin origin)
+{
+    return origin == ORIGIN_DISK_CACHE ? "   (disk cache)" : origin == ORIGIN_SNAPSHOT ? "   (snapshot)" : "";
+}
+
 static void print_class_load(const Event *event)
 {
     if (!flags.PrintClassLoading)
         return;
     SCOPED_ARENA(arena);
-    const char *source = event->class_load.source;
-    write_line(class_loading_log,
-               arena_printf(&arena, "[%.3fs][info][class,load] %s source: %s", seconds_of(event),
-                            class_external_name(&arena, event->class_load.loaded), source ? source : "unknown"));
+    __auto_type load = event->class_load;
+    write_line(class_loading_log, arena_printf(&arena, "[%.3fs][info][class,load] %s source: %s%s", seconds_of(event),
+                                               class_external_name(&arena, load.loaded), load.source ?: "unknown",
+                                               origin_label(load.origin)));
 }
 
 static void print_collection(const Event *event)
@@ -57,15 +56,10 @@ static void print_collection(const Event *event)
         return;
     SCOPED_ARENA(arena);
     __auto_type gc = event->collection;
-    write_line(gc_log, arena_printf(&arena, "[%.3fs][info][gc] GC(%" PRIu32 ") Pause %s (%s) %zuM->%zuM(%zuM) %.3fms",
+    write_line(gc_log, arena_printf(&arena, "[%.3fs][info][gc] GC(%ld) Pause %s (%s) %ldM->%ldM(%ldM) %.3fms",
                                     seconds_of(event), gc.id, gc.full ? "Full" : "Young", gc.cause,
                                     gc.before_bytes >> MB_SHIFT, gc.after_bytes >> MB_SHIFT,
                                     gc.committed_bytes >> MB_SHIFT, (double)gc.pause_nanos / NANOS_PER_MILLI));
-}
-
-static const char *method_label(Arena *arena, const Method *method)
-{
-    return arena_printf(arena, "%s::%s", class_external_name(arena, method->owner), method->name->text);
 }
 
 static const char *size_label(Arena *arena, const Method *method)
@@ -89,7 +83,8 @@ static void print_compilation(const Event *event, CompileId compile, const char 
         compile.id, mark(is_osr, '%'), mark(method->access & ACC_SYNCHRONIZED, 's'), mark(method->exception_count, '!'),
         mark(!flags.BackgroundCompilation, 'b'), mark(method->access & ACC_NATIVE, 'n'), compile.tier,
         method_label(&arena, method), is_osr ? arena_printf(&arena, " @ %" PRId32, compile.osr_bci) : "",
-        size_label(&arena, method), remark ? arena_printf(&arena, "   %s: %s", remark, reason) : ""));
+        size_label(&arena, method),
+        remark ? arena_printf(&arena, "   %s: %s", remark, reason) : origin_label(compile.origin)));
 }
 
 static void print_install(const Event *event)
@@ -111,10 +106,9 @@ static void print_inlining(const Event *event)
 {
     SCOPED_ARENA(arena);
     __auto_type call = event->inlining;
-    print_line(arena_printf(&arena, "%15c%c%*s@ %" PRId32 "   %s %s   %s%s",
-                            mark(call.callee->access & ACC_SYNCHRONIZED, 's'), mark(call.callee->exception_count, '!'),
-                            12 + 2 * (int)call.depth, "", call.bci, method_label(&arena, call.callee),
-                            size_label(&arena, call.callee),
+    print_line(arena_printf(&arena, "%15c%c%*s@ %ld   %s %s   %s%s", mark(call.callee->access & ACC_SYNCHRONIZED, 's'),
+                            mark(call.callee->exception_count, '!'), 12 + 2 * (int)call.depth, "", call.bci,
+                            method_label(&arena, call.callee), size_label(&arena, call.callee),
                             call.inlined ? "" : "failed to inline: ", call.reason ? call.reason : "inline"));
 }
 
@@ -122,21 +116,20 @@ static void print_elimination(const Event *event)
 {
     SCOPED_ARENA(arena);
     __auto_type object = event->elimination;
-    const char *name = class_external_name(&arena, object.allocated), *method = method_label(&arena, object.method);
-    print_line(object.places
-                   ? arena_printf(&arena, "++++ Moved: %s in %s, to %" PRIu32 " places with %.1f%% of the runs", name,
-                                  method, object.places, object.share * 100)
-                   : arena_printf(&arena, "++++ Eliminated: %s in %s", name, method));
+    const char *name = class_external_name(&arena, object.allocated),
+               *method = method_label(&arena, object.compile.method ?: object.scope);
+    print_line(object.places ? arena_printf(&arena, "++++ Moved: %s in %s, to %ld places with %.1f%% of the runs", name,
+                                            method, object.places, object.share * 100)
+                             : arena_printf(&arena, "++++ Eliminated: %s in %s", name, method));
 }
 
 static void print_deoptimization(const Event *event)
 {
     SCOPED_ARENA(arena);
     __auto_type frame = event->deoptimization;
-    print_compilation(
-        event, frame.compile,
-        arena_printf(&arena, "deoptimized at %s @ %" PRId32, method_label(&arena, frame.method), frame.bci),
-        frame.reason);
+    print_compilation(event, frame.compile,
+                      arena_printf(&arena, "deoptimized at %s @ %ld", method_label(&arena, frame.scope), frame.bci),
+                      frame.reason);
 }
 
 void stdout_log_set_verbose(EventType type, bool on)
@@ -150,9 +143,10 @@ void stdout_log_set_verbose(EventType type, bool on)
 
 void stdout_log_subscribe(void)
 {
-    gc_log = open_log(flags.GCLog);
+    compiler_log = output_open("PrintCompilation", "stdout");
+    gc_log = output_open("GCLog", flags.GCLog ?: "stdout");
     bool share_a_file = flags.GCLog && flags.ClassLoadingLog && strcmp(flags.GCLog, flags.ClassLoadingLog) == 0;
-    class_loading_log = share_a_file ? gc_log : open_log(flags.ClassLoadingLog);
+    class_loading_log = share_a_file ? gc_log : output_open("ClassLoadingLog", flags.ClassLoadingLog ?: "stdout");
     stdout_log_set_verbose(EVENT_class_load, flags.PrintClassLoading);
     stdout_log_set_verbose(EVENT_collection, flags.PrintGC);
     if (flags.PrintCompilation) {

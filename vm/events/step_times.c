@@ -7,28 +7,37 @@
 #include "vm/base/arena.h"
 #include "vm/events/events.h"
 
-enum { FIRST_TIER = 3, LAST_TIER = 4 };
+enum { FIRST_TIER = 2, LAST_TIER = 4 };
 
 typedef struct {
     const char *name;
-    int32_t tier;
+    int64_t tier;
     uint64_t runs;
     int64_t nanos;
 } StepTime;
 
 static VEC(StepTime) steps; /* in the order in which they first ran */
 
-static void add_step(const Event *event)
+static void add_run(const char *name, int64_t tier, int64_t nanos)
 {
-    __auto_type run = event->compile_step;
     VEC_EACH(step, steps) {
-        if (step->tier == run.tier && strcmp(step->name, run.name) == 0) {
+        if (step->tier == tier && strcmp(step->name, name) == 0) {
             step->runs++;
-            step->nanos += run.nanos;
+            step->nanos += nanos;
             return;
         }
     }
-    VEC_PUSH(NULL, steps, (StepTime){run.name, run.tier, 1, run.nanos});
+    VEC_PUSH(NULL, steps, (StepTime){name, tier, 1, nanos});
+}
+
+static void add_step(const Event *event)
+{
+    add_run(event->compile_step.name, event->compile_step.tier, event->compile_step.duration_nanos);
+}
+
+static void add_batch(const Event *event)
+{
+    add_run("gcc", event->compile_batch.tier, event->compile_batch.duration_nanos);
 }
 
 static void print_steps(UNUSED const Event *event)
@@ -44,5 +53,6 @@ static void print_steps(UNUSED const Event *event)
 void step_times_subscribe(void)
 {
     events_subscribe(EVENT_compile_step, add_step);
+    events_subscribe(EVENT_compile_batch, add_batch);
     events_subscribe(EVENT_vm_end, print_steps);
 }

@@ -7,8 +7,6 @@
 #include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
-#include <unistd.h>
 
 static const struct {
     const char *tags;
@@ -25,20 +23,13 @@ static bool is_one_of(const char *word, const char *choices)
     return fnmatch(choices, word, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
 }
 
-/* "file=a.log", "a.log" or either in quotes; %p stands for the process id and %t for the time. */
+/* "file=a.log", "a.log" or either in quotes. */
 static const char *parse_output(const char *text)
 {
-    const char *path = "";
-    for (text = text_after(text, "file=") ?: text; *text; text++) {
-        char piece[32] = {*text == '"' ? '\0' : *text};
-        struct tm now;
-        if (text_after(text, "%p"))
-            snprintf(piece, sizeof piece, "%d", getpid());
-        else if (text_after(text, "%t"))
-            strftime(piece, sizeof piece, "%F_%H-%M-%S", localtime_r(&(time_t){time(NULL)}, &now));
-        text += piece[1] != '\0' || text_after(text, "%p");
-        path = arena_printf(&arena, "%s%s", path, piece);
-    }
+    char *path = arena_alloc(&arena, strlen(text) + 1), *end = path;
+    for (text = text_after(text, "file=") ?: text; *text; text++)
+        if (*text != '"')
+            *end++ = *text;
     return *path ? path : "stdout";
 }
 

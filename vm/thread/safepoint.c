@@ -2,6 +2,7 @@
  * and then reads its poll. Both pairs are sequentially consistent, so at least one side sees the other. */
 #include "vm/thread/safepoint.h"
 
+#include "vm/events/events.h"
 #include "vm/thread/futex.h"
 
 enum { SPINS_BEFORE_SLEEP = 200, RECHECK_NANOS = 200000 };
@@ -108,14 +109,17 @@ static void resume_others(void)
     thread_list_unlock();
 }
 
-__attribute__((noinline)) void safepoint_stop_world(Thread *t, void (*operation)(Thread *t, void *argument),
-                                                    void *argument)
+__attribute__((noinline)) void safepoint_stop_world_as(Thread *t, const char *name,
+                                                       void (*operation)(Thread *t, void *argument), void *argument)
 {
+    int64_t requested = EVENT_WANTED(safepoint) ? monotonic_nanos() : 0;
     stop_others(t);
+    int64_t reached = EVENT_WANTED(safepoint) ? monotonic_nanos() : 0;
     SafeContext *outer = t->safe_context;
     t->safe_context = CAPTURE_CONTEXT();
     operation(t, argument);
     t->safe_context = outer;
+    EMIT(safepoint, name, reached - requested, monotonic_nanos() - requested);
     resume_others();
 }
 

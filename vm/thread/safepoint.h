@@ -21,8 +21,9 @@ void safepoint_leave_vm(Thread *t, VmEntry entry); /* a zeroed entry for a threa
 /* Blocks while a safepoint is wanted. */
 void safepoint_poll(Thread *t);
 
-/* Runs `operation` on this thread while all others are safe. Does not nest. */
-void safepoint_stop_world(Thread *t, void (*operation)(Thread *t, void *argument), void *argument);
+/* Runs `operation` on this thread while all others are safe. Does not nest. The name is for the event log. */
+void safepoint_stop_world_as(Thread *t, const char *name, void (*operation)(Thread *t, void *argument), void *argument);
+#define safepoint_stop_world(t, operation, ...) safepoint_stop_world_as(t, #operation, operation, __VA_ARGS__)
 /* For the VM's exit: returns once all others are safe, and they never run again. A second caller blocks. The caller
  * keeps the thread list's lock, so it must not allocate, attach or detach afterwards. */
 void safepoint_stop_world_for_good(Thread *t);

@@ -5,6 +5,8 @@
     X(BOOL,   PrintClassLoading, false, 0, 1, "Print a line for each class loaded (-verbose:class)") \
     X(STRING, GCLog, "stdout", 0, 0, "Where PrintGC writes: stdout, stderr or a file (-Xlog:gc:FILE)") \
     X(STRING, ClassLoadingLog, "stdout", 0, 0, "The same for PrintClassLoading (-Xlog:class+load:FILE)") \
+    X(STRING, EventLog, NULL, 0, 0, "Write every event to this file as JSON Lines; %p is the process id, %t the time") \
+    X(STRING, EventLogOmit, NULL, 0, 0, "Kinds of event to leave out of EventLog, with commas") \
     X(STRING, PrintIR, NULL, 0, 0, "Names of passes after which to print the IR, or all") \
     X(BOOL,   CITime, false, 0, 1, "At exit, print the time of each pass and of the other steps of compilation") \
     X(BOOL,   PrintCompilation, false, 0, 1, "Print a line when code is installed or made not entrant") \
