@@ -61,7 +61,7 @@ void flags_finish(void)
     if (!flags.UseCompiler && !flags.UseInterpreter)
         DERIVE(UseInterpreter, true);
     if (flags.PrintCommandLineFlags)
-        flags_print_changed();
+        flags_print_changed(stdout);
     if (flags.PrintFlagsFinal)
-        flags_print();
+        flags_print(stdout);
 }

@@ -1,6 +1,8 @@
 /* The flag table as data, for code that treats all flags alike. */
 #ifndef KILN_FLAG_INFO_H
 #define KILN_FLAG_INFO_H
+#include <stdio.h>
+
 #include "vm/flags/flags.h"
 
 typedef enum { FLAG_TYPE_BOOL, FLAG_TYPE_INT, FLAG_TYPE_SIZE, FLAG_TYPE_DOUBLE, FLAG_TYPE_STRING } FlagType;
@@ -19,8 +21,9 @@ typedef struct {
 extern FlagInfo flag_info[FLAG_COUNT];
 
 FlagInfo *flag_find(const char *name, size_t length); /* NULL if there is none */
-void flags_print(void);                               /* on stdout, in the columns of HotSpot's PrintFlagsFinal */
-void flags_print_changed(void);                       /* on stdout, as one line of options */
+void flags_print(FILE *out);                          /* in the columns of HotSpot's PrintFlagsFinal */
+void flags_print_changed(FILE *out);                  /* as one line of options */
+void flag_print_option(FILE *out, const FlagInfo *flag);
 
 typedef struct {
     char text[32];

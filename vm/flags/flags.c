@@ -33,7 +33,7 @@ static const char *value_text(const FlagInfo *flag, NumberText *buffer)
     return buffer->text;
 }
 
-static void print_flag(const FlagInfo *flag)
+static void print_flag(FILE *out, const FlagInfo *flag)
 {
     static const char *const type_names[] = {[FLAG_TYPE_BOOL] = "bool",
                                              [FLAG_TYPE_INT] = "intx",
@@ -43,22 +43,28 @@ static void print_flag(const FlagInfo *flag)
     static const char *const origin_names[] = {[FLAG_FROM_DEFAULT] = "default",
                                                [FLAG_FROM_COMMAND_LINE] = "command line",
                                                [FLAG_FROM_ERGONOMICS] = "ergonomic"};
-    fprintf(stdout, "%9s %-40s = %-30s %20s {%s}\n", type_names[flag->type], flag->name,
+    fprintf(out, "%9s %-40s = %-30s %20s {%s}\n", type_names[flag->type], flag->name,
             value_text(flag, &(NumberText){0}), "{product}", origin_names[flag->origin]);
 }
 
-void flags_print_changed(void)
+void flag_print_option(FILE *out, const FlagInfo *flag)
+{
+    if (flag->type == FLAG_TYPE_BOOL)
+        fprintf(out, "-XX:%c%s", *(FlagBOOL *)flag->value ? '+' : '-', flag->name);
+    else
+        fprintf(out, "-XX:%s=%s", flag->name, value_text(flag, &(NumberText){0}));
+}
+
+void flags_print_changed(FILE *out)
 {
     for (const FlagInfo *flag = flag_info; flag < flag_info + FLAG_COUNT; flag++) {
         if (flag->origin == FLAG_FROM_DEFAULT)
             continue;
-        if (flag->type == FLAG_TYPE_BOOL)
-            fprintf(stdout, "-XX:%c%s ", *(FlagBOOL *)flag->value ? '+' : '-', flag->name);
-        else
-            fprintf(stdout, "-XX:%s=%s ", flag->name, value_text(flag, &(NumberText){0}));
+        flag_print_option(out, flag);
+        fputc(' ', out);
     }
-    fputc('\n', stdout);
-    fflush(stdout);
+    fputc('\n', out);
+    fflush(out);
 }
 
 static int compare_names(const void *a, const void *b)
@@ -66,13 +72,13 @@ static int compare_names(const void *a, const void *b)
     return strcmp(((const FlagInfo *)a)->name, ((const FlagInfo *)b)->name);
 }
 
-void flags_print(void)
+void flags_print(FILE *out)
 {
     FlagInfo sorted[FLAG_COUNT];
     memcpy(sorted, flag_info, sizeof sorted);
     qsort(sorted, FLAG_COUNT, sizeof sorted[0], compare_names);
-    fputs("[Global flags]\n", stdout);
+    fputs("[Global flags]\n", out);
     for (size_t i = 0; i < FLAG_COUNT; i++)
-        print_flag(&sorted[i]);
-    fflush(stdout);
+        print_flag(out, &sorted[i]);
+    fflush(out);
 }

@@ -9,6 +9,7 @@
 #include "vm/heap/collector.h"
 #include "vm/heap/copy.h"
 #include "vm/heap/fields.h"
+#include "vm/heap/observers.h"
 #include "vm/heap/reserve.h"
 #include "vm/interp/call.h"
 
@@ -26,6 +27,9 @@ static pthread_mutex_t allocation_lock = PTHREAD_MUTEX_INITIALIZER;
 /* Long, and kept through collections: scattered pinned objects would leave no room for a very large array. */
 static AllocationBuffer pinned_buffer;
 static _Atomic uint64_t ended_threads_bytes;
+
+void (*heap_allocation_observer)(Thread *t, const Class *allocated);
+void (*heap_exhaustion_observer)(Thread *t, const char *message);
 
 static size_t room_bytes(const AllocationBuffer *buffer)
 {
@@ -92,6 +96,13 @@ static void retire_buffer(Thread *t)
 {
     t->allocated_bytes -= room_bytes(&t->buffer);
     t->buffer = (AllocationBuffer){0};
+}
+
+void heap_limit_buffer(Thread *t, size_t size_bytes)
+{
+    size_t excess_bytes = room_bytes(&t->buffer) - MIN(size_bytes, room_bytes(&t->buffer));
+    t->buffer.end -= excess_bytes;
+    t->allocated_bytes -= excess_bytes;
 }
 
 void heap_thread_exit(Thread *t)
@@ -181,14 +192,16 @@ static void stress(Thread *t)
     collector_run(t, (Collection){.effort = full ? COLLECT_FULL : COLLECT_YOUNG, .cause = "CollectEvery"});
 }
 
-static void report_exhaustion(Thread *t)
+static void report_exhaustion(Thread *t, const char *message)
 {
+    if (heap_exhaustion_observer)
+        heap_exhaustion_observer(t, message);
     if (flags.ExitOnOutOfMemoryError) {
-        puts("Terminating due to java.lang.OutOfMemoryError: Java heap space");
+        printf("Terminating due to java.lang.OutOfMemoryError: %s\n", message);
         fflush(NULL);
         _exit(OUT_OF_MEMORY_STATUS);
     }
-    throw_out_of_memory(t, "Java heap space");
+    throw_out_of_memory(t, message);
 }
 
 void *heap_allocate_quietly(Thread *t, size_t size_bytes)
@@ -215,7 +228,7 @@ static __attribute__((noinline)) void *allocate_slowly(Thread *t, size_t size_by
     /* Another thread's collection may take the buffer away again before collector_make_room returns. */
     while (!memory && room_bytes(&t->buffer) < size_bytes) {
         if (!allocator_refill(t, size_bytes) && !collector_make_room(t, size_bytes)) {
-            report_exhaustion(t);
+            report_exhaustion(t, "Java heap space");
             return NULL;
         }
     }
@@ -232,10 +245,11 @@ static inline void *allocate(Thread *t, size_t size_bytes)
 }
 
 /* No thread may see a reference to the object before it can see the object's contents. */
-static inline void *publish(Object *object, const Class *c)
+static inline void *publish(Thread *t, Object *object, const Class *c)
 {
     object->klass = LOW(c);
     atomic_thread_fence(memory_order_release);
+    heap_note_allocation(t, c);
     return object;
 }
 
@@ -248,7 +262,7 @@ static Object *register_finalizer(Thread *t, Object *object)
 
 static inline Object *finish_object(Thread *t, Object *object, const Class *c)
 {
-    publish(object, c);
+    publish(t, object, c);
     return UNLIKELY(c->flags & CLASS_FINALIZABLE) && flags.RegisterFinalizers ? register_finalizer(t, object) : object;
 }
 
@@ -270,14 +284,14 @@ Array *array_new(Thread *t, Class *array_class, int32_t length)
     if (!check_not_negative(t, length))
         return NULL;
     if (UNLIKELY(length > MAX_ARRAY_LENGTH)) {
-        throw_out_of_memory(t, "Requested array size exceeds VM limit");
+        report_exhaustion(t, "Requested array size exceeds VM limit");
         return NULL;
     }
     Array *array = allocate(t, array_size_bytes(array_class, length));
     if (!array)
         return NULL;
     array->length = length;
-    return publish(&array->object, array_class);
+    return publish(t, &array->object, array_class);
 }
 
 static Array *new_nested_arrays(Thread *t, Class *array_class, uint32_t dimensions, const int32_t *lengths)
@@ -358,5 +372,5 @@ Object *heap_new_mirror(Thread *t, Class *reflected)
     if (!mirror)
         return NULL;
     OBJECT_FIELD(Low, mirror, offsets.Class_vmClass) = LOW(reflected);
-    return publish(mirror, known.Class);
+    return publish(t, mirror, known.Class);
 }

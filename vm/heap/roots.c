@@ -3,6 +3,7 @@
 
 #include "vm/continuation/roots.h"
 #include "vm/heap/collector.h"
+#include "vm/heap/observers.h"
 #include "vm/interp/stack_walk.h"
 #include "vm/link/dynamic_sites.h"
 #include "vm/link/java_string.h"
@@ -36,8 +37,8 @@ static void consider_compressed(Ref ref, void (*found)(Object *object))
         found(object);
 }
 
-__attribute__((no_sanitize("address", "thread"))) static void scan_words(const void *from, const void *to,
-                                                                         void (*found)(Object *object))
+__attribute__((no_sanitize("address", "thread"))) void heap_scan_ambiguous(const void *from, const void *to,
+                                                                           void (*found)(Object *object))
 {
     for (const uintptr_t *word = (const uintptr_t *)ALIGN_UP((uintptr_t)from, 8); word + 1 <= (const uintptr_t *)to;
          word++) {
@@ -55,12 +56,12 @@ static void add_ambiguous(Object *object)
 
 static void scan_range(const void *from, const void *to, UNUSED void *unused)
 {
-    scan_words(from, to, add_ambiguous);
+    heap_scan_ambiguous(from, to, add_ambiguous);
 }
 
 void roots_find_ambiguous(bool full)
 {
-    continuations_begin(full, scan_words);
+    continuations_begin(full, heap_scan_ambiguous);
     ambiguous.count = 0;
     for (Thread *t = thread_list(); t; t = t->next)
         thread_visit_ambiguous(t, scan_range, NULL);
