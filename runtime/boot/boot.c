@@ -16,6 +16,7 @@
 #include "vm/interp/call.h"
 #include "vm/link/loader.h"
 
+/* Runs in every VM, restored from the boot snapshot or not, before any class is loaded or Java code runs. */
 static Thread *start_subsystems(void)
 {
     const char *java_home = options_java_home();
@@ -98,6 +99,13 @@ static bool start_library(Thread *t)
     return start_module_system(t) && run_phase(t, "initPhase3");
 }
 
+/* Runs in every VM, restored or not, once the class library is up and before the main class is loaded. */
+static void start_services(UNUSED Thread *t)
+{
+    if (flags.UseCompiler)
+        jit_start();
+}
+
 Thread *boot_vm(void)
 {
     Thread *t = start_subsystems();
@@ -107,7 +115,6 @@ Thread *boot_vm(void)
         fflush(NULL);
         _exit(1);
     }
-    if (flags.UseCompiler)
-        jit_start();
+    start_services(t);
     return t;
 }
