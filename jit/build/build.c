@@ -131,7 +131,7 @@ static Node *build_insn(Builder *b, const Insn *insn, const InsnInfo *info, Node
     case RC_PUT_ELEMENT: build_put_element(b, info->kind, in[1], in[2], in[0]); return NULL;
     case RC_LENGTH: emit_null_check(b, in[1]); return EMIT_NODE(b, NODE(LENGTH, TYPE_I32, ), in[1]);
     case RC_NEW: return build_new(b, FROM_LOW(Class, insn->x));
-    case RC_NEW_ARRAY: return build_new_array(b, FROM_LOW(Class, insn->x), in[1]);
+    case RC_NEW_ARRAY: return build_argument_array(b, FROM_LOW(Class, insn->x), in[1]);
     case RC_NEW_MULTI: return build_new_multi(b, insn);
     case RC_CHECK_CAST:
     case RC_INSTANCE_OF: return build_type_test(b, in[1], FROM_LOW(Class, insn->x), info->op == RC_CHECK_CAST);
@@ -168,6 +168,8 @@ static void build_rest_of_block(Builder *b, uint32_t start)
     jump_to(b, scope, block->end, NULL);
 }
 
+static void build_blocks(Builder *b, uint32_t first, uint32_t end);
+
 static void build_block(Builder *b, const FlowBlock *block)
 {
     Scope *scope = b->scope;
@@ -176,13 +178,18 @@ static void build_block(Builder *b, const FlowBlock *block)
     build_rest_of_block(b, block->start);
     while (scope->deferred.count) {
         DeferredPath deferred = VEC_POP(scope->deferred);
+        DeferredPaths waiting = scope->deferred;
+        uint32_t copies = scope->copies_of_block;
+        scope->deferred = (DeferredPaths){0};
+        build_blocks(b, block->order + 1, deferred.end_order); /* for the paths so far */
+        scope->block = block;
+        scope->deferred = waiting;
+        scope->copies_of_block = copies;
         b->path = deferred.path;
         scope->slots = deferred.slots;
         build_rest_of_block(b, deferred.index);
     }
 }
-
-static void build_blocks(Builder *b, uint32_t first, uint32_t end);
 
 /* Its first iterations may be built one by one, ahead of the loop for the rest. */
 static void build_loop(Builder *b, const FlowBlock *header)
@@ -229,6 +236,7 @@ static Scope *open_scope(Builder *b, Method *method, uint32_t entry_index, Inlin
     scope->flow = flow_analyze(b->arena, scope->code, entry_index);
     float iterations = flow_estimate(b->arena, &scope->flow, method, b->c->tier == 4);
     if (caller) {
+        scope->call_index = caller->index;
         scope->level = caller->level + 1;
         scope->depth = caller->depth + !verdict.is_shallow;
         scope->priority = verdict.priority > 0 ? verdict.priority : caller->priority;
@@ -339,7 +347,7 @@ static void build_osr_entry(Builder *b, Method *method, uint32_t header)
 }
 
 /* Returns the bar for another round, or 0. */
-static float build_round(Compilation *c, float bar)
+static float build_round(Compilation *c, float bar, ArgumentArrays *arrays)
 {
     c->graph = graph_new(c->arena);
     c->graph->may_assume_finals = c->may_speculate && flags.AssumeFinalFields;
@@ -350,6 +358,7 @@ static float build_round(Compilation *c, float bar)
                        c->arena,
                        simplifier_new(c->graph),
                        .path = {.block = c->graph->blocks.items[0]},
+                       .argument_arrays = arrays,
                        .bar = bar,
                        .root_makes_functions = method_makes_functions(c->method)};
     if (c->entry_index == STANDARD_ENTRY)
@@ -361,7 +370,10 @@ static float build_round(Compilation *c, float bar)
 
 void compilation_build_graph(Compilation *c)
 {
-    float bar = build_round(c, 0);
+    ArgumentArrays arrays = {0};
+    float bar = build_round(c, 0, &arrays);
+    if (arrays.has_learnt)
+        bar = build_round(c, 0, &arrays);
     for (uint32_t round = 1; bar > 0 && round < MAX_ROUNDS; round++)
-        bar = build_round(c, bar);
+        bar = build_round(c, bar, &arrays);
 }

@@ -36,16 +36,25 @@ typedef struct {
     Path path;
     Node **slots;
     uint32_t index;
+    uint32_t end_order; /* the following blocks up to this one are also built for each path alone */
 } DeferredPath;
+typedef VEC(DeferredPath) DeferredPaths;
+
+/* What one round of building tells the next; see argument_arrays.c. */
+typedef struct {
+    VEC(struct ArgumentArray *) all;
+    bool has_learnt;
+} ArgumentArrays;
 
 /* One activation of a method: the root, or an inlined call. */
 typedef struct Scope {
     struct Scope *caller;
     Method *method;
     RegisterCode *code;
-    uint32_t depth; /* of inlining; shallow calls do not count */
-    uint32_t level; /* all of them count */
-    float priority; /* of its call, which those inside it cannot exceed */
+    uint32_t call_index; /* in the caller */
+    uint32_t depth;      /* of inlining; shallow calls do not count */
+    uint32_t level;      /* all of them count */
+    float priority;      /* of its call, which those inside it cannot exceed */
     Flow flow;
     Target *targets; /* by FlowBlock.order */
     Block *entry;
@@ -59,7 +68,7 @@ typedef struct Scope {
     uint32_t index; /* of the instruction being built */
     Node **slots;
     Node **plain_call_args; /* of the call whose result is the instruction's own, as those of an intrinsic's are not */
-    VEC(DeferredPath) deferred;
+    DeferredPaths deferred;
     uint32_t copies_of_block;
 } Scope;
 
@@ -79,6 +88,7 @@ typedef struct {
     Path path;
     uint32_t emitted_count;       /* of nodes that stayed in blocks */
     struct MemberUse *member_use; /* while the JDK's code for a reflective call is inlined (reflection.h) */
+    ArgumentArrays *argument_arrays;
     bool has_allocated;
 
     VEC(struct Fresh *) fresh; /* by node id */
@@ -193,6 +203,10 @@ Node *call_virtual(Builder *b, Method *resolved, Node **args);
 
 /* results.c. Like join_merge_value, for the paths on which the call with these arguments has returned. */
 Node *merge_results(Builder *b, Join *results, const Method *callee, Node **args);
+void defer_path(Builder *b, Path path, Node *result, uint32_t end_order); /* after the current instruction */
+
+/* argument_arrays.c. Like build_new_array, for the current instruction's own result. */
+Node *build_argument_array(Builder *b, Class *array_class, Node *length);
 
 /* receivers.c */
 Node *call_selected(Builder *b, Method *resolved, Node **args, const ProfileCell *cell); /* `cell` may be NULL */

@@ -42,12 +42,16 @@ typedef struct {
     Node **args;
     const MemberClass *member_class;
     SiteProfile profile;
+    uint32_t calls_elsewhere; /* of the profile, which another copy of the site gets */
     Node *override, *accessor, *slot;
     Guess guess;
 } MemberSite;
 
 /* reflection_sites.c: which members or handles a site is compiled for. */
 Node *build_watched_call(Builder *b, const Insn *insn, const InsnInfo *info, Method *callee, Node **args);
+
+/* argument_arrays.c. Drops the members that the site's array does not fit, or notes their lengths for it. */
+void note_argument_array(Builder *b, MemberSite *site);
 
 /* reflection_members.c: inlines the JDK's code for them. */
 Node *use_one_member(Builder *b, MemberSite *site, const SeenValue *seen);  /* the accessor is that value */

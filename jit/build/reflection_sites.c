@@ -67,7 +67,7 @@ static uint32_t calls_of(const SeenValue *seen, uint32_t count)
     return calls;
 }
 
-static Cases choose_cases(Builder *b, SiteProfile *profile, Node *value, uint32_t most)
+static Cases choose_cases(Builder *b, SiteProfile *profile, uint32_t call_count, Node *value, uint32_t most)
 {
     if (b->path.block->frequency < LEAST_FREQUENCY_FOR_CASES || b->emitted_count > flags.HotInlineNodeBudget)
         most = FEW_VALUES;
@@ -75,7 +75,7 @@ static Cases choose_cases(Builder *b, SiteProfile *profile, Node *value, uint32_
         most = MOST_VALUES_ELSEWHERE;
     Cases cases = {b, value, profile->values, MIN(profile->value_count, most),
                    .node_limit = b->emitted_count + MOST_NODES_IN_CASES};
-    cases.other_share = 1 - MIN((float)calls_of(cases.seen, cases.count) / (float)(profile->count + 1), 1);
+    cases.other_share = 1 - MIN((float)calls_of(cases.seen, cases.count) / (float)(call_count + 1), 1);
     cases.is_guarded =
         profile->value_count <= FEW_VALUES && !profile->has_more_values && may_speculate_here(b, REASON_TYPE_PROFILE);
     if (profile->count < MIN_PROFILED_CALLS || 1 - cases.other_share < LEAST_COVERED_SHARE)
@@ -167,7 +167,8 @@ static void narrow_profile(SiteProfile *profile, const MemberClass *member_class
 static Node *build_member_call(Builder *b, MemberSite *site)
 {
     SiteProfile *profile = &site->profile;
-    Cases cases = choose_cases(b, profile, NULL, PROFILED_VALUES);
+    Cases cases =
+        choose_cases(b, profile, profile->count - MIN(site->calls_elsewhere, profile->count), NULL, PROFILED_VALUES);
     bool has_shapes = profile->has_shape && !profile->saw_shapeless;
     if (profile->count < MIN_PROFILED_CALLS || profile->unprepared_count > profile->count / MOST_UNPREPARED_ONE_IN ||
         (!cases.count && !has_shapes))
@@ -198,7 +199,7 @@ static Node *build_member_call(Builder *b, MemberSite *site)
 /* For a MethodHandle or VarHandle. A constant one folds by itself. */
 static Node *build_handle_call(Builder *b, SiteProfile *profile, Method *invoker, Node **args)
 {
-    Cases cases = choose_cases(b, profile, args[0], MOST_TESTED_HANDLES);
+    Cases cases = choose_cases(b, profile, profile->count, args[0], MOST_TESTED_HANDLES);
     for (uint32_t i = 0; i < cases.count && args[0]->op != IR_CONSTANT && b->emitted_count < cases.node_limit; i++) {
         Path others = split_on_value(&cases, &cases.seen[i], cases.count - i);
         Node **folded = arena_copy(b->arena, args, invoker->arg_count * sizeof(Node *));
@@ -226,6 +227,8 @@ Node *build_watched_call(Builder *b, const Insn *insn, const InsnInfo *info, Met
     const Object *constant = node_object(args[0]);
     if (constant && object_class(constant) == callee->owner)
         narrow_profile(&site.profile, site.member_class, constant);
+    else
+        note_argument_array(b, &site);
     MemberUse *outer = b->member_use;
     b->member_use = NULL;
     Node *result = build_member_call(b, &site);

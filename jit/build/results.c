@@ -26,21 +26,32 @@ static bool is_result_passed_on(const Scope *scope)
 static bool should_keep_apart(const Builder *b, const Join *results, Node **args)
 {
     const Scope *scope = b->scope;
-    if (!b->c->is_hot_spot || !scope || scope->plain_call_args != args || results->count > MAX_ARRIVALS ||
+    if (!b->c->is_hot_spot || !scope || scope->plain_call_args != args ||
         scope->copies_of_block + results->count > MAX_COPIES_OF_BLOCK)
         return false;
     bool has_fresh = false, differ = false;
     VEC_EACH(arrival, *results) {
         const Node *value = arrival->values[0];
-        has_fresh |= is_fresh(b, value) && value->op == IR_NEW;
+        bool has_known_length = value && value->op == IR_NEW_ARRAY && value->inputs[0]->op == IR_CONSTANT;
+        has_fresh |=
+            is_fresh(b, value) && (has_known_length || (value->op == IR_NEW && results->count <= MAX_ARRIVALS));
         differ |= value != results->items[0].values[0];
     }
     return has_fresh && differ && is_result_passed_on(scope);
 }
 
-Node *merge_results(Builder *b, Join *results, const Method *callee, Node **args)
+void defer_path(Builder *b, Path path, Node *result, uint32_t end_order)
 {
     Scope *scope = b->scope;
+    Node **slots = arena_copy(b->arena, scope->slots, scope->code->slot_count * sizeof(Node *));
+    slots[insn_result_slot(scope->code, scope->index)] = result;
+    VEC_PUSH(b->arena, scope->deferred,
+             (DeferredPath){path, slots, insn_following(scope->code, scope->index), end_order});
+    scope->copies_of_block++;
+}
+
+Node *merge_results(Builder *b, Join *results, const Method *callee, Node **args)
+{
     if (!should_keep_apart(b, results, args))
         return join_merge_value(b, results, ir_type_of(callee->result_kind));
     /* The likeliest goes first, while the budget lasts. */
@@ -48,15 +59,9 @@ Node *merge_results(Builder *b, Join *results, const Method *callee, Node **args
     VEC_EACH(arrival, *results)
         if (arrival->path.block->frequency > likeliest->path.block->frequency)
             likeliest = arrival;
-    VEC_EACH(arrival, *results) {
-        if (arrival == likeliest)
-            continue;
-        Node **slots = arena_copy(b->arena, scope->slots, scope->code->slot_count * sizeof(Node *));
-        slots[insn_result_slot(scope->code, scope->index)] = arrival->values[0];
-        VEC_PUSH(b->arena, scope->deferred,
-                 (DeferredPath){arrival->path, slots, insn_following(scope->code, scope->index)});
-        scope->copies_of_block++;
-    }
+    VEC_EACH(arrival, *results)
+        if (arrival != likeliest)
+            defer_path(b, arrival->path, arrival->values[0], 0);
     b->path = likeliest->path;
     return likeliest->values[0];
 }
