@@ -1,1 +1,3 @@
-jvm_sources += files('hash.c')
+store_file_sources = files('database.c', 'hash.c', 'place.c', 'sqlite.c')
+jvm_sources += store_file_sources + files('environment.c', 'settings.c', 'store.c', 'writer.c', 'arch' / cpu / 'cpu_hash.c')
+jvm_dependencies += declare_dependency(link_args: '-Wl,--build-id')

@@ -24,8 +24,9 @@ typedef struct {
     bool is_shipped; /* from the read-only store beside libjvm.so */
 } StoreEntry;
 
-/* Opens nothing yet. Until this call every get misses and every put is dropped. */
-void store_init(const char *java_home, bool use_shipped);
+/* Until this call every get misses and every put is dropped. `command` is the main class and its arguments, or NULL. */
+void store_init(const char *java_home, const char *command, bool use_shipped);
+bool store_uses_disk_cache(void); /* the cache folder, or a file that the user named */
 
 /* Whether any get can hit, and whether any put is kept. Both are cheap: ask before computing a key or an entry. */
 bool store_is_readable(void);
@@ -43,5 +44,6 @@ void store_put(StoreKind kind, Hash key, const char *label, const void *bytes, s
 void store_remove(StoreKind kind, Hash key);
 
 void store_flush(void); /* returns when all earlier puts have been written or given up */
-void store_close(void); /* the same, as the VM ends; later puts are dropped */
+/* The same, as the VM ends; later puts are dropped. False, after a warning, if a training run lost its work. */
+bool store_close(void);
 #endif

@@ -1,0 +1,10 @@
+/* What every entry of the store depends on: the build of kiln, the JDK, and the CPU's features. */
+#ifndef KILN_ENVIRONMENT_H
+#define KILN_ENVIRONMENT_H
+#include "vm/store/hash.h"
+
+Hash environment_hash(const char *java_home);
+Hash environment_cpu_hash(void); /* in arch/ */
+
+const char *environment_vm_folder(void); /* the one that holds libjvm.so */
+#endif

@@ -1,0 +1,216 @@
+#include "vm/store/store.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "vm/flags/flags.h"
+#include "vm/store/environment.h"
+#include "vm/store/place.h"
+#include "vm/store/writer.h"
+
+/* An entry's time of use is renewed only when it is this old, so that most warm runs write nothing. */
+enum { TOUCH_AFTER_SECONDS = 3600, REOPEN_AFTER_MILLIS = 1000 };
+
+#define AS_STORE_KIND_TEXT(name, text) text,
+static const char *const kind_texts[] = {FOR_EACH_STORE_KIND(AS_STORE_KIND_TEXT)};
+
+/* A file that gets look in. */
+typedef struct {
+    const char *path; /* NULL if this run has no such file */
+    DatabaseMode mode;
+    _Atomic bool may_have_entries;
+    Database *database; /* opened by the first get */
+    uint32_t commits_seen;
+    int64_t next_try_nanos;
+    uint32_t hits[STORE_KIND_COUNT];
+} Source;
+
+static StoreSettings settings;
+static const char *java_home;
+
+static pthread_mutex_t read_lock = PTHREAD_MUTEX_INITIALIZER;
+static Source user = {.mode = DATABASE_READ}, shipped = {.mode = DATABASE_READ_FIXED};
+static uint32_t misses[STORE_KIND_COUNT];
+static _Atomic uint32_t puts_made[STORE_KIND_COUNT];
+
+static void set_path(Source *source, const char *path)
+{
+    source->path = path;
+    source->may_have_entries = path && access(path, R_OK) == 0;
+}
+
+void store_init(const char *home, const char *command, bool use_shipped)
+{
+    static Arena arena;
+    java_home = home;
+    settings = store_settings_choose(command);
+    writer_init(&settings);
+    set_path(&user, settings.path);
+    if (use_shipped)
+        set_path(&shipped, arena_printf(&arena, "%s/" SHIPPED_FILE_NAME, environment_vm_folder()));
+}
+
+bool store_uses_disk_cache(void)
+{
+    return settings.path != NULL;
+}
+
+bool store_is_readable(void)
+{
+    return user.may_have_entries || shipped.may_have_entries || writer_counts.commits;
+}
+
+bool store_is_writable(void)
+{
+    return settings.is_writable && writer_counts.failure == DATABASE_OK;
+}
+
+bool store_is_training(void)
+{
+    return settings.is_training;
+}
+
+static Hash environment;
+
+static void find_environment(void)
+{
+    environment = environment_hash(java_home);
+}
+
+static Row row_for(StoreKind kind, Hash key)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, find_environment);
+    return (Row){
+        .name = hash_extend_text(hash_extend(environment, &key, sizeof key), kind_texts[kind]),
+        .environment = (int64_t)environment.low,
+        .used_seconds = time(NULL),
+        .kind = kind_texts[kind],
+    };
+}
+
+static void close_source(Source *source)
+{
+    database_close(source->database);
+    source->database = NULL;
+}
+
+/* The writer may have made the file, or made it anew. */
+static void notice_commits(void)
+{
+    uint32_t commits = writer_counts.commits;
+    if (user.commits_seen == commits)
+        return;
+    user.commits_seen = commits;
+    user.may_have_entries = true;
+    if (user.database && database_has_moved(user.database))
+        close_source(&user);
+}
+
+static void handle_failure(Source *source, DatabaseResult result)
+{
+    if (result == DATABASE_BUSY) {
+        if (!source->database)
+            source->next_try_nanos = monotonic_nanos() + REOPEN_AFTER_MILLIS * INT64_C(1000000);
+        return;
+    }
+    bool is_still_there = !source->database || !database_has_moved(source->database);
+    if (result == DATABASE_DAMAGED && source == &user && is_still_there && store_is_writable())
+        writer_add(CHANGE_START_OVER, &(Row){0});
+    source->may_have_entries = false;
+    close_source(source);
+}
+
+static bool open_source(Source *source)
+{
+    if (source->database || !source->may_have_entries || monotonic_nanos() < source->next_try_nanos)
+        return source->database != NULL;
+    /* The shipped file is as trustworthy as libjvm.so beside it. The other may have changed hands since start-up. */
+    DatabaseResult result = source == &user && place_file_problem(source->path)
+                                ? DATABASE_FAILED
+                                : database_open(source->path, source->mode, &source->database);
+    if (result != DATABASE_OK)
+        handle_failure(source, result);
+    return result == DATABASE_OK;
+}
+
+static bool look_in(Source *source, StoreKind kind, Hash name, Row *found)
+{
+    DatabaseResult result = open_source(source) ? database_get(source->database, name, found) : DATABASE_ABSENT;
+    if (result != DATABASE_OK && result != DATABASE_ABSENT)
+        handle_failure(source, result);
+    source->hits[kind] += result == DATABASE_OK;
+    return result == DATABASE_OK;
+}
+
+StoreEntry store_get(StoreKind kind, Hash key)
+{
+    if (!store_is_readable())
+        return (StoreEntry){0};
+    Row wanted = row_for(kind, key), found;
+    pthread_mutex_lock(&read_lock);
+    notice_commits();
+    bool is_users = look_in(&user, kind, wanted.name, &found);
+    bool is_shipped = !is_users && look_in(&shipped, kind, wanted.name, &found);
+    misses[kind] += !is_users && !is_shipped;
+    pthread_mutex_unlock(&read_lock);
+    if (!is_users && !is_shipped)
+        return (StoreEntry){0};
+    if (is_users && found.used_seconds < wanted.used_seconds - TOUCH_AFTER_SECONDS && store_is_writable())
+        writer_add(CHANGE_TOUCH, &wanted);
+    return (StoreEntry){(void *)found.bytes, found.size_bytes, is_shipped};
+}
+
+void store_put(StoreKind kind, Hash key, const char *label, const void *bytes, size_t size_bytes)
+{
+    if (!store_is_writable())
+        return;
+    Row row = row_for(kind, key);
+    row.label = label ? label : "";
+    row.bytes = bytes;
+    row.size_bytes = size_bytes;
+    puts_made[kind]++;
+    writer_add(CHANGE_PUT, &row);
+}
+
+void store_remove(StoreKind kind, Hash key)
+{
+    if (!store_is_writable())
+        return;
+    Row row = row_for(kind, key);
+    writer_add(CHANGE_REMOVE, &row);
+}
+
+void store_flush(void)
+{
+    writer_flush();
+}
+
+static void print_counts(void)
+{
+    pthread_mutex_lock(&read_lock);
+    printf("disk cache: %s\n", settings.path ? settings.path : "off");
+    for (StoreKind kind = 0; kind < STORE_KIND_COUNT; kind++)
+        printf("disk cache: %-8s %6u hits %6u shipped %6u misses %6u puts\n", kind_texts[kind], user.hits[kind],
+               shipped.hits[kind], misses[kind], puts_made[kind]);
+    printf("disk cache: %u written, %u dropped, %u evicted\n", writer_counts.written, writer_counts.dropped,
+           writer_counts.evicted);
+    if (writer_counts.failure != DATABASE_OK)
+        printf("disk cache: gave up writing: %s\n", database_result_text(writer_counts.failure));
+    pthread_mutex_unlock(&read_lock);
+}
+
+bool store_close(void)
+{
+    if (settings.is_training)
+        writer_add(CHANGE_TOUCH, &(Row){0}); /* so that even a run that put nothing leaves a cache */
+    writer_close();
+    if (flags.PrintDiskCache)
+        print_counts();
+    if (!settings.is_training || writer_counts.failure == DATABASE_OK)
+        return true;
+    warn_user("the cache %s is incomplete: %s", settings.path, database_result_text(writer_counts.failure));
+    return false;
+}
