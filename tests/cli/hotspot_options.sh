@@ -18,7 +18,6 @@ answered -XX:-UseCompressedOops '32-bit references'
 answered -XX:+UseLargePages 'transparent huge pages'
 answered -XX:SharedArchiveFile=app.jsa archives
 answered -XX:AOTCache=app.aot archives
-answered -Xshare:on archives
 answered -XX:+OmitStackTraceInFastThrow 'every exception'
 answered -Xcheck:jni 'does not check JNI'
 answered -Dcom.sun.management.jmxremote 'no management agent'

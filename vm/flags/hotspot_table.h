@@ -8,13 +8,13 @@
 /* clang-format off */
 /*    response  -XX flags, other options, what kiln does */
 #define FOR_EACH_HOTSPOT_OPTION(X) \
-    X(MET,      "-UseSharedSpaces -AutoCreateSharedArchive AOTMode=off -UseLargePages -UseNUMA -UseStringDeduplication " \
+    X(MET,      "-AutoCreateSharedArchive AOTMode=off -UseLargePages -UseNUMA -UseStringDeduplication " \
                 "-OmitStackTraceInFastThrow +StackTraceInThrowable -UsePerfData +PerfDisableSharedMem " \
                 "+DisableAttachMechanism -EnableDynamicAgentLoading -FlightRecorder -HeapDumpOnOutOfMemoryError " \
                 "-UseGCOverheadLimit -UseBiasedLocking -EnableJVMCI -UseJVMCICompiler +PreserveFramePointer +UseTLAB " \
                 "+CompactStrings +VMContinuations -CheckJNICalls NativeMemoryTracking=off " \
                 "ObjectAlignmentInBytes=8 -ExplicitGCInvokesConcurrent -PrintGCDetails", \
-                "-Xshare:off -Xshare:auto -server", \
+                "-server", \
                 "kiln behaves as asked") \
     X(ANSWERED, "Use*GC *ActAsServerClassMachine", "", \
                 "kiln has one collector, which is generational and moving, and stops all threads") \
@@ -40,9 +40,9 @@
     X(ANSWERED, "UseLargePages* LargePageSizeInBytes UseHugeTLBFS UseSHM", "", \
                 "kiln asks for transparent huge pages under the heap, unless -XX:-UseTransparentHugePages") \
     X(REFUSED,  "AOTMode=create DumpSharedSpaces", "-Xshare:dump", \
-                "kiln has no class data sharing and no AOT cache, so it cannot write one") \
-    X(ANSWERED, "Shared* *SharedArchive *SharedSpaces ArchiveClassesAtExit DumpLoadedClassList RecordDynamicDumpInfo AOT*", \
-                "-Xshare:on", \
+                "kiln's boot snapshot is made by its build, and its caches by kiln-aot") \
+    X(ANSWERED, "Shared* *SharedArchive ArchiveClassesAtExit DumpLoadedClassList RecordDynamicDumpInfo AOT*", \
+                "", \
                 "kiln neither reads nor writes HotSpot's archives; it loads classes from their files") \
     X(ANSWERED, "CompileThreshold Tier[0-4]CompileThreshold Tier[34]MinInvocationThreshold Tier[0-3]*NotifyFreqLog " \
                 "Tier[34]LoadFeedback OnStackReplacePercentage CompilationMode *JVMCI* UseGraalJIT", "", \
