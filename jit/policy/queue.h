@@ -3,24 +3,37 @@
 #define KILN_QUEUE_H
 #include "jit/policy/code.h"
 
+/* What a method has done since profiling began. */
+typedef struct {
+    uint64_t calls, iterations, failed_guards;
+} Activity;
+
 typedef struct {
     Method *method;
     uint32_t entry_index;
     int tier;
-    uint64_t heat; /* the method's, when it was asked for */
-    int64_t nanos;
-    bool is_hurried; /* many others were waiting when it was taken */
+    bool is_exact;        /* it goes first, at this very tier, and is never dropped */
+    bool is_hurried;      /* many others were waiting when it was taken */
+    uint32_t replaced_id; /* of the code in use when it was made, or 0 */
+    Activity at_first, at_last_change;
+    int64_t nanos, last_change_nanos;
 } Request;
 
-/* Does nothing while the queue is closed. Under -Xbatch it waits for the compile, and lets go of the lock meanwhile. */
+/* Both do nothing while the queue is closed. The second, and under -Xbatch the first, wait for the compile, and let go
+ * of the lock meanwhile. */
 void queue_request(Thread *t, Method *method, uint32_t entry_index, int tier);
+void queue_request_exactly(Thread *t, Method *method, uint32_t entry_index, int tier);
 
-/* Takes the request whose method has been hottest since it was made, with its tier settled. With a `tier`, takes only
- * one of that tier, and returns false if there is none; with 0, waits for any. */
+/* Takes the most urgent request, with its tier settled. On the way it drops those that have gone cold, or that other
+ * code has answered meanwhile. With a `tier`, takes only one of that tier, and returns false if there is none; with 0,
+ * waits for any. */
 bool queue_take(Thread *t, int tier, Request *request);
+void queue_finish(const Request *request);
+
+const Request *queue_waiting(uint32_t *count);
+uint32_t queue_waiting_per_worker(void);
 bool queue_is_behind(void);
 bool queue_is_idle(void); /* a new request would be taken at once */
-void queue_finish(const Request *request);
 
 void queue_drop_unloaded(void); /* the world is stopped */
 

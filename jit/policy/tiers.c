@@ -1,11 +1,7 @@
-/* A method is interpreted, then profiled, then compiled at tier 3 and at tier 4. GCC is slow, which shapes the rest:
- * tier 3 is skipped while the worker is behind, and code whose guards fail now and then stays in use until its
- * successor is ready. */
 #include "jit/policy/tiers.h"
 
 #include <sys/param.h>
 
-#include "jit/policy/queue.h"
 #include "jit/policy/unloading.h"
 #include "vm/code/profile.h"
 #include "vm/flags/compile_commands.h"
@@ -15,20 +11,14 @@
 enum {
     CHECK_INTERVAL = 1000,   /* most calls or iterations between two looks at a method */
     IDLE_INTERVAL = 1 << 20, /* the same when no look can change anything */
-    REPEATED_CALLS = 2,      /* by then, one whole call has been profiled */
-    HOT_SPOT_CALLS = 4,      /* profiled, before a hot spot that no count has found is compiled */
+    LOOKS_PER_THRESHOLD = 4,
+    HOT_SPOT_CALLS = 4, /* profiled, before a hot spot that no count has found is compiled */
     LONG_RUNNING_ITERATIONS = 1000,
     MAX_BYTECODE_BYTES = 16000,
-    /* Failed guards before code is compiled again. The interpreter profiles the new paths meanwhile. */
-    FAILURES_TO_RECOMPILE = 12,
-    DEAR_FAILURES_TO_RECOMPILE = 3, /* where each leaves a long way to go in the interpreter */
-    FAILURES_TO_ABANDON = 5000,     /* beyond those, before it is dropped with no successor ready */
     MAX_SPECULATING_RECOMPILES = 8,
 };
 
-static struct {
-    uint64_t profile, calls[5], loops[5]; /* by tier */
-} thresholds;
+static uint64_t call_intervals[5], loop_interval; /* between two looks at a method; the first by its next tier */
 static int first_tier, last_tier;
 static bool has_started;
 
@@ -39,18 +29,21 @@ static uint64_t scaled(int64_t threshold)
 
 static int32_t first_countdown(uint64_t scale)
 {
-    return flags.UseInterpreter ? (int32_t)MIN(thresholds.profile * scale, INT32_MAX) : 0;
+    return flags.UseInterpreter ? (int32_t)MIN(scaled(flags.Tier0ProfilingThreshold) * scale, INT32_MAX) : 0;
+}
+
+static uint64_t interval_for(int64_t threshold)
+{
+    return MIN(CHECK_INTERVAL, scaled(threshold) / LOOKS_PER_THRESHOLD);
 }
 
 void tiers_init(void)
 {
     first_tier = flags.TieredCompilation ? 3 : 4;
     last_tier = flags.TieredCompilation && flags.TieredStopAtLevel < 4 ? 3 : 4;
-    thresholds.profile = scaled(flags.Tier0ProfilingThreshold);
-    thresholds.calls[3] = scaled(flags.Tier3InvocationThreshold);
-    thresholds.loops[3] = scaled(flags.Tier3BackEdgeThreshold);
-    thresholds.calls[4] = scaled(flags.Tier4InvocationThreshold);
-    thresholds.loops[4] = scaled(flags.Tier4BackEdgeThreshold);
+    call_intervals[3] = interval_for(flags.Tier3InvocationThreshold);
+    call_intervals[4] = interval_for(flags.Tier4InvocationThreshold);
+    loop_interval = interval_for(first_tier == 3 ? flags.Tier3BackEdgeThreshold : flags.Tier4BackEdgeThreshold);
     interpreter_set_first_countdowns(first_countdown(1), first_countdown(ITERATIONS_PER_CALL));
 }
 
@@ -94,72 +87,93 @@ int tiers_last(void)
     return last_tier;
 }
 
-int tiers_choose(int requested, bool is_worker_behind)
+Activity tiers_activity(const Method *method)
 {
-    return is_worker_behind && flags.BackgroundCompilation ? last_tier : requested;
+    const MethodTiers *tiers = method->tiers;
+    if (!tiers)
+        return (Activity){0};
+    return (Activity){profiled_calls(method), count_now(&tiers->loops, method->loop_countdown), tiers->failed_guards};
 }
 
-/* Begins to profile a method that has only now become warm. */
-static MethodTiers *warm_up(Method *method)
+uint64_t tiers_heat(const Method *method)
+{
+    Activity activity = tiers_activity(method);
+    return activity.calls + activity.iterations / ITERATIONS_PER_CALL;
+}
+
+int tiers_current(const Method *method)
+{
+    const Code *code = code_in_use(method, STANDARD_ENTRY);
+    return code ? code->id.tier : 0;
+}
+
+MethodTiers *tiers_adopt(Method *method)
 {
     if (!method->tiers) {
-        if (last_tier == 4 || flags.TieredStopAtLevel == 3)
-            profile_start(method);
         unloading_note_warm(method);
         MethodTiers *tiers = CLASS_NEW(method->owner, MethodTiers, 1);
         tiers->is_uncompilable = method->bytecode_length > MAX_BYTECODE_BYTES || compile_command_excludes(method);
-        refill(&tiers->calls, &method->call_countdown, MIN(CHECK_INTERVAL, thresholds.calls[first_tier]));
-        refill(&tiers->loops, &method->loop_countdown, MIN(CHECK_INTERVAL, thresholds.loops[first_tier]));
+        refill(&tiers->calls, &method->call_countdown, call_intervals[first_tier]);
+        refill(&tiers->loops, &method->loop_countdown, loop_interval);
         __atomic_store_n(&method->tiers, tiers, __ATOMIC_RELEASE);
     }
     return method->tiers;
 }
 
-/* The tier that comes after this code, or 0. */
-static int next_tier(const Method *method, const Code *code)
+MethodTiers *tiers_warm_up(Method *method)
 {
-    int tier = !code ? first_tier : code->id.tier < 4 ? 4 : 0;
-    return tier <= last_tier && !method->tiers->is_uncompilable ? tier : 0;
+    if (!profile_exists(method) && (last_tier == 4 || flags.TieredStopAtLevel == 3))
+        profile_start(method);
+    return tiers_adopt(method);
 }
 
-static uint64_t heat(const MethodTiers *tiers)
+/* The tier that the policy wants in place of `tier`, as far as that is possible; 0 for none. */
+static int wanted_tier(const Method *method, int tier, bool is_loop)
 {
-    return tiers->calls.count + tiers->loops.count / ITERATIONS_PER_CALL;
-}
-
-uint64_t tiers_heat(const Method *method)
-{
-    return heat(method->tiers) + method->tiers->failure_heat;
+    const MethodTiers *tiers = method->tiers;
+    if (tier >= last_tier || !has_started || tiers->is_uncompilable || tiers->is_queued[is_loop])
+        return 0;
+    Activity now = tiers_activity(method);
+    int wanted = tier_policy.next_tier(&(TierQuestion){
+        .method = method,
+        .tier = tier,
+        .is_loop = is_loop,
+        .calls = now.calls - MIN(tiers->at_restart.calls, now.calls),
+        .iterations = now.iterations - MIN(tiers->at_restart.iterations, now.iterations),
+        .iterations_in_this_call = tiers->loops_in_this_call,
+        .recompiles = tiers->recompile_count,
+        .waiting_per_worker = queue_waiting_per_worker(),
+    });
+    if (!flags.UseInterpreter && !tiers->was_requested && !is_loop)
+        wanted = first_tier;
+    return wanted > MAX(tier, 2) ? MAX(MIN(wanted, last_tier), first_tier) : 0;
 }
 
 static void consider_method(Thread *t, Method *method)
 {
-    MethodTiers *tiers = method->tiers;
-    int tier = next_tier(method, code_in_use(method, STANDARD_ENTRY));
-    if (!tier || !has_started || tiers->is_queued[false])
-        return;
-    bool is_first_call = !flags.UseInterpreter && !tiers->was_requested;
-    /* Loops count only for a method that is called again and again; on-stack replacement serves the others. */
-    bool is_hot = heat(tiers) - tiers->heat_at_restart >= thresholds.calls[tier] &&
-                  profiled_calls(method) >= MIN(REPEATED_CALLS, thresholds.calls[tier]);
-    if (is_first_call || is_hot) {
-        tiers->was_requested = true;
+    int tier = wanted_tier(method, tiers_current(method), false);
+    if (tier) {
+        method->tiers->was_requested = true;
         queue_request(t, method, STANDARD_ENTRY, tier);
     }
+}
+
+static uint64_t call_interval(const Method *method)
+{
+    int tier = tiers_current(method);
+    if (!flags.UseInterpreter && !has_started)
+        return 1;
+    return tier >= last_tier || method->tiers->is_uncompilable ? IDLE_INTERVAL
+                                                               : call_intervals[MAX(tier + 1, first_tier)];
 }
 
 void tiers_method_is_hot(Thread *t, Method *method)
 {
     vm_mutex_lock(t, &jit_lock);
     bool was_warm = method->tiers;
-    MethodTiers *tiers = warm_up(method);
+    MethodTiers *tiers = tiers_warm_up(method);
     tiers->calls.count += was_warm ? tiers->calls.granted + 1 : 0;
-    int tier = next_tier(method, code_in_use(method, STANDARD_ENTRY));
-    bool awaits_start = !flags.UseInterpreter && !has_started;
-    refill(&tiers->calls, &method->call_countdown,
-           awaits_start ? 1
-           : tier       ? MIN(CHECK_INTERVAL, thresholds.calls[tier] / 4)
-                        : IDLE_INTERVAL);
+    refill(&tiers->calls, &method->call_countdown, call_interval(method));
     consider_method(t, method);
     vm_mutex_unlock(&jit_lock);
 }
@@ -168,21 +182,19 @@ void tiers_method_is_hot(Thread *t, Method *method)
 static const Code *consider_loop(Thread *t, Method *method, const Insn *header, bool is_compiled)
 {
     bool was_warm = method->tiers;
-    MethodTiers *tiers = warm_up(method);
+    MethodTiers *tiers = tiers_warm_up(method);
     uint32_t iterations = was_warm ? tiers->loops.granted + 1 : 0, entry_index = insn_index(method->code, header);
     tiers->loops.count += iterations;
     uint64_t calls = profiled_calls(method);
     tiers->loops_in_this_call = calls == tiers->calls_at_last_loop ? tiers->loops_in_this_call + iterations : 0;
     tiers->calls_at_last_loop = calls;
+    /* The interval varies, or it could keep missing a loop whose period divides it. */
+    refill(&tiers->loops, &method->loop_countdown, loop_interval + tiers->loops.count % 7);
+    consider_method(t, method);
 
     const Code *code = code_in_use(method, entry_index);
-    int tier = is_compiled && !code ? (last_tier == 4 ? 4 : 0) : next_tier(method, code);
-    /* The interval varies, or it could keep missing a loop whose period divides it. */
-    refill(&tiers->loops, &method->loop_countdown,
-           MIN(CHECK_INTERVAL, thresholds.loops[first_tier] / 4) + tiers->loops.count % 7);
-    consider_method(t, method);
-    if (tier && has_started && flags.UseOnStackReplacement && !tiers->is_uncompilable && !tiers->is_queued[true] &&
-        tiers->loops_in_this_call >= thresholds.loops[tier]) {
+    int tier = flags.UseOnStackReplacement ? wanted_tier(method, code ? code->id.tier : is_compiled ? 3 : 0, true) : 0;
+    if (tier) {
         tiers->loops_in_this_call = 0;
         queue_request(t, method, entry_index, tier);
     }
@@ -212,7 +224,7 @@ bool tiers_loop_should_leave(Thread *t, Method *method, const Insn *header)
 /* A hot spot's compile takes long, so it goes ahead of no other; and it may absorb the next hot spot. */
 void tiers_method_is_sampled(Thread *t, Method *method, bool is_hot_spot)
 {
-    MethodTiers *tiers = is_hot_spot ? warm_up(method) : method->tiers;
+    MethodTiers *tiers = is_hot_spot ? tiers_warm_up(method) : method->tiers;
     if (!tiers || tiers->has_hot_spot_code || tiers->is_uncompilable || tiers->is_queued[false])
         return;
     is_hot_spot &= profiled_calls(method) >= HOT_SPOT_CALLS;
@@ -227,9 +239,33 @@ void tiers_code_lost(Method *method)
     MethodTiers *tiers = method->tiers;
     if (!code_in_use(method, STANDARD_ENTRY))
         tiers->has_hurried_code = tiers->has_hot_spot_code = false;
-    tiers->heat_at_restart = heat(tiers);
+    tiers->calls.count = profiled_calls(method);
     tiers->loops_in_this_call = 0;
-    refill(&tiers->calls, &method->call_countdown, MIN(CHECK_INTERVAL, thresholds.calls[first_tier] / 4));
+    refill(&tiers->calls, &method->call_countdown, call_intervals[first_tier]);
+    tiers->at_restart = tiers_activity(method);
+}
+
+static void answer_failure(Thread *t, Code *code)
+{
+    Method *method = code->method;
+    MethodTiers *tiers = method->tiers;
+    FailureQuestion question = {
+        .method = method,
+        .tier = code->id.tier,
+        .is_loop = code->entry_index != STANDARD_ENTRY,
+        .is_dear = tiers->is_hot_spot || tiers_iterations_per_call(method) > LONG_RUNNING_ITERATIONS,
+        .failures = ++code->failure_count,
+        .recompiles = tiers->recompile_count,
+    };
+    FailureAction action = tier_policy.guard_failed(&question);
+    if (action == FAILURE_KEEP)
+        return;
+    tiers->recompile_count += !code->has_failed_often;
+    code->has_failed_often = true;
+    if (action != FAILURE_RECOMPILE || question.is_loop || code->id.tier < last_tier)
+        code_make_not_entrant(code, "uncommon trap");
+    else if (!tiers->is_queued[false] && !tiers->is_uncompilable)
+        queue_request(t, method, STANDARD_ENTRY, code->id.tier);
 }
 
 void tiers_guard_failed(Thread *t, Code *code, const GuardInfo *guard)
@@ -239,23 +275,11 @@ void tiers_guard_failed(Thread *t, Code *code, const GuardInfo *guard)
     Method *method = code->method;
     vm_mutex_lock(t, &jit_lock);
     MethodTiers *tiers = method->tiers;
-    warm_up(guard->method);
+    tiers_warm_up(guard->method);
     profile_start(guard->method);
     profile_cell(guard->method, &guard->method->code->insns[guard->insn_index])->marks |= 1 << guard->reason;
-    tiers->failure_heat += ITERATIONS_PER_CALL;
-
-    /* The limit doubles, so that failures which no compile can cure cost little. */
-    bool is_dear = tiers->is_hot_spot || tiers_iterations_per_call(method) > LONG_RUNNING_ITERATIONS;
-    uint64_t limit = (uint64_t)(is_dear ? DEAR_FAILURES_TO_RECOMPILE : FAILURES_TO_RECOMPILE)
-                     << MIN(tiers->recompile_count, 24);
-    bool is_osr = code->entry_index != STANDARD_ENTRY;
-    if (code->state == CODE_IN_USE && ++code->failure_count >= limit) {
-        tiers->recompile_count += !code->has_failed_often;
-        code->has_failed_often = true;
-        if (is_osr || code->id.tier < last_tier || code->failure_count >= limit + FAILURES_TO_ABANDON)
-            code_make_not_entrant(code, "uncommon trap");
-        else if (!tiers->is_queued[false] && !tiers->is_uncompilable)
-            queue_request(t, method, STANDARD_ENTRY, code->id.tier);
-    }
+    tiers->failed_guards++;
+    if (code->state == CODE_IN_USE)
+        answer_failure(t, code);
     vm_mutex_unlock(&jit_lock);
 }

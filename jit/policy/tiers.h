@@ -1,7 +1,8 @@
-/* The tier policy: when a method is profiled, compiled, and compiled again. */
+/* Counts what methods do, asks the tier policy when to profile, compile and compile again, and has that done. */
 #ifndef KILN_TIERS_H
 #define KILN_TIERS_H
-#include "jit/policy/code.h"
+#include "jit/policy/queue.h"
+#include "jit/policy/tier_policy.h"
 
 /* Events that a countdown in the Method has measured. */
 typedef struct {
@@ -11,9 +12,9 @@ typedef struct {
 
 /* In metadata, so it does not point at code. */
 typedef struct MethodTiers {
-    Counter calls, loops;     /* since profiling began */
-    uint64_t heat_at_restart; /* the thresholds count from when the method last lost its code */
-    uint64_t failure_heat;    /* failed guards make a recompile urgent */
+    Counter calls, loops; /* since profiling began */
+    uint64_t failed_guards;
+    Activity at_restart; /* when the method last lost its code */
     uint64_t calls_at_last_loop, loops_in_this_call;
     uint32_t recompile_count;
     uint32_t compiled_nodes;
@@ -21,8 +22,6 @@ typedef struct MethodTiers {
     bool was_requested, is_uncompilable, is_hot_spot;
     bool has_hurried_code, has_hot_spot_code; /* how its tier-4 code for the standard entry was compiled */
 } MethodTiers;
-
-enum { ITERATIONS_PER_CALL = 20 }; /* how many loop iterations make a method as hot as one call does */
 
 void tiers_init(void);
 void tiers_start(void);
@@ -38,11 +37,16 @@ void tiers_guard_failed(Thread *t, Code *code, const GuardInfo *guard);
 void tiers_method_is_sampled(Thread *t, Method *method, bool is_hot_spot); /* with jit_lock */
 void tiers_code_lost(Method *method);                                      /* with jit_lock */
 
+/* With jit_lock. The first gives a translated method its record, and the second its profile too, unless it has them. */
+MethodTiers *tiers_adopt(Method *method);
+MethodTiers *tiers_warm_up(Method *method);
+int tiers_current(const Method *method); /* in which its next call will run: 0, 2, 3 or 4 */
+Activity tiers_activity(const Method *method);
+uint64_t tiers_heat(const Method *method); /* its calls and iterations, as one number of calls */
+
 /* For the compiler. */
 uint64_t tiers_iterations_per_call(const Method *method);
 uint32_t tiers_compiled_nodes(const Method *method); /* of its tier-4 code; 0 if it has none */
 bool tiers_may_speculate(const Method *method);
-uint64_t tiers_heat(const Method *method); /* only grows */
 int tiers_last(void);
-int tiers_choose(int requested, bool is_worker_behind);
 #endif

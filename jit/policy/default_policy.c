@@ -1,0 +1,66 @@
+/* The built-in tier policy. GCC is slow, which shapes it: tier 3 is skipped while the worker is behind, and code whose
+ * guards fail now and then stays in use until its successor is ready. */
+#include <sys/param.h>
+
+#include "jit/policy/tier_policy.h"
+#include "vm/flags/flags.h"
+
+enum {
+    REPEATED_CALLS = 2,                 /* by then, one whole call has been profiled */
+    BEHIND_REQUESTS = 3,                /* for each worker */
+    SETTLING_NANOS = 200 * 1000 * 1000, /* a rate measured over less time than this says little */
+    COLD_NANOS = 1000 * 1000 * 1000,
+    FIRST_HEAT = 1000, /* credited to a new request, which has none of its own yet */
+    /* Failed guards before code is compiled again. The lower tiers profile the new paths meanwhile. */
+    FAILURES_TO_RECOMPILE = 12,
+    DEAR_FAILURES_TO_RECOMPILE = 3,
+    FAILURES_TO_ABANDON = 5000, /* beyond those, before it is dropped with no successor ready */
+};
+
+static bool reaches(uint64_t count, int64_t threshold)
+{
+    return count >= (uint64_t)((double)threshold * flags.CompileThresholdScaling);
+}
+
+static int next_tier(const TierQuestion *q)
+{
+    int tier = q->tier < 3 && flags.TieredCompilation ? 3 : 4;
+    if (q->is_loop)
+        return reaches(q->iterations_in_this_call,
+                       tier == 3 ? flags.Tier3BackEdgeThreshold : flags.Tier4BackEdgeThreshold)
+                   ? tier
+                   : q->tier;
+    /* Loops count only for a method that is called again and again; on-stack replacement serves the others. */
+    int64_t threshold = tier == 3 ? flags.Tier3InvocationThreshold : flags.Tier4InvocationThreshold;
+    bool is_repeated = q->calls >= REPEATED_CALLS || reaches(q->calls, threshold);
+    return is_repeated && reaches(q->calls + q->iterations / ITERATIONS_PER_CALL, threshold) ? tier : q->tier;
+}
+
+static bool has_gone_cold(const QueuedQuestion *q)
+{
+    return q->idle_nanos > COLD_NANOS && q->waiting_per_worker > BEHIND_REQUESTS;
+}
+
+static double urgency(const QueuedQuestion *q)
+{
+    uint64_t heat =
+        FIRST_HEAT + q->calls + q->iterations / ITERATIONS_PER_CALL + q->failed_guards * ITERATIONS_PER_CALL;
+    return (double)heat / (double)(q->waited_nanos + SETTLING_NANOS);
+}
+
+static int tier_when_taken(const QueuedQuestion *q)
+{
+    return q->waiting_per_worker > BEHIND_REQUESTS && flags.BackgroundCompilation ? 4 : q->tier;
+}
+
+/* The limit doubles, so that failures which no compile can cure cost little. */
+static FailureAction guard_failed(const FailureQuestion *q)
+{
+    uint64_t limit = (uint64_t)(q->is_dear ? DEAR_FAILURES_TO_RECOMPILE : FAILURES_TO_RECOMPILE)
+                     << MIN(q->recompiles, 24);
+    return q->failures < limit                         ? FAILURE_KEEP
+           : q->failures < limit + FAILURES_TO_ABANDON ? FAILURE_RECOMPILE
+                                                       : FAILURE_DROP;
+}
+
+TierPolicy tier_policy = {next_tier, has_gone_cold, urgency, tier_when_taken, guard_failed};
