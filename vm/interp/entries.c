@@ -1,5 +1,6 @@
 /* The two entries of a method: what they are at first, after its first call, and once it is compiled. */
 #include "vm/base/metadata.h"
+#include "vm/base/snapshotted.h"
 #include "vm/code/quicken.h"
 #include "vm/exception/exception.h"
 #include "vm/interp/call.h"
@@ -11,11 +12,19 @@
 #include "vm/thread/monitor.h"
 
 /* Slot entries that many methods share. */
-static struct {
+static SNAPSHOTTED struct {
     Insn first_call, jni, compiled, invoke_basic, link_to_direct, link_to_selected;
 } * shared;
 
 static int32_t first_call_countdown = INT32_MAX, first_loop_countdown = INT32_MAX;
+
+static void note_linker_offsets(void)
+{
+    low_runtime.form_offset = offsets.MethodHandle_form;
+    low_runtime.vmentry_offset = offsets.LambdaForm_vmentry;
+    low_runtime.member_method_offset = offsets.MemberName_method;
+    low_runtime.vmtarget_offset = offsets.ResolvedMethodName_vmtarget;
+}
 
 void interpreter_init(void)
 {
@@ -29,6 +38,10 @@ void interpreter_init(void)
     low_runtime.enter = slow_enter;
     low_runtime.throw_stack_overflow = throw_stack_overflow;
     entry_call[2].handler = LOW(op_leave_interpreter);
+    if (shared) { /* from the boot snapshot, whose linkers have had their first call */
+        note_linker_offsets();
+        return;
+    }
     shared = metadata_alloc(sizeof *shared);
     shared->first_call.handler = shared->jni.handler = LOW(op_slow_enter);
     shared->compiled.handler = LOW(op_call_out_compiled);
@@ -67,10 +80,7 @@ void method_use_interpreter(Method *method)
 
 static const Insn *linker_entry(const Method *method)
 {
-    low_runtime.form_offset = offsets.MethodHandle_form;
-    low_runtime.vmentry_offset = offsets.LambdaForm_vmentry;
-    low_runtime.member_method_offset = offsets.MemberName_method;
-    low_runtime.vmtarget_offset = offsets.ResolvedMethodName_vmtarget;
+    note_linker_offsets();
     switch (method->linker) {
     case LINKER_INVOKE_BASIC: return &shared->invoke_basic;
     case LINKER_TO_STATIC:
