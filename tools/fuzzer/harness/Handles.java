@@ -71,4 +71,9 @@ public final class Handles {
     public static void opaqueRetarget(MutableCallSite site) {
         if (Inputs.round >= Inputs.WARM_ROUNDS && Inputs.round % 20 == 0) site.setTarget(constant(Inputs.round));
     }
+
+    public static int zero() { return 0; }
+    public static int negate(int a) { return -a; }
+    public static int quotient(int a, int b) { return a / b; }
+    public static long clamp(long a, int low, int high) { return Math.max(low, Math.min(a, high)); }
 }
