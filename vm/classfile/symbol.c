@@ -5,9 +5,20 @@
 #include <string.h>
 
 #include "vm/base/arena.h"
+#include "vm/base/layout.h"
 #include "vm/base/metadata.h"
+#include "vm/base/snapshotted.h"
 
-enum { FIRST_CAPACITY = 1 << 16 }; /* a small program's symbols fit without growing */
+/* A small program's symbols fit without growing. The boot snapshot brings most of them along. */
+enum { FIRST_CAPACITY = 1 << 16, FIRST_CAPACITY_AFTER_SNAPSHOT = 1 << 12 };
+
+/* The symbols of the boot snapshot, by open addressing. A slot has a symbol's place in metadata, above some bits of its
+ * hash, so that a probe touches the page of no other symbol. */
+enum { TAG_BITS = 8, TAG_MASK = (1 << TAG_BITS) - 1 };
+static SNAPSHOTTED struct {
+    uint32_t *slots;
+    uint32_t capacity;
+} frozen;
 
 /* Open addressing. Readers take no lock, so an outgrown table stays allocated; a miss is repeated under the lock. */
 typedef struct SymbolTable {
@@ -75,12 +86,17 @@ uint32_t hash_bytes(const void *bytes, size_t length)
     return (uint32_t)((hash ^ hash >> 32) * multiplier >> 32);
 }
 
+static inline bool is_symbol_for(const Symbol *symbol, const char *text, size_t length, uint32_t hash)
+{
+    return symbol->hash == hash && symbol->length == length && memcmp(symbol->text, text, length) == 0;
+}
+
 /* Returns the symbol, or NULL with `*slot` at the free slot where it belongs. */
 static Symbol *probe(const SymbolTable *table, const char *text, size_t length, uint32_t hash, uint32_t *slot)
 {
     for (*slot = hash & table->mask;; *slot = (*slot + 1) & table->mask) {
         Symbol *symbol = FROM_LOW(Symbol, atomic_load_explicit(&table->slots[*slot], memory_order_acquire));
-        if (!symbol || (symbol->hash == hash && symbol->length == length && memcmp(symbol->text, text, length) == 0))
+        if (!symbol || is_symbol_for(symbol, text, length, hash))
             return symbol;
     }
 }
@@ -95,7 +111,7 @@ static void put(SymbolTable *table, const Symbol *symbol)
 
 static SymbolTable *grow(SymbolTable *old)
 {
-    uint32_t capacity = old ? (old->mask + 1) * 4 : FIRST_CAPACITY;
+    uint32_t capacity = old ? (old->mask + 1) * 4 : frozen.slots ? FIRST_CAPACITY_AFTER_SNAPSHOT : FIRST_CAPACITY;
     SymbolTable *table = checked_calloc(1, sizeof *table + capacity * sizeof(Low));
     table->outgrown = old;
     table->mask = capacity - 1;
@@ -128,9 +144,38 @@ static Symbol *insert(const char *text, size_t length, uint32_t hash, bool is_pe
     return symbol;
 }
 
+/* The slot of this symbol, or the empty one where it belongs. */
+static uint32_t *frozen_slot(const char *text, size_t length, uint32_t hash, Symbol **found)
+{
+    for (uint32_t i = (uint64_t)hash * frozen.capacity >> 32;; i = i + 1 < frozen.capacity ? i + 1 : 0) {
+        uint32_t slot = frozen.slots[i];
+        Symbol *symbol = (Symbol *)(METADATA_BASE + (size_t)(slot >> TAG_BITS) * 8);
+        *found = slot ? symbol : NULL;
+        if (!slot || (!((slot ^ hash) & TAG_MASK) && is_symbol_for(symbol, text, length, hash)))
+            return &frozen.slots[i];
+    }
+}
+
+void symbol_freeze(void)
+{
+    const SymbolTable *table = current_table;
+    CHECK(metadata_used_bytes() / 8 < 1U << (32 - TAG_BITS));
+    frozen.capacity = table->count / 2 * 3;
+    frozen.slots = METADATA_NEW(uint32_t, frozen.capacity);
+    for (uint32_t i = 0; i <= table->mask; i++) {
+        Symbol *symbol = FROM_LOW(Symbol, table->slots[i]), *none;
+        if (symbol)
+            *frozen_slot(symbol->text, symbol->length, symbol->hash, &none) =
+                (uint32_t)(LOW(symbol) - METADATA_BASE) / 8 << TAG_BITS | (symbol->hash & TAG_MASK);
+    }
+}
+
 static inline Symbol *intern(const char *text, size_t length, bool is_permanent)
 {
     uint32_t hash = hash_bytes(text, length), slot;
+    Symbol *known = NULL;
+    if (frozen.slots && *frozen_slot(text, length, hash, &known))
+        return known;
     const SymbolTable *table = atomic_load_explicit(&current_table, memory_order_acquire);
     Symbol *symbol = table ? probe(table, text, length, hash, &slot) : NULL;
     return symbol && (!is_permanent || symbol->is_permanent) ? symbol : insert(text, length, hash, is_permanent);

@@ -21,6 +21,8 @@ bool symbol_is(const Symbol *symbol, const char *text);
 size_t symbol_new_bytes(void); /* of the symbols made since the last sweep */
 /* Frees the symbols that are neither permanent nor in use. The world is stopped. */
 void symbol_sweep(bool (*is_in_use)(const void *start, size_t size_bytes, void *context), void *context);
+/* Last of all when the boot snapshot is made: a restored VM has every present symbol, for ever. */
+void symbol_freeze(void);
 
 uint32_t hash_bytes(const void *bytes, size_t length); /* what Symbol.hash holds */
 

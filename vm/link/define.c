@@ -1,6 +1,7 @@
 /* Deriving a class from a class file (JVMS 5.3.5). */
 #include <string.h>
 
+#include "vm/base/snapshotted.h"
 #include "vm/classfile/attributes.h"
 #include "vm/classfile/bytecodes.h"
 #include "vm/classfile/parser.h"
@@ -18,7 +19,7 @@ typedef struct Derivation {
 } Derivation;
 static _Thread_local const Derivation *derivations;
 
-static _Atomic uint64_t loaded_count;
+static SNAPSHOTTED _Atomic uint64_t loaded_count;
 
 uint64_t class_loaded_count(void)
 {
@@ -181,6 +182,12 @@ static Class *derive(Thread *t, Arena *arena, const ClassDefinition *definition,
     return c;
 }
 
+Class *class_derive_dormant(Thread *t, const ClassDefinition *definition)
+{
+    SCOPED_ARENA(arena);
+    return derive(t, &arena, definition, boot_loader, NULL);
+}
+
 static void throw_duplicate(Thread *t, Arena *arena, const Loader *loader, const Class *earlier)
 {
     throw_new(t, JAVA_LANG("LinkageError"), "loader %s attempted duplicate %s definition for %s. (%s)",
@@ -245,8 +252,9 @@ static Class *derive_with_mirror(Thread *t, Arena *arena, const ClassDefinition 
         keeper = loader_new();
         keeper->is_unloadable = true;
     }
-    Class *c = definition->from_image ? derive(t, arena, definition, keeper, NULL)
-                                      : derive_on_trial(t, arena, definition, keeper);
+    Class *c = definition->dormant      ? definition->dormant
+               : definition->from_image ? derive(t, arena, definition, keeper, NULL)
+                                        : derive_on_trial(t, arena, definition, keeper);
     if (c && mirror_create(t, c, definition->protection_domain, definition->class_data))
         return c;
     if (keeper != definition->loader)
