@@ -16,8 +16,8 @@ answered -XX:MaxGCPauseMillis=20 'tunes itself'
 answered -XX:MaxMetaspaceSize=1g 'one fixed reservation'
 answered -XX:-UseCompressedOops '32-bit references'
 answered -XX:+UseLargePages 'transparent huge pages'
-answered -XX:SharedArchiveFile=app.jsa archives
-answered -XX:AOTCache=app.aot archives
+answered -XX:SharedClassListFile=classes.txt archives
+answered -XX:+AOTClassLinking archives
 answered -XX:+OmitStackTraceInFastThrow 'every exception'
 answered -Xcheck:jni 'does not check JNI'
 answered -Dcom.sun.management.jmxremote 'no management agent'
@@ -27,7 +27,7 @@ answered -Xmx64g 'MaxHeapSize is 30g'
 answered -XX:ReservedCodeCacheSize=1g 'is 496m'
 
 for option in -XX:StartFlightRecording -XX:StartFlightRecording:filename=a.jfr -XX:+FlightRecorder -javaagent:a.jar \
-    -Xshare:dump -XX:AOTMode=create; do
+    -Xshare:dump; do
     run 1 "$KILN" -XX:+IgnoreUnrecognizedVMOptions "$option" --version
     expect stderr '^Unsupported option .*: kiln has no (flight recorder|JVMTI|class data sharing)'
 done

@@ -8,7 +8,7 @@
 /* clang-format off */
 /*    response  -XX flags, other options, what kiln does */
 #define FOR_EACH_HOTSPOT_OPTION(X) \
-    X(MET,      "-AutoCreateSharedArchive AOTMode=off -UseLargePages -UseNUMA -UseStringDeduplication " \
+    X(MET,      "-UseLargePages -UseNUMA -UseStringDeduplication " \
                 "-OmitStackTraceInFastThrow +StackTraceInThrowable -UsePerfData +PerfDisableSharedMem " \
                 "+DisableAttachMechanism -EnableDynamicAgentLoading -FlightRecorder -HeapDumpOnOutOfMemoryError " \
                 "-UseGCOverheadLimit -UseBiasedLocking -EnableJVMCI -UseJVMCICompiler +PreserveFramePointer +UseTLAB " \
@@ -39,11 +39,12 @@
                 "kiln does not pad @Contended fields") \
     X(ANSWERED, "UseLargePages* LargePageSizeInBytes UseHugeTLBFS UseSHM", "", \
                 "kiln asks for transparent huge pages under the heap, unless -XX:-UseTransparentHugePages") \
-    X(REFUSED,  "AOTMode=create DumpSharedSpaces", "-Xshare:dump", \
-                "kiln's boot snapshot is made by its build, and its caches by kiln-aot") \
-    X(ANSWERED, "Shared* *SharedArchive ArchiveClassesAtExit DumpLoadedClassList RecordDynamicDumpInfo AOT*", \
+    X(REFUSED,  "DumpSharedSpaces", "-Xshare:dump", \
+                "the build makes kiln's boot snapshot; for a program's classes, use -XX:ArchiveClassesAtExit=FILE or kiln-aot") \
+    X(ANSWERED, "SharedClassListFile SharedArchiveConfigFile SharedBaseAddress DumpLoadedClassList " \
+                "RecordDynamicDumpInfo AOTClassLinking AOTRe* AOT*Caching AOTInvokeDynamicLinking", \
                 "", \
-                "kiln neither reads nor writes HotSpot's archives; it loads classes from their files") \
+                "kiln's caches need no class list and no tuning, unlike HotSpot's archives") \
     X(ANSWERED, "CompileThreshold Tier[0-4]CompileThreshold Tier[34]MinInvocationThreshold Tier[0-3]*NotifyFreqLog " \
                 "Tier[34]LoadFeedback OnStackReplacePercentage CompilationMode *JVMCI* UseGraalJIT", "", \
                 "kiln compiles with its own two tiers; see CompileThresholdScaling and the Tier flags in -XX:+PrintFlagsFinal") \
