@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "vm/base/metadata.h"
+#include "vm/base/snapshotted.h"
 #include "vm/interp/call.h"
 #include "vm/link/dynamic.h"
 #include "vm/thread/mutex.h"
@@ -15,7 +16,7 @@ typedef struct LinkerEntry {
 enum { BUCKET_COUNT = 512 };
 static const char erased_reference[] = "Ljava/lang/Object;";
 
-static LinkerEntry *_Atomic buckets[BUCKET_COUNT];
+static SNAPSHOTTED LinkerEntry *_Atomic buckets[BUCKET_COUNT];
 static pthread_mutex_t insert_lock = PTHREAD_MUTEX_INITIALIZER;
 
 Linker dynamic_linker_of(const Method *declared)

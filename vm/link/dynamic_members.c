@@ -2,12 +2,13 @@
 
 #include <sys/param.h>
 
+#include "vm/base/snapshotted.h"
 #include "vm/link/dispatch.h"
 #include "vm/link/dynamic_boxes.h"
 #include "vm/link/mirror.h"
 #include "vm/thread/thread.h"
 
-ReflectionFields reflection_fields;
+SNAPSHOTTED ReflectionFields reflection_fields;
 
 static Shape with_part(uint32_t part, uint32_t value)
 {

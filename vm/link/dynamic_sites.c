@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "vm/base/metadata.h"
+#include "vm/base/snapshotted.h"
 #include "vm/flags/flags.h"
 #include "vm/link/dispatch.h"
 #include "vm/link/dynamic_entries.h"
@@ -11,7 +12,7 @@
 enum { PROFILE_COUNT = 1024, PROBES = 4 };
 
 static SiteProfile *_Atomic profiles[PROFILE_COUNT]; /* made on demand, and reused */
-static Method *_Atomic watcher;
+static SNAPSHOTTED Method *_Atomic watcher;
 
 /* The place of the site's own profile, or else an empty place, or else that of the profile to displace. */
 static SiteProfile *_Atomic *find_profile(Low site)
@@ -148,10 +149,15 @@ bool method_uses_member(const Method *method)
            owner->name == SYM(REFLECT_FIELD);
 }
 
+void sites_init(void)
+{
+    low_reflection.watch = watch;
+}
+
 static Method *the_watcher(void)
 {
     if (!watcher) {
-        low_reflection.watch = watch;
+        sites_init();
         Method *made = METADATA_NEW(Method, 1), *none = NULL;
         made->access = ACC_PUBLIC; /* not static, so that the caller checks the receiver for null */
         made->slot_entry = metadata_copy(&(Insn){.handler = LOW(op_call_out_watch)}, sizeof(Insn));

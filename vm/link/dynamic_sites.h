@@ -33,6 +33,8 @@ typedef struct {
     Shape shape, varying;      /* the first that was seen, and the bits in which others have differed */
 } SiteProfile;
 
+void sites_init(void); /* for the watched sites of the boot snapshot */
+
 /* What the interpreter is to call first at a call of `resolved`; NULL unless the site is to be watched. */
 Method *site_watcher_for(const Method *caller, const Method *resolved);
 bool site_is_watched(const Insn *call, const InsnInfo *info);
