@@ -150,6 +150,8 @@ static void build_rest_of_block(Builder *b, uint32_t start)
     for (uint32_t index = start; index < block->end && b->path.block; index = insn_following(code, index)) {
         scope->index = index;
         const InsnInfo *info = &code->info[index];
+        b->graph->source =
+            arena_copy(b->arena, &(Source){scope->method, info->bci, scope->caller_source}, sizeof(Source));
         emit_resume_point(b);
         Node *in[3], *result = NULL;
         for (uint32_t position = 0; position < COUNT_OF(in); position++) {
@@ -251,11 +253,13 @@ static Scope *open_scope(Builder *b, Method *method, uint32_t entry_index, Inlin
 static void build_scope(Builder *b, Scope *scope, uint32_t entry_index)
 {
     uint32_t outer_first_id = b->first_id_in_loop;
+    scope->caller_source = b->graph->source;
     if (scope->flow.is_irreducible)
         b->first_id_in_loop = UNKNOWN_LOOPS;
     jump_to(b, scope, entry_index, NULL);
     build_blocks(b, 0, scope->flow.count);
     b->first_id_in_loop = outer_first_id;
+    b->graph->source = scope->caller_source;
     b->scope = scope->caller;
 }
 

@@ -60,6 +60,7 @@ typedef struct Scope {
     Block *entry;
     float entry_frequency;
     Node *caller_state;
+    const Source *caller_source;
     Node *receiver; /* NULL in a static method, and after on-stack replacement */
     Join returns;
     Join unfinished; /* the paths to blocks that are left out */

@@ -32,6 +32,7 @@ Node *node_new(Graph *graph, IrOp op, IrType type, uint32_t input_count, Node *c
 {
     Node *node = ARENA_NEW(graph->arena, Node, 1);
     *node = (Node){.op = op, .type = type, .id = graph->node_count++, .input_count = input_count};
+    node->source = graph->source;
     node->inputs = inputs ? arena_copy(graph->arena, inputs, input_count * sizeof(Node *))
                           : ARENA_NEW(graph->arena, Node *, input_count);
     return node;
@@ -43,6 +44,7 @@ Node *node_clone(Graph *graph, const Node *node)
     Node copy = *node;
     copy.id = clone->id;
     copy.inputs = clone->inputs;
+    copy.source = node->source ?: graph->source;
     copy.block = NULL;
     copy.previous = copy.next = copy.replacement = NULL;
     copy.facts = NULL;

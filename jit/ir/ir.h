@@ -41,6 +41,13 @@ enum {
     VIRTUAL_BOX_CACHE = 3,  /* the box comes from this array, if that has its value (jit/ir/boxes.h) */
 };
 
+/* The bytecode that a node was built from. It is for instruments, and no pass may depend on it. */
+typedef struct Source {
+    Method *method;
+    int32_t bci;
+    const struct Source *caller; /* where the method is inlined; or NULL */
+} Source;
+
 typedef struct Block Block;
 typedef struct Node Node;
 
@@ -66,6 +73,7 @@ struct Node {
     Node *state;
     RefType ref_type; /* holds wherever the value does */
 
+    const Source *source; /* NULL if a pass has made it */
     Block *block;
     Node *previous, *next;
     Node *replacement;
@@ -93,6 +101,7 @@ typedef struct {
     bool may_hoist_guards; /* true in a new graph; the builder clears it if it may not speculate */
     bool may_assume_finals;
     VEC(Field *) assumed_finals; /* see graph_trust_final */
+    const Source *source;        /* of new nodes, while it is built */
 } Graph;
 
 #define FOR_BLOCKS(block, graph)                         \

@@ -167,6 +167,7 @@ bool lower(const Compilation *c, Lowered *lowered, ExitTables *tables)
     lir_variable(l, LIR_VOID, VARIABLE_LOCAL, 0); /* number 0, which stands for none */
     l->thread = lir_variable(l, LIR_PTR, VARIABLE_THREAD, 0);
     l->failed_guard = lir_local(l, LIR_I32);
+    lowered->insn_ends = ARENA_NEW(c->arena, uint32_t, graph->node_count);
     find_array_bases(l);
     pair_locks(l);
 
@@ -187,6 +188,7 @@ bool lower(const Compilation *c, Lowered *lowered, ExitTables *tables)
                                (node->op == IR_GUARD && node->reason == REASON_STACK && !calls_java);
             if (!is_needless)
                 l->vars[node->id] = lower_node(l, node);
+            lowered->insn_ends[node->id] = l->insns.count;
             l->held = l->locks[node->id];
         }
     }

@@ -8,6 +8,7 @@
 typedef struct {
     LirFunction function;
     const uint64_t *holes;
+    uint32_t *insn_ends; /* by node id: where the instructions that it became end */
 } Lowered;
 
 /* Pins the objects that the code refers to. False if an exit is too large to describe. */
