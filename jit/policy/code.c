@@ -17,11 +17,16 @@ Code *all_code;
 static uint32_t last_id;
 static size_t newly_dead_bytes; /* not entrant since the last reclaim */
 
+uint32_t code_next_id(void)
+{
+    return ++last_id;
+}
+
 Code *code_new(Method *method, uint32_t entry_index, int tier)
 {
     Code *code = checked_calloc(1, sizeof *code);
     int32_t osr_bci = entry_index == STANDARD_ENTRY ? NOT_OSR : method->code->info[entry_index].bci;
-    *code = (Code){.id = {method, ++last_id, tier, osr_bci, ORIGIN_THIS_RUN},
+    *code = (Code){.id = {method, code_next_id(), tier, osr_bci, ORIGIN_THIS_RUN},
                    .method = method,
                    .entry_index = entry_index,
                    .next = all_code};

@@ -29,6 +29,7 @@ typedef struct Code {
 extern VmMutex jit_lock;
 
 /* These need jit_lock. */
+uint32_t code_next_id(void);
 Code *code_new(Method *method, uint32_t entry_index, int tier);
 void code_make_entrant(Code *code); /* in place of the method's code for that entry */
 void code_make_not_entrant(Code *code, const char *reason);

@@ -77,8 +77,17 @@ static _Noreturn void exit_with_exception(const char *class_name, const char *te
     exit_with_error("cannot create the exception %s%s%s", class_name, text ? ": " : "", text ? text : "");
 }
 
+bool throw_if_quiet(Thread *t)
+{
+    if (t->is_quiet)
+        throw_object(t, spare_out_of_memory);
+    return t->is_quiet;
+}
+
 static void make_and_throw(Thread *t, const char *class_name, const char *text, Object *cause, bool may_run_java)
 {
+    if (throw_if_quiet(t))
+        return;
     if (!offsets.Throwable_detailMessage || t->throw_depth == MOST_NESTED_THROWS)
         exit_with_exception(class_name, text);
     exception_take(t);

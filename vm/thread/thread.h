@@ -109,6 +109,7 @@ struct Thread {
     bool is_making_error; /* inside throw_out_of_memory */
     bool is_foreign;      /* kiln did not create the pthread */
     bool keeps_vm_alive;  /* a Java thread that is not a daemon */
+    bool is_quiet;        /* see throw_if_quiet */
 
     /* vm/thread/blocking.h. Last, because late signals may still arrive while the rest is cleared for reuse. */
     Wakeup wakeup, park_permit;
