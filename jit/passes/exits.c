@@ -11,25 +11,25 @@ typedef struct {
     VEC(Node *) users;
     const Node *first_exit; /* the state of its first guard */
     bool joins_exits;
-} Source;
+} SharedState;
 
 typedef struct {
     Arena *scratch;
     uint32_t *ages; /* by the id of an allocation, from 1; else 0 */
     uint32_t allocation_count;
-    VEC(Source *) sources;
+    VEC(SharedState *) sources;
 } Sharing;
 
-static Source *source_on_entry(Block *block, Source *const *at_end)
+static SharedState *source_on_entry(Block *block, SharedState *const *at_end)
 {
-    Source *source = block->dominator ? at_end[block->dominator->id] : NULL;
+    SharedState *source = block->dominator ? at_end[block->dominator->id] : NULL;
     VEC_EACH(predecessor, block->predecessors)
         if (at_end[(*predecessor)->id] != source) /* NULL on a back edge */
             return NULL;
     return source;
 }
 
-static void add_user(Sharing *s, Source *source, Node *node)
+static void add_user(Sharing *s, SharedState *source, Node *node)
 {
     VEC_PUSH(s->scratch, source->users, node);
     if (node_is_allocation(node) || node->op == IR_BOX) /* each has an exit of its own */
@@ -39,12 +39,12 @@ static void add_user(Sharing *s, Source *source, Node *node)
 }
 
 /* Returns the source after the node. A guard's state is none: it may hold only if the guard fails. */
-static Source *visit(Sharing *s, Source *source, Node *node)
+static SharedState *visit(Sharing *s, SharedState *source, Node *node)
 {
     bool allocates = node_is_allocation(node) || node->op == IR_BOX;
     if (!source && (allocates || node->op == IR_RESUME_POINT || node->op == IR_POLL)) {
-        source = ARENA_NEW(s->scratch, Source, 1);
-        *source = (Source){.state = node->state, .age = s->allocation_count};
+        source = ARENA_NEW(s->scratch, SharedState, 1);
+        *source = (SharedState){.state = node->state, .age = s->allocation_count};
         VEC_PUSH(s->scratch, s->sources, source);
     }
     if (source && (allocates || node->op == IR_GUARD || node->op == IR_DEOPTIMIZE))
@@ -61,9 +61,9 @@ void exits_run(Graph *graph)
 {
     SCOPED_ARENA(scratch);
     Sharing s = {&scratch, ARENA_NEW(&scratch, uint32_t, graph->node_count), 0, {0}};
-    Source **at_end = ARENA_NEW(&scratch, Source *, graph->blocks.count);
+    SharedState **at_end = ARENA_NEW(&scratch, SharedState *, graph->blocks.count);
     FOR_BLOCKS(block, graph) {
-        Source *source = source_on_entry(block, at_end);
+        SharedState *source = source_on_entry(block, at_end);
         FOR_NODES(node, block)
             source = visit(&s, source, node);
         at_end[block->id] = source;
