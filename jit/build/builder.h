@@ -6,6 +6,7 @@
 #define KILN_BUILDER_H
 #include "jit/build/compilation.h"
 #include "jit/build/frequency.h"
+#include "jit/build/inlining.h"
 #include "jit/ir/simplify.h"
 #include "jit/lower/helpers.h"
 #include "vm/code/profile.h"
@@ -80,7 +81,7 @@ typedef struct {
 
 #define UNKNOWN_LOOPS UINT32_MAX
 
-typedef struct {
+typedef struct Builder {
     Compilation *c;
     Graph *graph;
     Arena *arena;
@@ -102,14 +103,6 @@ typedef struct {
     VEC(InlinedCall) inlined;
     uint32_t inlined_nodes; /* their sum */
 } Builder;
-
-typedef struct {
-    bool inlines;
-    const char *reason;
-    float priority;              /* 0 if it is inlined whatever the budget */
-    bool is_shallow;             /* does not count towards MaxInlineLevel */
-    bool may_inline_early_exits; /* of one that is refused */
-} InlineVerdict;
 
 static inline RefType exact_type(Class *c)
 {
@@ -213,7 +206,7 @@ Node *build_argument_array(Builder *b, Class *array_class, Node *length);
 Node *call_selected(Builder *b, Method *resolved, Node **args, const ProfileCell *cell); /* `cell` may be NULL */
 Class *assume_only_class(Builder *b, Class *c); /* that of all its instances, given those loaded so far; or NULL */
 
-/* inline_policy.c */
+/* inlining.c */
 InlineVerdict inline_verdict(const Builder *b, const Method *callee, Node **args, float frequency);
 float inline_next_bar(Builder *b); /* after a round; 0 if the graph is within its budget */
 

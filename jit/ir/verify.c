@@ -176,8 +176,8 @@ static const char *check_terminator(const Node *node)
 
 static const char *check_node(const Verifier *v, const Block *block, const Node *node)
 {
-    REQUIRE(node->block == block && !node_has(node, OP_FLOATS), "does not belong in this block");
-    REQUIRE((node->next ? node->next->previous : block->last) == node, "is badly linked");
+    REQUIRE(!node_has(node, OP_FLOATS), "does not belong in this block");
+    REQUIRE(node->next || block->last == node, "is badly linked");
     REQUIRE(node_has(node, OP_TERMINATOR) == !node->next, node->next ? "is not last" : "is last, but no terminator");
     if (node->op == IR_PHI) {
         REQUIRE(!node->previous || node->previous->op == IR_PHI, "comes after a node that is no phi");
@@ -205,7 +205,6 @@ static bool lists(Block *const *blocks, uint32_t count, const Block *block)
 
 static const char *check_block(const Graph *graph, Block *block, uint32_t index)
 {
-    REQUIRE(block->id == index, "has the wrong id");
     REQUIRE(block->first, "is empty");
     REQUIRE((index == 0) == (block->predecessors.count == 0),
             index ? "is unreachable" : "is the entry, but has predecessors");
@@ -224,8 +223,58 @@ static const char *check_block(const Graph *graph, Block *block, uint32_t index)
     return NULL;
 }
 
+/* What every walk over the nodes takes for granted. `owners` has the node that each id has been seen on. */
+static const char *check_tags(const Graph *graph, const Node *node, const Node **owners)
+{
+    REQUIRE(node->id < graph->node_count && (!owners[node->id] || owners[node->id] == node),
+            "has a node that node_new did not make");
+    if (owners[node->id])
+        return NULL;
+    owners[node->id] = node;
+    REQUIRE(node->op < IR_OP_COUNT && node->type <= TYPE_REF && node->kind < KIND_COUNT &&
+                node->condition < CONDITION_COUNT && node->order <= ORDER_SEQUENTIAL && node->reason < REASON_COUNT,
+            "has a node with an unknown operation, type or attribute");
+    REQUIRE(node->inputs || !node->input_count, "has a node that lacks its array of inputs");
+    uint32_t forwardings = 0;
+    for (const Node *next = node->replacement; next; next = next->replacement)
+        REQUIRE(++forwardings <= graph->node_count, "uses a node that was replaced by itself");
+    const char *fault = NULL;
+    for (uint32_t i = 0; i <= node->input_count && !fault; i++) {
+        const Node *input = i ? node->inputs[i - 1] : node->state;
+        /* Nodes in blocks have their own turn, which keeps the recursion shallow. */
+        fault = input && (!input->block || input->id >= graph->node_count) ? check_tags(graph, input, owners) : NULL;
+    }
+    return fault;
+}
+
+static const char *check_walkable(const Graph *graph)
+{
+    REQUIRE(graph->blocks.count, "there are no blocks");
+    SCOPED_ARENA(scratch);
+    const Node **owners = ARENA_NEW(&scratch, const Node *, graph->node_count);
+    for (uint32_t i = 0; i < graph->blocks.count; i++) {
+        const Block *block = graph->blocks.items[i];
+        const char *fault = block->id == i ? NULL : "has the wrong id";
+        for (const Node *node = block->first, *previous = NULL; node && !fault; previous = node, node = node->next)
+            fault = node->previous != previous ? "has badly linked nodes"
+                    : node->block != block     ? "has a node that does not belong in it"
+                                               : check_tags(graph, node, owners);
+        if (fault)
+            return arena_printf(graph->arena, "b%u %s", i, fault);
+    }
+    return NULL;
+}
+
+bool graph_is_printable(const Graph *graph)
+{
+    return !check_walkable(graph);
+}
+
 const char *graph_verify(const Graph *graph)
 {
+    const char *obstacle = check_walkable(graph);
+    if (obstacle)
+        return obstacle;
     SCOPED_ARENA(scratch);
     Verifier v = {ARENA_NEW(&scratch, uint32_t, graph->node_count),
                   ARENA_NEW(&scratch, const Node *, graph->node_count)};

@@ -5,4 +5,5 @@
 
 /* The graph is ordered and has dominators. Returns NULL, or the first fault, in the graph's arena. */
 const char *graph_verify(const Graph *graph);
+bool graph_is_printable(const Graph *graph); /* a faulty graph may not be */
 #endif

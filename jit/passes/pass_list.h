@@ -31,6 +31,7 @@ FOR_EACH_PASS(AS_PASS_DECLARATION)
 typedef struct {
     const char *name;
     void (*run)(Graph *graph);
+    const char *plugin; /* its library; NULL if it is built in */
 } Pass;
 const Pass *pass_find(const char *name, size_t length); /* NULL if there is none */
 

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "jit/plugin/loader.h"
 #include "jit/policy/jit.h"
 #include "runtime/boot/options.h"
 #include "runtime/jni/jni_bridge.h"
@@ -24,6 +25,7 @@ static Thread *start_subsystems(void)
     events_init();
     metadata_init();
     interpreter_init();
+    plugins_load();
     if (flags.UseCompiler)
         jit_init();
     object_natives_register();

@@ -163,9 +163,13 @@ static void report_unknown_flag(const char *name)
            is_bool ? "(+/-)" : "", nearest.best, is_bool ? "" : "=<value>");
 }
 
+PluginSettings plugin_settings;
+
 /* The flags that add up when they are repeated. */
 static bool accumulate(const FlagInfo *flag, const char *text)
 {
+    if (flag->value == &flags.JitPlugin)
+        VEC_PUSH(NULL, plugin_settings, flags.JitPlugin);
     if (flag->value == &flags.CompileCommand)
         return compile_commands_add(text);
     if (flag->value == &flags.CompileCommandFile)

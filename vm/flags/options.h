@@ -3,6 +3,8 @@
 #define KILN_OPTIONS_H
 #include <string.h>
 
+#include "vm/base/arena.h"
+
 typedef enum {
     OPTION_TAKEN,
     OPTION_UNKNOWN, /* nothing has been printed */
@@ -19,6 +21,10 @@ OptionResult flags_answer_hotspot_option(const char *option);
 void flags_report_unknown(const char *option);
 /* After the last option: settles the flags that depend on others, or exits if they contradict one another. */
 void flags_finish(void);
+
+/* The values of -XX:JitPlugin, in order. */
+typedef VEC(const char *) PluginSettings;
+extern PluginSettings plugin_settings;
 
 /* What follows the prefix, or NULL if the text does not start with it. */
 static inline const char *text_after(const char *text, const char *prefix)

@@ -1,0 +1,16 @@
+/* The order of the passes. Plug-ins add to it at start-up; after that it does not change. */
+#ifndef KILN_PIPELINE_H
+#define KILN_PIPELINE_H
+#include "jit/passes/pass_list.h"
+
+typedef struct {
+    const Pass *pass; /* NULL after the last step */
+    int lowest_tier;  /* that runs the pass here */
+} PipelineStep;
+extern PipelineStep pipeline[];
+
+const char *pipeline_names(Arena *arena); /* of its passes, with commas between */
+
+/* jit/plugin/plugin.h describes `place`. The arena must last. Returns NULL, or what is wrong. */
+const char *pipeline_add(Arena *arena, const Pass *pass, const char *place, int lowest_tier);
+#endif
