@@ -16,6 +16,7 @@
 #include "vm/flags/flags.h"
 #include "vm/interp/call.h"
 #include "vm/link/loader.h"
+#include "vm/store/store.h"
 
 /* Runs in every VM, restored from the boot snapshot or not, before any class is loaded or Java code runs. */
 static Thread *start_subsystems(void)
@@ -23,6 +24,8 @@ static Thread *start_subsystems(void)
     const char *java_home = options_java_home();
     crash_handler_install();
     events_init();
+    if (!flags.MakeSnapshot)
+        store_init(java_home, options_property("sun.java.command"), flags.UseSharedSpaces);
     metadata_init();
     interpreter_init();
     plugins_load();

@@ -15,6 +15,7 @@
 #include "runtime/boot/fault_place.h"
 #include "runtime/boot/options.h"
 #include "runtime/unsafe/unsafe.h"
+#include "vm/events/line_log.h"
 #include "vm/interp/stack_walk.h"
 #include "vm/thread/safepoint.h"
 
@@ -164,6 +165,7 @@ static void handle_fatal_signal(int signal_number, siginfo_t *info, void *contex
     static _Atomic pid_t reporter;
     pid_t earlier = 0;
     if (atomic_compare_exchange_strong(&reporter, &earlier, gettid())) {
+        line_logs_rescue();
         print_report(signal_number, info, fault_place(context));
         if (options.abort_hook)
             options.abort_hook();

@@ -43,6 +43,15 @@ static void add_property(const char *key, const char *value)
     VEC_PUSH(&options.arena, options.properties, (Property){key, value});
 }
 
+const char *options_property(const char *key)
+{
+    const char *value = NULL;
+    VEC_EACH(property, options.properties)
+        if (strcmp(property->key, key) == 0)
+            value = property->value;
+    return value;
+}
+
 static bool take_property(const char *option)
 {
     const char *rest = text_after(option, "-D");

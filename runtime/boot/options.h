@@ -28,6 +28,7 @@ extern Options options;
 
 /* Reads JAVA_TOOL_OPTIONS, the arguments and _JAVA_OPTIONS, in that order. On false, stderr says why. */
 bool options_parse(const JavaVMInitArgs *arguments);
+const char *options_property(const char *key); /* as the command line sets it, or NULL */
 
 /* The JDK-shaped folder whose class library the VM runs. Exits if there is none. */
 const char *options_java_home(void);

@@ -5,6 +5,7 @@
 #include "runtime/boot/options.h"
 #include "runtime/jni/jni_bridge.h"
 #include "vm/flags/flag_info.h"
+#include "vm/store/store.h"
 
 typedef VEC(const char *) Texts;
 
@@ -58,9 +59,11 @@ JVM_ENTRY jobjectArray JVM_GetProperties(JNIEnv *env)
     add(&arena, &texts, "java.vm.vendor", "The kiln project");
     add(&arena, &texts, "java.vm.version", KILN_VERSION);
     add(&arena, &texts, "java.vm.info",
-        !flags.UseCompiler     ? "interpreted mode"
-        : flags.UseInterpreter ? "mixed mode"
-                               : "compiled mode");
+        arena_printf(&arena, "%s mode%s",
+                     !flags.UseCompiler     ? "interpreted"
+                     : flags.UseInterpreter ? "mixed"
+                                            : "compiled",
+                     store_uses_disk_cache() ? ", disk cache" : ""));
     add(&arena, &texts, "jdk.debug", "release");
     return platform_strings(env, texts.items, texts.count);
 }

@@ -12,6 +12,7 @@
 #include "vm/exception/exception.h"
 #include "vm/flags/flags.h"
 #include "vm/interp/call.h"
+#include "vm/store/store.h"
 
 static void stop_vm(Thread *t)
 {
@@ -19,8 +20,9 @@ static void stop_vm(Thread *t)
     EMIT(vm_end, 0);
     reflection_trace_write();
     bool is_sound = !flags.VerifyMetadata || metadata_check();
+    bool is_saved = store_close();
     fflush(NULL);
-    if (!is_sound)
+    if (!is_sound || !is_saved)
         _exit(1);
 }
 

@@ -14,7 +14,7 @@
 enum { WIPED_STACK_BYTES = 8 << 10 };
 
 static uint64_t young_collections, full_collections;
-static size_t initial_bytes;
+static size_t initial_bytes, last_committed_bytes;
 static void (*observe_beginning)(bool full, const char *cause);
 static void (*observe_end)(void);
 
@@ -25,7 +25,7 @@ void heap_init(void)
     space_init(capacity_bytes);
     defragment_init();
     sizing_init();
-    initial_bytes = heap_usage().committed_bytes;
+    initial_bytes = last_committed_bytes = heap_usage().committed_bytes;
     if (flags.AlwaysPreTouch)
         space_touch(sizing_target_lines());
 }
@@ -118,9 +118,12 @@ static void collect(Collection collection)
         observe_end();
     uint32_t id = (uint32_t)(young_collections + full_collections);
     ++*(full ? &full_collections : &young_collections);
+    size_t committed_bytes = heap_usage().committed_bytes;
     EMIT(collection, .id = id, .full = full, .cause = collection.cause, .before_bytes = before_bytes,
-         .after_bytes = space.used_lines * LINE_BYTES, .committed_bytes = heap_usage().committed_bytes,
-         .pause_nanos = pause_nanos);
+         .after_bytes = space.used_lines * LINE_BYTES, .committed_bytes = committed_bytes, .pause_nanos = pause_nanos);
+    if (committed_bytes != last_committed_bytes)
+        EMIT(heap_resize, last_committed_bytes, committed_bytes, sizing_eden_budget_lines() * LINE_BYTES);
+    last_committed_bytes = committed_bytes;
 }
 
 static bool collect_and_refill(Thread *t, Effort effort, size_t size_bytes)
@@ -160,7 +163,7 @@ static __attribute__((noinline)) void wipe_dead_stack(void)
 static void stop_and_collect(Thread *t, void (*operation)(Thread *t, void *argument), void *argument)
 {
     wipe_dead_stack();
-    safepoint_stop_world(t, operation, argument);
+    safepoint_stop_world_as(t, "collect", operation, argument);
     wipe_dead_stack();
     references_notify(t);
 }
