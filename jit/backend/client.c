@@ -146,19 +146,19 @@ static Transfer converse(const Worker *worker, const Batch *batch, Message *answ
     return sent == TRANSFER_DONE ? message_receive(worker->socket, answer, deadline) : sent;
 }
 
-WorkerResult worker_compile(Worker *worker, const LirFunction *functions, uint32_t count, Effort effort,
-                            ObjectFile *object)
+WorkerResult worker_make(Worker *worker, const LirFunction *functions, uint32_t count, Effort effort, Product product,
+                         ObjectFile *object)
 {
     *object = (ObjectFile){0};
     if (!worker->pid && !start(worker))
         return WORKER_LOST;
     Message answer;
-    Transfer transfer = converse(worker, &(Batch){functions, count, effort}, &answer);
+    Transfer transfer = converse(worker, &(Batch){functions, count, effort, product}, &answer);
     if (transfer != TRANSFER_DONE)
         return lose(worker, transfer);
 
     *object = (ObjectFile){.bytes = answer.bytes, .size_bytes = answer.size_bytes};
-    if (answer.tag == WORKER_DONE && object_file_index(object, count))
+    if (answer.tag == WORKER_DONE && (!product_is_object(product) || object_file_index(object, count)))
         return WORKER_DONE;
     set_problem(worker, "%s",
                 answer.tag == WORKER_DONE ? "the assembler's output is not a valid object" : answer.bytes);
@@ -167,4 +167,17 @@ WorkerResult worker_compile(Worker *worker, const LirFunction *functions, uint32
         return WORKER_REJECTED;
     stop(worker);
     return WORKER_LOST;
+}
+
+static Product usual_product = PRODUCT_OBJECT;
+
+void workers_keep_lines(void)
+{
+    usual_product = PRODUCT_OBJECT_WITH_LINES;
+}
+
+WorkerResult worker_compile(Worker *worker, const LirFunction *functions, uint32_t count, Effort effort,
+                            ObjectFile *object)
+{
+    return worker_make(worker, functions, count, effort, usual_product, object);
 }

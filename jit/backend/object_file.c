@@ -34,6 +34,8 @@ static bool index_sections(ObjectIndex *index)
             index->relocations[header->sh_info] = i;
         } else if (name_is_numbered(name, EXITS_PREFIX, index->function_count, &function)) {
             index->functions[function].exits = i;
+        } else if (name_is_numbered(name, LINES_PREFIX, index->function_count, &function)) {
+            index->functions[function].lines = i;
         }
     }
     return index->symbols != 0;

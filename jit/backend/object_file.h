@@ -2,7 +2,9 @@
  *
  * Function N is the symbol fN, alone in its section. Hole N of whichever function refers to it is the symbol hN.
  * The section .exits.N lists function N's exits, each an ExitHeader and then a string of operands. An operand is a
- * letter, a location in the assembler's syntax, and EXIT_OPERAND_END. */
+ * letter, a location in the assembler's syntax, and EXIT_OPERAND_END.
+ *
+ * An object with lines has a section .lines.N of LineRecords, in the order of their offsets. */
 #ifndef KILN_OBJECT_FILE_H
 #define KILN_OBJECT_FILE_H
 #include "jit/backend/worker.h"
@@ -10,6 +12,7 @@
 #define FUNCTION_PREFIX "f"
 #define HOLE_PREFIX "h"
 #define EXITS_PREFIX ".exits."
+#define LINES_PREFIX ".lines."
 #define EXIT_STUB_SYMBOL "exit_stub"
 
 typedef struct {
@@ -26,8 +29,15 @@ enum {
     EXIT_OPERAND_END = '/',
 };
 
+/* The code from this offset on comes from this LIR instruction. The last record is where the slow paths of POLLs begin.
+ */
 typedef struct {
-    uint32_t code, exits; /* section numbers; 0 is none */
+    uint32_t offset, insn;
+} LineRecord;
+#define NO_LIR_INSN UINT32_MAX
+
+typedef struct {
+    uint32_t code, exits, lines; /* section numbers; 0 is none */
 } FunctionSections;
 
 typedef struct ObjectIndex {

@@ -10,6 +10,8 @@
 /* Tells a worker from another program, and from one built with another set of operations. */
 #define MAGIC (0x6b6c0000U | LIR_OP_COUNT << 8 | sizeof(LirInsn))
 
+enum { PRODUCT_SHIFT = 8 }; /* in a tag */
+
 typedef struct {
     uint32_t magic, tag;
     uint64_t size_bytes;
@@ -93,7 +95,7 @@ Message batch_pack(const Batch *batch)
         packed->functions[packed->count++] = *function;
         FOR_EACH_ARRAY(PACK)
     }
-    return (Message){batch->effort, size_bytes, (char *)packed};
+    return (Message){batch->effort | batch->product << PRODUCT_SHIFT, size_bytes, (char *)packed};
 }
 
 Batch batch_unpack(Message *message)
@@ -107,5 +109,6 @@ Batch batch_unpack(Message *message)
     for (LirFunction *function = packed->functions; function < end; function++) {
         FOR_EACH_ARRAY(UNPACK)
     }
-    return (Batch){packed->functions, (uint32_t)packed->count, (Effort)message->tag};
+    return (Batch){packed->functions, (uint32_t)packed->count, (Effort)(uint8_t)message->tag,
+                   (Product)(message->tag >> PRODUCT_SHIFT)};
 }

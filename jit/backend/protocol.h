@@ -2,10 +2,10 @@
  * waits. The answer is an object, or the words for a problem. */
 #ifndef KILN_PROTOCOL_H
 #define KILN_PROTOCOL_H
-#include "jit/backend/lir.h"
+#include "jit/backend/worker.h"
 
 typedef struct {
-    uint32_t tag; /* the VM's Effort, or the worker's WorkerResult */
+    uint32_t tag; /* the VM's Effort and Product, or the worker's WorkerResult */
     size_t size_bytes;
     char *bytes; /* in malloc memory; a received message has a NUL after them */
 } Message;
@@ -22,6 +22,7 @@ typedef struct {
     const LirFunction *functions;
     uint32_t count;
     Effort effort;
+    Product product;
 } Batch;
 
 Message batch_pack(const Batch *batch);

@@ -40,6 +40,7 @@ static uint64_t hash_batch(void)
     uint64_t hash = mix(0xcbf29ce484222325U, options, options ? strlen(options) : 0), features = getauxval(AT_HWCAP);
     hash = mix(hash, &features, sizeof features);
     hash = mix(hash, &batch.effort, sizeof batch.effort);
+    hash = mix(hash, &batch.product, sizeof batch.product);
     for (const LirFunction *function = batch.functions; function < batch.functions + batch.count; function++) {
         hash = mix(hash, function, offsetof(LirFunction, hole_count) + sizeof function->hole_count);
         hash = mix(hash, function->insns, function->insn_count * sizeof(LirInsn));

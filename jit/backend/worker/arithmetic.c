@@ -35,7 +35,7 @@ static RValue *binary_in(Emitter *e, const LirInsn *insn, enum gcc_jit_binary_op
 
 static RValue *unary(Emitter *e, enum gcc_jit_unary_op op, RValue *a)
 {
-    return gcc_jit_context_new_unary_op(e->context, NULL, op, gcc_jit_rvalue_get_type(a), a);
+    return gcc_jit_context_new_unary_op(e->context, e->location, op, gcc_jit_rvalue_get_type(a), a);
 }
 
 static RValue *shift_right(Emitter *e, RValue *a, int count)
@@ -46,7 +46,7 @@ static RValue *shift_right(Emitter *e, RValue *a, int count)
 static RValue *add_to_pointer(Emitter *e, const LirInsn *insn)
 {
     RValue *base = use(e, insn->a), *offset = cast(e, use(e, insn->b), e->i64);
-    return gcc_jit_lvalue_get_address(gcc_jit_context_new_array_access(e->context, NULL, base, offset), NULL);
+    return gcc_jit_lvalue_get_address(gcc_jit_context_new_array_access(e->context, e->location, base, offset), NULL);
 }
 
 static RValue *multiply_high(Emitter *e, const LirInsn *insn, bool is_signed)

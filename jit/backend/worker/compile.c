@@ -7,12 +7,21 @@
 
 enum { PARAMETER_COUNT = 6 };
 
+static void locate(Emitter *e, int index)
+{
+    if (e->has_locations)
+        e->location = gcc_jit_context_new_location(
+            e->context, gcc_jit_object_get_debug_string(gcc_jit_function_as_object(e->function)),
+            index / LIR_COLUMNS + 1, index % LIR_COLUMNS + 1);
+}
+
 static void emit_instructions(Emitter *e)
 {
     bool in_cold_exit = false;
     for (const LirInsn *insn = e->lir->insns; insn < e->lir->insns + e->lir->insn_count; insn++) {
         if (!e->block && insn->op != LIR_LABEL)
             continue; /* nothing leads here */
+        locate(e, (int)(insn - e->lir->insns));
         switch (insn->op) {
         case LIR_LOAD: emit_load(e, insn); break;
         case LIR_STORE: emit_store(e, insn); break;
@@ -51,6 +60,7 @@ static void emit_function(Emitter *e, const LirFunction *lir, uint32_t number)
                                                PARAMETER_COUNT, parameters, false);
     e->lir = lir;
     e->number = number;
+    e->location = NULL;
     e->block = new_block(e);
     variables_init(e);
     labels_init(e);
@@ -58,9 +68,24 @@ static void emit_function(Emitter *e, const LirFunction *lir, uint32_t number)
     emit_instructions(e);
 }
 
+static void write_product(const Emitter *e, Product product, const char *path)
+{
+    SCOPED_ARENA(arena);
+    const char *text_path = arena_printf(&arena, "%s" TEXT_SUFFIX, path);
+    if (product == PRODUCT_C_TEXT)
+        return gcc_jit_context_dump_to_file(e->context, text_path, false);
+    if (product == PRODUCT_OBJECT_WITH_LINES)
+        gcc_jit_context_add_command_line_option(e->context, "-g1");
+    if (product == PRODUCT_VECTOR_REMARKS)
+        gcc_jit_context_add_command_line_option(e->context,
+                                                arena_printf(&arena, "-fopt-info-vec-optimized-missed=%s", text_path));
+    gcc_jit_context_compile_to_file(e->context, GCC_JIT_OUTPUT_KIND_ASSEMBLER, path);
+}
+
 bool compile_to_assembly(const Batch *batch, const char *path)
 {
     Emitter emitter = {.context = gcc_jit_context_acquire(), .target = target_describe()}, *e = &emitter;
+    e->has_locations = batch->product == PRODUCT_OBJECT_WITH_LINES || batch->product == PRODUCT_VECTOR_REMARKS;
     options_apply(e, batch->effort);
     types_init(e);
     for (uint32_t i = 0; i < batch->count; i++)
@@ -68,6 +93,6 @@ bool compile_to_assembly(const Batch *batch, const char *path)
     for (uint32_t i = 0; i < batch->count && !gcc_jit_context_get_first_error(e->context); i++)
         emit_function(e, &batch->functions[i], i);
     if (!gcc_jit_context_get_first_error(e->context))
-        gcc_jit_context_compile_to_file(e->context, GCC_JIT_OUTPUT_KIND_ASSEMBLER, path);
+        write_product(e, batch->product, path);
     return !gcc_jit_context_get_first_error(e->context);
 }

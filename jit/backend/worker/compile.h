@@ -5,4 +5,8 @@
 
 /* Says on stderr why it failed. Frees nothing: call it in a process that ends soon after. */
 bool compile_to_assembly(const Batch *batch, const char *path);
+#define TEXT_SUFFIX ".txt" /* a product that is text goes to the path with this added */
+
+/* lines.c: copies assembly, and adds the LineRecords that its .loc directives stand for. */
+bool add_line_records(const char *from_path, const char *to_path);
 #endif

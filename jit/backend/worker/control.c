@@ -102,14 +102,14 @@ void emit_branch(Emitter *e, const LirInsn *insn)
     } else if (insn->offset <= PROBABILITY_SCALE / 2) {
         condition = with_probability(e, condition, insn->offset);
     } else { /* GCC estimates a loop's iterations as if the true side left it, so that must be the rarer one */
-        condition = gcc_jit_context_new_unary_op(e->context, NULL, GCC_JIT_UNARY_OP_LOGICAL_NEGATE,
+        condition = gcc_jit_context_new_unary_op(e->context, e->location, GCC_JIT_UNARY_OP_LOGICAL_NEGATE,
                                                  gcc_jit_rvalue_get_type(condition), condition);
         condition = with_probability(e, condition, PROBABILITY_SCALE - insn->offset);
         target = other;
         other = &e->labels[insn->target];
     }
     settle(e);
-    gcc_jit_block_end_with_conditional(e->block, NULL, condition, target->block, other->block);
+    gcc_jit_block_end_with_conditional(e->block, e->location, condition, target->block, other->block);
     e->block = NULL;
 }
 
@@ -117,9 +117,9 @@ RValue *choose(Emitter *e, RValue *condition, RValue *if_true, RValue *if_false)
 {
     LValue *result = new_local(e, gcc_jit_rvalue_get_type(if_true));
     Block *arms[] = {new_block(e), new_block(e)}, *after = new_block(e);
-    gcc_jit_block_end_with_conditional(e->block, NULL, condition, arms[0], arms[1]);
+    gcc_jit_block_end_with_conditional(e->block, e->location, condition, arms[0], arms[1]);
     for (int i = 0; i < 2; i++) {
-        gcc_jit_block_add_assignment(arms[i], NULL, result, i == 0 ? if_true : if_false);
+        gcc_jit_block_add_assignment(arms[i], e->location, result, i == 0 ? if_true : if_false);
         gcc_jit_block_end_with_jump(arms[i], NULL, after);
     }
     e->block = after;
@@ -137,7 +137,7 @@ void emit_switch(Emitter *e, const LirInsn *insn)
     }
     RValue *value = use_as(e, insn->a, e->i32);
     settle(e);
-    gcc_jit_block_end_with_switch(e->block, NULL, value, e->labels[insn->target].block, count, cases);
+    gcc_jit_block_end_with_switch(e->block, e->location, value, e->labels[insn->target].block, count, cases);
     e->block = NULL;
 }
 
@@ -145,7 +145,7 @@ void emit_return(Emitter *e, const LirInsn *insn)
 {
     RValue *value = insn->a ? use_as(e, insn->a, e->i64) : constant(e, e->i64, 0);
     settle(e);
-    gcc_jit_block_end_with_return(e->block, NULL, value);
+    gcc_jit_block_end_with_return(e->block, e->location, value);
     e->block = NULL;
 }
 
@@ -179,5 +179,6 @@ void emit_call(Emitter *e, const LirInsn *insn)
     if (!e->target.calls_reach_low_memory)
         callee = opaque(e, callee);
     callee = cast(e, callee, e->signatures[signature]);
-    define_now(e, insn->result, gcc_jit_context_new_call_through_ptr(e->context, NULL, callee, count, arguments));
+    define_now(e, insn->result,
+               gcc_jit_context_new_call_through_ptr(e->context, e->location, callee, count, arguments));
 }

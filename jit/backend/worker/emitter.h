@@ -41,7 +41,7 @@ typedef struct {
     Arena arena;
     gcc_jit_context *context;
     Target target;
-    bool uses_hints, vectorizes;
+    bool uses_hints, vectorizes, has_locations;
     Type *i32, *i64, *u32, *u64, *f32, *f64, *pointer, *hole_type;
     Type *kind_types[KIND_COUNT];
     Type *array_pointers[KIND_COUNT];
@@ -55,7 +55,8 @@ typedef struct {
     const LirFunction *lir;
     uint32_t number, local_count;
     gcc_jit_function *function;
-    Block *block; /* NULL after a jump */
+    Block *block;               /* NULL after a jump */
+    gcc_jit_location *location; /* of the instruction; NULL unless the product needs it */
     Variable *variables;
     Label *labels;
     VEC(LirVar) waiting;

@@ -28,7 +28,7 @@ static bool is_exit(const LirInsn *insn)
 static void demand_frame(Emitter *e)
 {
     RValue *frame = gcc_jit_lvalue_as_rvalue(gcc_jit_rvalue_dereference(frame_pointer(e), NULL));
-    gcc_jit_extended_asm *statement = gcc_jit_block_add_extended_asm(e->block, NULL, "");
+    gcc_jit_extended_asm *statement = gcc_jit_block_add_extended_asm(e->block, e->location, "");
     gcc_jit_extended_asm_set_volatile_flag(statement, true);
     gcc_jit_extended_asm_add_input_operand(statement, NULL, "m", frame);
 }
@@ -84,8 +84,8 @@ static void describe_array(Emitter *e, Template *template, const LirVar *vars, u
     RValue *array = gcc_jit_lvalue_as_rvalue(exit_array(e));
     for (uint32_t i = 0; i < count; i++) {
         RValue *value = use_as(e, vars[i], e->u64);
-        LValue *element = gcc_jit_context_new_array_access(e->context, NULL, array, constant(e, e->i64, i));
-        gcc_jit_block_add_assignment(e->block, NULL, element, value);
+        LValue *element = gcc_jit_context_new_array_access(e->context, e->location, array, constant(e, e->i64, i));
+        gcc_jit_block_add_assignment(e->block, e->location, element, value);
     }
     fprintf(template->text, "%c%u:%%%d%c", EXIT_OPERAND_ARRAY, count, add_operand(template, "m", array),
             EXIT_OPERAND_END);
@@ -169,7 +169,7 @@ void emit_exit(Emitter *e, const LirInsn *insn)
     settle(e);
 
     /* libgccjit crashes if an operand is newer than its asm. */
-    gcc_jit_extended_asm *statement = gcc_jit_block_add_extended_asm(e->block, NULL, text);
+    gcc_jit_extended_asm *statement = gcc_jit_block_add_extended_asm(e->block, e->location, text);
     free(text);
     gcc_jit_extended_asm_set_volatile_flag(statement, true);
     for (int i = 0; i < template.count; i++)

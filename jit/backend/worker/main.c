@@ -20,7 +20,7 @@
 enum { SOCKET = STDIN_FILENO, STATUS_NO_ASSEMBLER = 127, COMPLAINT_BYTES = 400 };
 
 typedef struct {
-    char folder[PATH_MAX], assembly[PATH_MAX + 16], object[PATH_MAX + 16];
+    char folder[PATH_MAX], assembly[PATH_MAX + 16], with_lines[PATH_MAX + 16], product[PATH_MAX + 16];
 } Files;
 
 PRINTF_LIKE(2) static Message problem(WorkerResult result, const char *format, ...)
@@ -47,18 +47,23 @@ static void keep_assembly(const char *path)
         fclose(from);
 }
 
-static _Noreturn void run_child(Message *request, const Files *files, int complaints)
+static _Noreturn void run_child(const Batch *batch, const Files *files, int complaints)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     dup2(complaints, STDERR_FILENO);
     dup2(STDOUT_FILENO, SOCKET); /* or the VM would not see the worker die */
     setenv("TMPDIR", files->folder, true);
 
-    Batch batch = batch_unpack(request);
-    if (!compile_to_assembly(&batch, files->assembly))
+    bool has_lines = batch->product == PRODUCT_OBJECT_WITH_LINES;
+    if (!compile_to_assembly(batch, files->assembly) ||
+        (has_lines && !add_line_records(files->assembly, files->with_lines)))
         _exit(EXIT_FAILURE);
+    if (!product_is_object(batch->product)) {
+        FILE *text = fopen(files->product, "a"); /* GCC makes none if it has nothing to say */
+        _exit(text ? EXIT_SUCCESS : EXIT_FAILURE);
+    }
     keep_assembly(files->assembly);
-    execlp(KILN_ASSEMBLER, KILN_ASSEMBLER, "-o", files->object, files->assembly, NULL);
+    execlp(KILN_ASSEMBLER, KILN_ASSEMBLER, "-o", files->product, has_lines ? files->with_lines : files->assembly, NULL);
     perror("cannot run the assembler `as`, which is part of binutils");
     _exit(STATUS_NO_ASSEMBLER);
 }
@@ -90,7 +95,7 @@ static int await_child(pid_t child, int complaints, char text[COMPLAINT_BYTES])
     return status;
 }
 
-static Message read_object(const char *path)
+static Message read_product(const char *path)
 {
     FILE *file = fopen(path, "rb");
     if (!file)
@@ -103,14 +108,14 @@ static Message read_object(const char *path)
     return (Message){WORKER_DONE, size_bytes, bytes};
 }
 
-static Message compile_in_child(Message *request, const Files *files)
+static Message compile_in_child(const Batch *batch, const Files *files)
 {
     int complaints[2];
     pid_t child = pipe2(complaints, O_CLOEXEC) == 0 ? fork() : -1;
     if (child < 0)
         return problem(WORKER_LOST, "the compiler worker cannot start a process: %s", strerror(errno));
     if (child == 0)
-        run_child(request, files, complaints[1]);
+        run_child(batch, files, complaints[1]);
     close(complaints[1]);
     char text[COMPLAINT_BYTES];
     int status = await_child(child, complaints[0], text);
@@ -120,7 +125,7 @@ static Message compile_in_child(Message *request, const Files *files)
         return problem(WORKER_REJECTED, "GCC crashed (%s) %s", strsignal(WTERMSIG(status)), text);
     if (WEXITSTATUS(status) != 0)
         return problem(WEXITSTATUS(status) == STATUS_NO_ASSEMBLER ? WORKER_LOST : WORKER_REJECTED, "%s", text);
-    return read_object(files->object);
+    return read_product(files->product);
 }
 
 static Message answer(Message *request)
@@ -129,8 +134,11 @@ static Message answer(Message *request)
     if (!scratch_create(files.folder))
         return problem(WORKER_LOST, "the compiler worker cannot create %s: %s", files.folder, strerror(errno));
     snprintf(files.assembly, sizeof files.assembly, "%s/batch.s", files.folder);
-    snprintf(files.object, sizeof files.object, "%s/batch.o", files.folder);
-    Message result = compile_in_child(request, &files);
+    snprintf(files.with_lines, sizeof files.with_lines, "%s/lines.s", files.folder);
+    Batch batch = batch_unpack(request);
+    snprintf(files.product, sizeof files.product, "%s/batch.%s", files.folder,
+             product_is_object(batch.product) ? "o" : "s" TEXT_SUFFIX);
+    Message result = compile_in_child(&batch, &files);
     scratch_remove(files.folder);
     return result;
 }

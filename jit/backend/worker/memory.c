@@ -19,7 +19,7 @@ static int size_of(Kind kind)
 
 static RValue *advance(const Emitter *e, RValue *pointer, RValue *bytes)
 {
-    return gcc_jit_lvalue_get_address(gcc_jit_context_new_array_access(e->context, NULL, pointer, bytes), NULL);
+    return gcc_jit_lvalue_get_address(gcc_jit_context_new_array_access(e->context, e->location, pointer, bytes), NULL);
 }
 
 static RValue *indexed_base_of(Emitter *e, const LirInsn *insn)
@@ -72,7 +72,7 @@ static LValue *classless_place_of(Emitter *e, const LirInsn *insn)
     if (!*pointer)
         *pointer = gcc_jit_type_get_pointer(gcc_jit_context_new_array_type(e->context, NULL, type, LENGTH));
     LValue *array = gcc_jit_rvalue_dereference(cast(e, indexed_base_of(e, insn), *pointer), NULL);
-    return gcc_jit_context_new_array_access(e->context, NULL, gcc_jit_lvalue_as_rvalue(array),
+    return gcc_jit_context_new_array_access(e->context, e->location, gcc_jit_lvalue_as_rvalue(array),
                                             constant(e, e->i64, insn->offset / size));
 }
 
@@ -162,12 +162,12 @@ void emit_store(Emitter *e, const LirInsn *insn)
     RValue *value = use_as(e, insn->c, type);
     if (is_untyped(e, insn)) {
         LValue *copy = new_local(e, type);
-        gcc_jit_block_add_assignment(e->block, NULL, copy, value);
+        gcc_jit_block_add_assignment(e->block, e->location, copy, value);
         copy_bytes(e, address_of(e, insn), gcc_jit_lvalue_get_address(copy, NULL), insn->kind);
     } else {
         LValue *place = place_of(e, insn);
         settle(e);
-        gcc_jit_block_add_assignment(e->block, NULL, place, value);
+        gcc_jit_block_add_assignment(e->block, e->location, place, value);
     }
 }
 
@@ -198,7 +198,7 @@ void emit_fence(Emitter *e, const LirInsn *insn)
         return;
     }
     settle(e);
-    gcc_jit_extended_asm *statement = gcc_jit_block_add_extended_asm(e->block, NULL, e->target.store_fence);
+    gcc_jit_extended_asm *statement = gcc_jit_block_add_extended_asm(e->block, e->location, e->target.store_fence);
     gcc_jit_extended_asm_set_volatile_flag(statement, true);
     gcc_jit_extended_asm_add_clobber(statement, "memory");
 }

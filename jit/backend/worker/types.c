@@ -50,7 +50,7 @@ RValue *constant(const Emitter *e, Type *type, int64_t value)
 
 static RValue *bitcast(const Emitter *e, RValue *value, Type *type)
 {
-    return gcc_jit_context_new_bitcast(e->context, NULL, value, type);
+    return gcc_jit_context_new_bitcast(e->context, e->location, value, type);
 }
 
 RValue *cast(const Emitter *e, RValue *value, Type *type)
@@ -63,7 +63,7 @@ RValue *cast(const Emitter *e, RValue *value, Type *type)
         return cast(e, bitcast(e, value, type == e->i64 ? e->i64 : e->u64), type);
     if (to_pointer && !from_pointer)
         return bitcast(e, from == e->i64 ? value : cast(e, value, e->u64), type);
-    return gcc_jit_context_new_cast(e->context, NULL, value, type);
+    return gcc_jit_context_new_cast(e->context, e->location, value, type);
 }
 
 RValue *bits_of(const Emitter *e, RValue *value)
@@ -92,12 +92,12 @@ RValue *from_bits(const Emitter *e, RValue *value, Type *type)
 RValue *binary(const Emitter *e, enum gcc_jit_binary_op op, RValue *a, RValue *b)
 {
     Type *type = gcc_jit_rvalue_get_type(a);
-    return gcc_jit_context_new_binary_op(e->context, NULL, op, type, a, cast(e, b, type));
+    return gcc_jit_context_new_binary_op(e->context, e->location, op, type, a, cast(e, b, type));
 }
 
 RValue *comparison(const Emitter *e, enum gcc_jit_comparison op, RValue *a, RValue *b)
 {
-    return gcc_jit_context_new_comparison(e->context, NULL, op, a, b);
+    return gcc_jit_context_new_comparison(e->context, e->location, op, a, b);
 }
 
 /* libgccjit searches some thousands of names for each request. */
@@ -118,5 +118,5 @@ RValue *call_builtin(Emitter *e, const char *name, RValue **arguments)
         RValue *parameter = gcc_jit_param_as_rvalue(gcc_jit_function_get_param(function, i));
         arguments[i] = cast(e, arguments[i], gcc_jit_rvalue_get_type(parameter));
     }
-    return gcc_jit_context_new_call(e->context, NULL, function, count, arguments);
+    return gcc_jit_context_new_call(e->context, e->location, function, count, arguments);
 }

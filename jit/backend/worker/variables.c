@@ -33,7 +33,7 @@ LValue *new_local(Emitter *e, Type *type)
 RValue *evaluate(Emitter *e, RValue *value)
 {
     LValue *local = new_local(e, gcc_jit_rvalue_get_type(value));
-    gcc_jit_block_add_assignment(e->block, NULL, local, value);
+    gcc_jit_block_add_assignment(e->block, e->location, local, value);
     return gcc_jit_lvalue_as_rvalue(local);
 }
 
@@ -48,7 +48,7 @@ static LValue *local_of(Emitter *e, LirVar var)
 RValue *unary_asm(Emitter *e, const char *text, const char *result_constraint, const char *constraint, RValue *value)
 {
     LValue *result = new_local(e, gcc_jit_rvalue_get_type(value));
-    gcc_jit_extended_asm *statement = gcc_jit_block_add_extended_asm(e->block, NULL, text);
+    gcc_jit_extended_asm *statement = gcc_jit_block_add_extended_asm(e->block, e->location, text);
     gcc_jit_extended_asm_add_output_operand(statement, NULL, arena_printf(&e->arena, "=%s", result_constraint), result);
     gcc_jit_extended_asm_add_input_operand(statement, NULL, constraint, value);
     return gcc_jit_lvalue_as_rvalue(result);
@@ -79,7 +79,8 @@ static RValue *wide_hole(Emitter *e, uint32_t number)
     for (const char *from = e->target.load_wide_hole; *from; from++)
         end += *from == '@' ? sprintf(end, HOLE_PREFIX "%u", number) : sprintf(end, "%c", *from);
     LValue *result = new_local(e, e->pointer);
-    gcc_jit_extended_asm_add_output_operand(gcc_jit_block_add_extended_asm(e->block, NULL, text), NULL, "=r", result);
+    gcc_jit_extended_asm_add_output_operand(gcc_jit_block_add_extended_asm(e->block, e->location, text), NULL, "=r",
+                                            result);
     return gcc_jit_lvalue_as_rvalue(result);
 }
 
@@ -146,7 +147,7 @@ void settle(Emitter *e)
     VEC_EACH(var, e->waiting) {
         Variable *variable = &e->variables[*var];
         if (variable->value)
-            gcc_jit_block_add_assignment(e->block, NULL, local_of(e, *var), variable->value);
+            gcc_jit_block_add_assignment(e->block, e->location, local_of(e, *var), variable->value);
         variable->value = NULL;
     }
     e->waiting.count = 0;
@@ -155,7 +156,8 @@ void settle(Emitter *e)
 static void assign(Emitter *e, LirVar var, RValue *value)
 {
     CHECK(e->lir->variables[var].kind == VARIABLE_LOCAL);
-    gcc_jit_block_add_assignment(e->block, NULL, local_of(e, var), from_bits(e, value, type_for(e, type_of(e, var))));
+    gcc_jit_block_add_assignment(e->block, e->location, local_of(e, var),
+                                 from_bits(e, value, type_for(e, type_of(e, var))));
 }
 
 void define_now(Emitter *e, LirVar var, RValue *value)
@@ -164,7 +166,7 @@ void define_now(Emitter *e, LirVar var, RValue *value)
     if (var)
         assign(e, var, value);
     else
-        gcc_jit_block_add_eval(e->block, NULL, value);
+        gcc_jit_block_add_eval(e->block, e->location, value);
 }
 
 void define(Emitter *e, LirVar var, RValue *value)
