@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "vm/events/text.h"
 #include "vm/heap/object.h"
 
 const char *const ir_type_names[] = {
@@ -30,6 +31,13 @@ static bool has_own_line(const Node *node)
     return node && node_has(node, OP_FLOATS) && node->op != IR_CONSTANT && node->op != IR_CLASS;
 }
 
+static void print_name(FILE *out, const char *before, const Symbol *name)
+{
+    SCOPED_TEXT(text);
+    text_add_escaped(&text, name->text, SYNTAX_LINE);
+    fprintf(out, "%s%s", before, text.chars);
+}
+
 static void print_constant(FILE *out, const Node *node)
 {
     Value value = {.j = node->number};
@@ -44,9 +52,11 @@ static void print_constant(FILE *out, const Node *node)
     else if (node->type == TYPE_F64)
         fprintf(out, "%.17gD", value.d);
     else if (value.ref)
-        fprintf(out, "@%#" PRIx64 ":%s", value.bits, object_class(value.ref)->name->text);
+        fprintf(out, "@%#" PRIx64, value.bits);
     else
         fputs("null", out);
+    if (node->type == TYPE_REF && value.ref)
+        print_name(out, ":", object_class(value.ref)->name);
 }
 
 static void print_operand(const Printer *p, const Node *node)
@@ -56,7 +66,7 @@ static void print_operand(const Printer *p, const Node *node)
     else if (node->op == IR_CONSTANT)
         print_constant(p->out, node);
     else if (node->op == IR_CLASS)
-        fprintf(p->out, "class:%s", node->klass->name->text);
+        print_name(p->out, "class:", node->klass->name);
     else if (!p->numbers[node->id])
         fprintf(p->out, "%%removed_%s", op_info[node->op].text);
     else
@@ -71,12 +81,16 @@ static void print_attributes(FILE *out, const Node *node)
     if (attributes & HAS_KIND)
         fprintf(out, " kind=%s", ir_kind_names[node->kind]);
     if (attributes & HAS_CLASS && node->klass)
-        fprintf(out, " class=%s", node->klass->name->text);
-    if (attributes & HAS_FIELD && node->field)
-        fprintf(out, " field=%s.%s", node->field->owner->name->text, node->field->name->text);
-    if (attributes & HAS_METHOD && node->method)
-        fprintf(out, " method=%s.%s%s", node->method->owner->name->text, node->method->name->text,
-                node->method->descriptor->text);
+        print_name(out, " class=", node->klass->name);
+    if (attributes & HAS_FIELD && node->field) {
+        print_name(out, " field=", node->field->owner->name);
+        print_name(out, ".", node->field->name);
+    }
+    if (attributes & HAS_METHOD && node->method) {
+        print_name(out, " method=", node->method->owner->name);
+        print_name(out, ".", node->method->name);
+        print_name(out, "", node->method->descriptor);
+    }
     if (node->number)
         fprintf(out, " number=%" PRId64, node->number);
     if (node->order != ORDER_PLAIN)
@@ -93,7 +107,7 @@ static void print_knowledge(FILE *out, const Node *node)
     if (node_is_allocation(node)) /* its class says it all */
         return;
     if (type.klass)
-        fprintf(out, " type=%s", type.klass->name->text);
+        print_name(out, " type=", type.klass->name);
     fprintf(out, "%s%s%s", type.is_exact ? " exact" : "", type.is_non_null ? " non_null" : "",
             type.is_null ? " is_null" : "");
     if (node->range)

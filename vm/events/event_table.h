@@ -44,6 +44,7 @@ enum { EVENT_LOG_VERSION = 1 };
       F(INT, places, "where the object is still made; 0 if it is gone") \
       F(REAL, share, "the estimated share of the former allocations that remain, from 0 to 1") \
       F(INT, bci, "in `scope`") \
+      F(INT, root_bci, "in `method`: the allocation, or the call that leads to it") \
       F(COMPILE, compile, "")) \
     X(compile_batch, "GCC has made machine code for some compilations at once.", \
       F(INT, tier, "theirs") \

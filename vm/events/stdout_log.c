@@ -36,7 +36,7 @@ static double seconds_of(const Event *event)
 /* It ends a line, where it moves no column. */
 static const char *origin_label(Origin origin)
 {
-    return origin == ORIGIN_DISK_CACHE ? "   (disk cache)" : origin == ORIGIN_SNAPSHOT ? "   (snapshot)" : "";
+    return origin == ORIGIN_DISK_CACHE ? "   (disk cache)" : "";
 }
 
 static void print_class_load(const Event *event)
@@ -46,7 +46,7 @@ static void print_class_load(const Event *event)
     SCOPED_ARENA(arena);
     __auto_type load = event->class_load;
     write_line(class_loading_log, arena_printf(&arena, "[%.3fs][info][class,load] %s source: %s%s", seconds_of(event),
-                                               class_external_name(&arena, load.loaded), load.source ?: "unknown",
+                                               class_external_name(&arena, load.loaded), load.origin == ORIGIN_SNAPSHOT ? "shared objects file" : load.source ?: "unknown",
                                                origin_label(load.origin)));
 }
 

@@ -8,7 +8,7 @@
 
 static const char *const command_names[COMMAND_COUNT] = {
     [COMMAND_EXCLUDE] = "exclude",        [COMMAND_COMPILE_ONLY] = "compileonly", [COMMAND_INLINE] = "inline",
-    [COMMAND_DONT_INLINE] = "dontinline", [COMMAND_BLACKHOLE] = "blackhole",
+    [COMMAND_DONT_INLINE] = "dontinline", [COMMAND_BLACKHOLE] = "blackhole",      [COMMAND_PRINT] = "print",
 };
 static const char SEPARATORS[] = ", \t\r\n";
 
@@ -19,7 +19,7 @@ typedef struct {
 } Rule;
 
 static Arena arena; /* never freed */
-static VEC(Rule) rules[COMMAND_COUNT];
+static VEC(Rule) rules[RULE_KIND_COUNT];
 static bool is_quiet;
 
 static bool pattern_matches(const char *pattern, const Symbol *name)
@@ -50,10 +50,28 @@ bool compile_command_matches(CompileCommand command, const Method *method)
     return false;
 }
 
+bool compile_command_is_given(CompileCommand command)
+{
+    return rules[command].count > 0;
+}
+
 bool compile_command_excludes(const Method *method)
 {
     return compile_command_matches(COMMAND_EXCLUDE, method) ||
-           (rules[COMMAND_COMPILE_ONLY].count > 0 && !compile_command_matches(COMMAND_COMPILE_ONLY, method));
+           (compile_command_is_given(COMMAND_COMPILE_ONLY) && !compile_command_matches(COMMAND_COMPILE_ONLY, method));
+}
+
+Hash compile_commands_hash(void)
+{
+    Hash hash = {0};
+    for (CompileCommand command = 0; command <= COMMAND_BLACKHOLE; command++) {
+        VEC_EACH(rule, rules[command]) {
+            hash = hash_extend(hash, (uint8_t[]){command, rule->value}, 2);
+            hash = hash_extend_text(hash_extend_text(hash, rule->class_pattern), rule->name_pattern);
+            hash = hash_extend_text(hash, rule->signature);
+        }
+    }
+    return hash;
 }
 
 /* A copy of the next word, which is empty at the end of the line. A '#' at the start of a word begins a comment. */
@@ -122,7 +140,7 @@ static const char *parse_rule(const char *cursor, CompileCommand command)
     if (*word)
         return arena_printf(&arena, "Unrecognized text '%s' after the method pattern", word);
     VEC_PUSH(&arena, rules[command], rule);
-    if (!is_quiet) {
+    if (!is_quiet && command < COMMAND_COUNT) {
         fprintf(stdout, "CompileCommand: %s %s.%s%s bool %s = %s\n", command_names[command], rule.class_pattern,
                 rule.name_pattern, rule.signature, command_names[command], rule.value ? "true" : "false");
         fflush(stdout);
@@ -139,11 +157,14 @@ static const char *parse_line(const char *cursor)
         is_quiet = true;
         return *take_word(&cursor) ? "Nothing may follow 'quiet'" : NULL;
     }
+    if (strcasecmp(word, "PrintAssembly") == 0)
+        return parse_rule(cursor, COMMAND_PRINT);
     for (CompileCommand command = 0; command < COMMAND_COUNT; command++)
         if (strcasecmp(word, command_names[command]) == 0)
             return parse_rule(cursor, command);
     return arena_printf(
-        &arena, "Unrecognized option '%s'; kiln takes exclude, compileonly, inline, dontinline, blackhole and quiet",
+        &arena,
+        "Unrecognized option '%s'; kiln takes exclude, compileonly, inline, dontinline, blackhole, print and quiet",
         word);
 }
 
@@ -166,6 +187,13 @@ bool compile_commands_add_list(CompileCommand command, const char *patterns)
     for (const char *pattern; ok && *(pattern = take_word(&patterns));)
         ok = compile_commands_add(arena_printf(&arena, "%s,%s", command_names[command], pattern));
     return ok;
+}
+
+void compile_commands_add_filter(CompileCommand filter, const char *flag, const char *patterns)
+{
+    for (const char *pattern, *error; patterns && *(pattern = take_word(&patterns));)
+        if ((error = parse_rule(strcmp(pattern, "*") == 0 ? "*::*" : pattern, filter)))
+            exit_with_error("-XX:%s: '%s': %s", flag, pattern, error);
 }
 
 bool compile_commands_add_file(const char *path)
