@@ -31,3 +31,8 @@ expect stdout "Till::tax .*$inlined"
 # Five million rounds of boxes and arrays would fill the nursery about two hundred times.
 run_like_hotspot -Xbatch -XX:-TieredCompilation -XX:CompileOnly='Reflecting::*' -Xmn4m -verbose:gc -- Reflecting hot 2 5000000
 expect_count stdout 0 8 'Pause Young'
+
+# Likewise where the members differ in arity, so that the array's length is no constant.
+run_like_hotspot -Xbatch -XX:-TieredCompilation -XX:+StressHotSpots -XX:CompileOnly='Reflecting::*' -Xmn4m -verbose:gc \
+    -- Reflecting mixed 5000000
+expect_count stdout 0 4 'Pause Young'
