@@ -75,7 +75,11 @@ static pid_t noted_pid(void)
 Test(worker, cannot_start)
 {
     flags.CompilerWorker = "/nonexistent/kiln-worker";
+#ifdef KILN_EMULATED /* qemu's vfork is a fork, so posix_spawn cannot tell why it has failed */
+    expect_result(WORKER_LOST, "could not be loaded");
+#else
     expect_result(WORKER_LOST, "/nonexistent/kiln-worker: No such file");
+#endif
     flags.CompilerWorker = "false";
     expect_result(WORKER_LOST, "exited with status 1");
     flags.CompilerWorker = "cat"; /* its answer goes to /dev/null */
@@ -104,7 +108,7 @@ Test(worker, outlives_a_batch_that_gcc_refuses)
 
 Test(worker, outlives_a_crash)
 {
-    replace_assembler("[ -e pid ] && exec as \"$@\"; echo $PPID >pid; ulimit -c 0; kill -SEGV $$");
+    replace_assembler("[ -e pid ] && exec " KILN_ASSEMBLER " \"$@\"; echo $PPID >pid; ulimit -c 0; kill -SEGV $$");
     expect_result(WORKER_REJECTED, "crashed");
     cr_assert_eq(kill(noted_pid(), 0), 0);
     expect_result(WORKER_DONE, "");
@@ -120,7 +124,7 @@ Test(worker, dies_while_it_compiles)
 
 Test(worker, dies_while_idle_and_is_started_again)
 {
-    replace_assembler("echo $PPID >pid; exec as \"$@\"");
+    replace_assembler("echo $PPID >pid; exec " KILN_ASSEMBLER " \"$@\"");
     expect_result(WORKER_DONE, "");
     pid_t pid = noted_pid();
     cr_assert_eq(getpgid(pid), pid, "the terminal's signals do not reach it");
@@ -151,6 +155,10 @@ Test(worker, ends_when_the_vm_is_killed)
     while (access("pid", F_OK) != 0)
         usleep(1000);
     kill(vm, SIGKILL);
+#ifdef KILN_EMULATED /* qemu has no subreapers, so the orphan's end cannot be awaited */
+    for (struct stat folder; stat(temporary, &folder) == 0 && folder.st_nlink > 2;)
+        usleep(1000);
+#endif
     expect_nothing_left();
 }
 

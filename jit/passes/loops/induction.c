@@ -213,8 +213,8 @@ Node *counter_distance(Preheader *p, const Counter *c)
 Node *counter_passes_if_any(Preheader *p, const Counter *c)
 {
     Node *size = c->is_rising ? c->step : preheader_emit(p, IR_NEG, c->step, NULL);
-    return preheader_emit(p, IR_DIV, preheader_emit(p, IR_ADD, counter_distance(p, c), preheader_add(p, size, -1)),
-                          size);
+    Node *rounding = preheader_add(p, size, -1);
+    return preheader_emit(p, IR_DIV, preheader_emit(p, IR_ADD, counter_distance(p, c), rounding), size);
 }
 
 Node *counter_passes(Preheader *p, const Counter *c)
@@ -238,8 +238,8 @@ void counters_meet(Preheader *p, Block *block)
     Recurrence rising = recurrence_of(p, low), falling = recurrence_of(p, high);
     if (!node_is_constant(rising.stride, 1) || !node_is_constant(falling.stride, -1))
         return;
-    Node *sum = preheader_emit(p, IR_ADD, preheader_convert(p, TYPE_I64, rising.first),
-                               preheader_convert(p, TYPE_I64, falling.first));
+    Node *top = preheader_convert(p, TYPE_I64, falling.first);
+    Node *sum = preheader_emit(p, IR_ADD, preheader_convert(p, TYPE_I64, rising.first), top);
     Node *middle = preheader_emit(p, IR_SHR, preheader_add(p, sum, 1), graph_constant(p->graph, TYPE_I32, 1));
     Node *bounded =
         node_new(p->graph, IR_COMPARE, TYPE_I32, 2, (Node *[]){low, preheader_convert(p, TYPE_I32, middle)});

@@ -79,8 +79,8 @@ static Node *upper_test(Preheader *p, const Bounded *b, Node *highest)
 {
     if (b->condition == CONDITION_GT || b->condition == CONDITION_GE)
         return preheader_compare_with(p, highest, CONDITION_LE, b->value->type == TYPE_I32 ? INT32_MAX : INT64_MAX);
-    return preheader_compare(p, preheader_add(p, highest, b->condition != CONDITION_LE), CONDITION_LE,
-                             preheader_convert(p, TYPE_I64, b->bound));
+    Node *bound = preheader_convert(p, TYPE_I64, b->bound);
+    return preheader_compare(p, preheader_add(p, highest, b->condition != CONDITION_LE), CONDITION_LE, bound);
 }
 
 static bool require_check(Preheader *p, const Counter *counter, const Check *check, Reason reason)

@@ -152,8 +152,8 @@ static void mine(Preheader *p, Counter *counter, Node *wide, Node *span)
 
 static bool require_short(Preheader *p, const Counter *counter, Node *span)
 {
-    Node *test = preheader_compare(p, counter_distance(p, counter), CONDITION_LE,
-                                   counter->is_rising ? span : preheader_emit(p, IR_NEG, span, NULL));
+    Node *size = counter->is_rising ? span : preheader_emit(p, IR_NEG, span, NULL);
+    Node *test = preheader_compare(p, counter_distance(p, counter), CONDITION_LE, size);
     bool looks_short = loop_trips(&p->loop) < SHORT_TRIPS && counter_ends_loop(&p->loop, counter);
     return (looks_short || node_is_constant(test, 1)) && preheader_require(p, REASON_TRIP_COUNT, &test, 1);
 }

@@ -39,8 +39,8 @@ static Node *emit_are_same(Escape *e, Place *place, Node *a, Node *b)
     Identity x = identity_of(e, place, a, node_is_constant(b, 0)), y = identity_of(e, place, b, node_is_constant(a, 0));
     if (node_is_constant(x.is_real, 0) || node_is_constant(y.is_real, 0))
         return graph_constant(e->graph, TYPE_I32, 0);
-    return emit_and(e, place, emit_and(e, place, x.is_real, y.is_real),
-                    place_emit_compare(e, place, x.real, CONDITION_EQ, y.real));
+    Node *are_same = place_emit_compare(e, place, x.real, CONDITION_EQ, y.real);
+    return emit_and(e, place, emit_and(e, place, x.is_real, y.is_real), are_same);
 }
 
 Node *escape_compare(Escape *e, Place *place, const Node *compare)
