@@ -24,11 +24,10 @@ void loader_bootstrap(Thread *t, const char *java_home, const char *append_path)
     mirrors_bootstrap(t);
 }
 
-static bool may_unload(const Loader *loader)
+static bool is_built_in(const Loader *loader)
 {
     const Class *c = object_class(loader->object);
-    bool is_built_in = c->loader == boot_loader && c->super->name == SYM("jdk/internal/loader/BuiltinClassLoader");
-    return !is_built_in && unloading_is_enabled();
+    return c->loader == boot_loader && c->super->name == SYM("jdk/internal/loader/BuiltinClassLoader");
 }
 
 Loader *loader_of(Thread *t, Object *class_loader)
@@ -45,7 +44,7 @@ Loader *loader_of(Thread *t, Object *class_loader)
         Loader *loader = loader_new();
         loader_enlist(loader, class_loader);
         module_init_loader(t, loader);
-        loader->is_unloadable = may_unload(loader);
+        loader->is_unloadable = !is_built_in(loader) && unloading_is_enabled();
         *field = LOW(loader);
     }
     vm_mutex_unlock(&creation_lock);
@@ -113,8 +112,21 @@ static Class *call_load_class(Thread *t, Loader *loader, Symbol *name)
     return NULL;
 }
 
+/* The JDK's own loaders leave the packages of the boot loader's modules to it. What else a loader would say is unknown.
+ */
+static Class *find_quietly(Thread *t, Loader *loader, Symbol *name)
+{
+    bool is_delegated = is_built_in(loader) && module_of_package(boot_loader, package_of_name(name));
+    Class *c = is_delegated ? class_find(t, boot_loader, name) : NULL;
+    if (!c)
+        throw_if_quiet(t);
+    return c ? record_initiation(t, loader, c) : NULL;
+}
+
 static Class *find_by_java_loader(Thread *t, Loader *loader, Symbol *name)
 {
+    if (t->is_quiet)
+        return find_quietly(t, loader, name);
     if (object_get_ref(loader->object, offsets.ClassLoader_parallelLockMap))
         return call_load_class(t, loader, name);
     monitor_enter(t, loader->object);
