@@ -16,6 +16,10 @@ void method_use_interpreter(Method *method);
 /* The field that a method only returns, so that a call of it needs no frame; otherwise NULL. */
 Field *method_getter_field(const Method *method);
 
+/* Resolves an instruction before it has run, but initialises no class and links nothing dynamic. Returns the variant
+ * that it has now, or will have once its class is initialised; or VARIANT_UNRESOLVED. Leaves no exception pending. */
+uint32_t insn_resolve_ahead(Thread *t, Method *method, uint32_t index);
+
 /* Calls exactly this method, and initialises no class. No exception may be pending. */
 Value java_call(Thread *t, Method *method, const Value *args);
 /* Initialises the method's class first. */

@@ -17,12 +17,13 @@ typedef struct {
     CallOperands call;
     uint32_t variant;
     const Class *initialized; /* while this class is still being initialised, other threads must come here to wait */
+    bool is_ahead;            /* of the instruction's first run, which alone may initialise a class */
 } Quick;
 
 static bool require_initialized(Thread *t, Class *c, Quick *quick)
 {
     quick->initialized = c;
-    return class_initialize(t, c);
+    return quick->is_ahead || class_initialize(t, c);
 }
 
 static bool resolve_loadable(Thread *t, Method *method, const InsnInfo *info, Quick *quick)
@@ -224,4 +225,34 @@ Handler *slow_resolve(Thread *t)
     Low handler = publish(method, info, ip, &quick);
     pthread_mutex_unlock(&quicken_lock);
     return FROM_LOW(Handler, handler);
+}
+
+/* Call sites, handles and dynamic constants are linked by Java code. */
+static bool is_linked_by_java(Thread *t, const Method *method, const InsnInfo *info)
+{
+    Class *owner = method->owner;
+    ConstantTag tag = pool_tag(&owner->pool, info->pool_index);
+    if (tag != CONSTANT_METHODREF)
+        return tag >= CONSTANT_METHOD_HANDLE;
+    const Class *holder = resolve_class(t, owner, owner->pool.entries[info->pool_index].first);
+    const Method *declared =
+        holder ? class_declared_method(holder, pool_member_name(&owner->pool, info->pool_index), NULL) : NULL;
+    return !holder || (declared && declared->flags & METHOD_SIGNATURE_POLYMORPHIC && !dynamic_linker_of(declared));
+}
+
+uint32_t insn_resolve_ahead(Thread *t, Method *method, uint32_t index)
+{
+    InsnInfo *info = &method->code->info[index];
+    Insn *ip = &method->code->insns[index];
+    if (info->variant != VARIANT_UNRESOLVED)
+        return info->variant;
+    Quick quick = {.insn = *ip, .call = info->op == RC_CALL ? *insn_call(ip) : (CallOperands){0}, .is_ahead = true};
+    if (is_linked_by_java(t, method, info) || !resolve(t, method, info, ip, &quick)) {
+        exception_take(t);
+        return VARIANT_UNRESOLVED;
+    }
+    pthread_mutex_lock(&quicken_lock);
+    publish(method, info, ip, &quick);
+    pthread_mutex_unlock(&quicken_lock);
+    return quick.variant;
 }
