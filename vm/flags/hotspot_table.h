@@ -13,7 +13,9 @@
                 "+DisableAttachMechanism -EnableDynamicAgentLoading -FlightRecorder -HeapDumpOnOutOfMemoryError " \
                 "-UseGCOverheadLimit -UseBiasedLocking -EnableJVMCI -UseJVMCICompiler +PreserveFramePointer +UseTLAB " \
                 "+CompactStrings +VMContinuations -CheckJNICalls NativeMemoryTracking=off " \
-                "ObjectAlignmentInBytes=8 -ExplicitGCInvokesConcurrent -PrintGCDetails", \
+                "ObjectAlignmentInBytes=8 -ExplicitGCInvokesConcurrent -PrintGCDetails DebugNonSafepoints " \
+                "PrintInterpreter PrintNMethods PrintNativeNMethods PrintSignatureHandlers PrintAdapterHandlers " \
+                "PrintMethodHandleStubs PrintStubCode", \
                 "-server", \
                 "kiln behaves as asked") \
     X(ANSWERED, "Use*GC *ActAsServerClassMachine", "", \
@@ -57,8 +59,7 @@
                 "PreserveFramePointer CompilerDirectivesFile C1* UseAES UseSHA UseFMA UseBMI* UseVector* *TypeProfile " \
                 "UseBimorphicInlining UseInlineCaches RangeCheckElimination EscapeAnalysis* UseDynamicNumberOfCompilerThreads", "", \
                 "it steers HotSpot's compilers; kiln's take the flags in -XX:+PrintFlagsFinal") \
-    X(ANSWERED, "PrintAssembly* PrintOptoAssembly LogCompilation LogFile LogVMOutput DebugNonSafepoints " \
-                "PrintCodeCache DumpPerfMapAtExit TraceDeoptimization", "", \
+    X(ANSWERED, "PrintOptoAssembly LogVMOutput DumpPerfMapAtExit TraceDeoptimization", "", \
                 "kiln has -XX:+PrintCompilation, +PrintInlining, +PrintDeoptimization, +PerfMap and PrintIR=all") \
     X(ANSWERED, "PrintGC*Stamps PrintGCApplication* PrintGCCause PrintHeapAtGC PrintTenuringDistribution *GCLogFile?* TraceClass* PrintSafepointStatistics " \
                 "PrintVMOptions PrintWarnings DisplayVMOutput* Flags PrintFlags[IR]* VerifyBeforeGC VerifyAfterGC", \

@@ -74,12 +74,21 @@ void escape_give_up_unprofitable(Escape *e)
             give_up_if_unprofitable(e, *object);
 }
 
-void escape_report(Escape *e, const Method *method)
+static void report(const Candidate *object, const Account *account)
+{
+    CompileId compile = events_current_compile();
+    const Source *site = object->name->source ?: &(Source){(Method *)compile.method, 0, NULL}, *root = site;
+    while (root->caller)
+        root = root->caller;
+    EMIT(elimination, site->method, object->layout->klass, account->place_count,
+         account->materialized > 0 ? account->materialized / account->allocated : 0, site->bci, root->bci, compile);
+}
+
+void escape_report(Escape *e)
 {
     VEC_EACH(object, e->candidates) {
         const Account *account = escape_account(*object);
         if ((*object)->is_tracked && (*object)->name->op != IR_PHI && has_gained(account))
-            EMIT(elimination, method, (*object)->layout->klass, account->place_count,
-                 account->materialized > 0 ? account->materialized / account->allocated : 0);
+            report(*object, account);
     }
 }

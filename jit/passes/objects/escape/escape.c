@@ -30,14 +30,6 @@ static void sweep(Escape *e)
     e->sweep_arena = NULL;
 }
 
-static const Method *compiled_method(const Escape *e)
-{
-    const Node *state = e->candidates.items[0]->name->state;
-    while (state->state)
-        state = state->state;
-    return state->method;
-}
-
 static bool has_allocation(const Graph *graph)
 {
     FOR_BLOCKS(block, graph)
@@ -66,7 +58,7 @@ static bool run_round(Graph *graph)
             escape_give_up_unprofitable(&e);
         if (e.has_learnt)
             continue;
-        escape_report(&e, compiled_method(&e));
+        escape_report(&e);
         e.is_rewriting = true;
         sweep(&e);
         CHECK(!e.has_learnt);

@@ -180,5 +180,5 @@ Node *escape_rewrite_state(Escape *e, const Place *place, Node *state); /* with 
 Account *escape_account(Candidate *object);
 void escape_share_account(Candidate *phi, Candidate *input);
 void escape_give_up_unprofitable(Escape *e);
-void escape_report(Escape *e, const Method *method);
+void escape_report(Escape *e);
 #endif
