@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "jit/inspect/inspect.h"
 #include "jit/plugin/loader.h"
 #include "jit/policy/jit.h"
 #include "runtime/boot/options.h"
@@ -24,6 +25,7 @@ static Thread *start_subsystems(void)
     const char *java_home = options_java_home();
     crash_handler_install();
     events_init();
+    inspect_init();
     if (!flags.MakeSnapshot)
         store_init(java_home, options_property("sun.java.command"), flags.UseSharedSpaces);
     metadata_init();
