@@ -1,1 +1,1 @@
-jvm_sources += files('modules.c')
+jvm_sources += files('class_shortcut.c', 'jar_lookup.c', 'modules.c')

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "runtime/jni/jni_bridge.h"
+#include "runtime/modules/class_shortcut.h"
 #include "runtime/reflect/reflect.h"
 #include "runtime/reflect/trace.h"
 #include "vm/link/resolve.h"
@@ -59,7 +60,11 @@ JVM_ENTRY jclass JVM_FindLoadedClass(JNIEnv *env, jobject class_loader, jstring 
 {
     ENTER_VM(env);
     Loader *loader = loader_of(t, jni_object(class_loader));
-    return loader ? local_mirror(t, class_find_loaded(loader, string_to_internal_name(jni_object(name)))) : NULL;
+    if (!loader)
+        return NULL;
+    Symbol *symbol = string_to_internal_name(jni_object(name));
+    Class *c = class_find_loaded(loader, symbol);
+    return local_mirror(t, c ? c : class_shortcut_take(t, loader, symbol));
 }
 
 static ClassDefinition definition_of(Loader *loader, const char *name, const jbyte *bytes, jsize length, jobject domain)
@@ -82,7 +87,12 @@ JVM_ENTRY jclass JVM_DefineClassWithSource(JNIEnv *env, const char *name, jobjec
         return NULL;
     ClassDefinition definition = definition_of(loader, name, bytes, length, domain);
     definition.source = source ? source : "__JVM_DefineClass__";
-    return local_mirror(t, class_define(t, &definition));
+    Definer definer = source && *source ? class_shortcut_find_definer(t) : DEFINER_OTHER;
+    definition.from_file = definer != DEFINER_OTHER;
+    Class *c = class_define(t, &definition);
+    if (c && definer == DEFINER_BUILT_IN)
+        class_shortcut_learn(t, c, &definition);
+    return local_mirror(t, c);
 }
 
 JVM_ENTRY jclass JVM_DefineClass(JNIEnv *env, const char *name, jobject class_loader, const jbyte *bytes, jsize length,

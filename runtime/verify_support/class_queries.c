@@ -5,6 +5,7 @@
 #include "runtime/jni/jni_bridge.h"
 #include "vm/classfile/attributes.h"
 #include "vm/link/loader.h"
+#include "vm/verify/verify.h"
 
 enum { NOT_DECLARED = -1 };
 
@@ -141,6 +142,6 @@ JVM_ENTRY jclass JVM_FindClassFromClass(JNIEnv *env, const char *name, jboolean 
 {
     ENTER_VM(env);
     Class *from = jni_class(from_handle);
-    Class *c = symbol_is(from->name, name) ? from : class_load(t, from->loader, symbol_of(name));
+    Class *c = verify_load(t, from, symbol_of(name));
     return c && (!initialize || class_initialize(t, c)) ? jni_local(t, c->mirror) : NULL;
 }

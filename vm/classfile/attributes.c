@@ -44,6 +44,12 @@ const Attributes *attributes_keep(const Class *owner, const AttributeSet *set)
     return attributes;
 }
 
+size_t attributes_size_bytes(const Attributes *attributes)
+{
+    int count = attributes ? __builtin_popcount(attributes->present) : 0;
+    return count ? sizeof *attributes + count * sizeof(uint32_t) + attributes->ends[count - 1] : 0;
+}
+
 Bytes attribute_get(const Attributes *attributes, AttributeKind kind)
 {
     if (!attributes || !(attributes->present >> kind & 1))

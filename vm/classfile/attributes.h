@@ -82,5 +82,6 @@ static inline void attribute_set_remove(AttributeSet *set, AttributeKind kind)
 AttributeKind attribute_kind_of(const Symbol *name);
 /* Copies the kept attributes to metadata; NULL if there are none. */
 const Attributes *attributes_keep(const Class *owner, const AttributeSet *set);
+size_t attributes_size_bytes(const Attributes *attributes); /* they are one block, without pointers; takes NULL */
 Bytes attribute_get(const Attributes *attributes, AttributeKind kind); /* attribute_find, by kind */
 #endif

@@ -114,8 +114,10 @@ void parse_constant_pool(Parser *p)
     pool->tags = tags;
     pool->entries = CLASS_NEW(p->class, ConstantEntry, pool->count);
     p->notes = ARENA_NEW(p->arena, Utf8Notes, pool->count);
+    p->text_offsets = ARENA_NEW(p->arena, uint32_t, pool->count);
     for (uint32_t index = 1; index < pool->count; index++) {
         uint8_t tag = tags[index] = *take_bytes(p, &p->file, 1);
+        p->text_offsets[index] = (uint32_t)(p->file.next - p->request->bytes) + sizeof(uint16_t);
         read_entry(p, tag, &pool->entries[index]);
         if (tag == CONSTANT_LONG || tag == CONSTANT_DOUBLE) {
             REQUIRE(p, index + 1 < pool->count, "Invalid constant pool entry %u", index);

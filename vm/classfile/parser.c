@@ -98,6 +98,7 @@ static bool parse_or_fail(Parser *p, ParsedClass *result)
         return false;
     parse_version(p);
     parse_constant_pool(p);
+    result->text_offsets = p->text_offsets;
     parse_identity(p);
     parse_supertypes(p, result);
     parse_fields(p);

@@ -21,7 +21,8 @@ typedef struct {
 typedef struct {
     Symbol *super_name; /* NULL for Object */
     Symbol **interface_names;
-    Class draft; /* what the file says; its members have no owner, and its fields no offset */
+    const uint32_t *text_offsets; /* of the Utf8 constants in the file, by pool index */
+    Class draft;                  /* what the file says; its members have no owner, and its fields no offset */
 } ParsedClass;
 
 /* Returns false with a LinkageError pending. */

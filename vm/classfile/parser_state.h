@@ -23,6 +23,7 @@ typedef struct {
     Reader file;
     Class *class;
     Utf8Notes *notes;           /* by constant-pool index */
+    uint32_t *text_offsets;     /* likewise */
     uint32_t bootstraps_needed; /* by the dynamic constants and call sites of the pool */
     const char *error_class, *error_message;
     jmp_buf on_error;

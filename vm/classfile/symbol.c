@@ -170,9 +170,9 @@ void symbol_freeze(void)
     }
 }
 
-static inline Symbol *intern(const char *text, size_t length, bool is_permanent)
+static inline Symbol *intern(const char *text, size_t length, uint32_t hash, bool is_permanent)
 {
-    uint32_t hash = hash_bytes(text, length), slot;
+    uint32_t slot;
     Symbol *known = NULL;
     if (frozen.slots && *frozen_slot(text, length, hash, &known))
         return known;
@@ -183,7 +183,22 @@ static inline Symbol *intern(const char *text, size_t length, bool is_permanent)
 
 Symbol *symbol_intern(const char *text, size_t length)
 {
-    return intern(text, length, false);
+    return intern(text, length, hash_bytes(text, length), false);
+}
+
+void symbol_prefetch(uint32_t hash)
+{
+    if (frozen.slots)
+        __builtin_prefetch(&frozen.slots[(uint64_t)hash * frozen.capacity >> 32]);
+    const SymbolTable *table = atomic_load_explicit(&current_table, memory_order_acquire);
+    if (table)
+        __builtin_prefetch(
+            FROM_LOW(Symbol, atomic_load_explicit(&table->slots[hash & table->mask], memory_order_relaxed)));
+}
+
+Symbol *symbol_intern_hashed(const char *text, size_t length, uint32_t hash)
+{
+    return intern(text, length, hash, false);
 }
 
 Symbol *symbol_of_transient(const char *text)
@@ -193,7 +208,8 @@ Symbol *symbol_of_transient(const char *text)
 
 Symbol *symbol_of(const char *text)
 {
-    return intern(text, strlen(text), true);
+    size_t length = strlen(text);
+    return intern(text, length, hash_bytes(text, length), true);
 }
 
 bool symbol_is(const Symbol *symbol, const char *text)

@@ -14,6 +14,9 @@ struct Symbol {
 };
 
 Symbol *symbol_intern(const char *text, size_t length);
+/* For many symbols whose hashes are known: prefetching them all first overlaps the cache misses. */
+void symbol_prefetch(uint32_t hash);
+Symbol *symbol_intern_hashed(const char *text, size_t length, uint32_t hash);
 Symbol *symbol_of_transient(const char *text);
 Symbol *symbol_of(const char *text);
 bool symbol_is(const Symbol *symbol, const char *text);

@@ -9,6 +9,7 @@
 #include "vm/code/translator.h"
 #include "vm/exception/exception.h"
 #include "vm/interp/frame.h"
+#include "vm/store/classes/saved_class.h"
 
 enum { IS_TARGET = 1, IS_LOOP_HEADER = 2 };
 
@@ -407,7 +408,9 @@ RegisterCode *register_code_of(Thread *t, Method *method)
     RegisterCode *code = atomic_load_explicit(&method->code, memory_order_acquire);
     if (code)
         return code;
-    code = translate(method);
+    code = saved_code_of(method);
+    if (!code && (code = translate(method)))
+        saved_class_add_code(method, code);
     if (!code) {
         SCOPED_ARENA(arena);
         throw_new(t, JAVA_LANG("InternalError"),

@@ -94,14 +94,22 @@ void boot_path_open(const char *java_home, const char *append_path)
         patch->path = open_search_path(java_home, patch->path_text);
 }
 
-static bool read_from_image(Arena *arena, const Module *module, const char *file_name, ClassDefinition *definition)
+Bytes boot_path_image_file(Arena *arena, const Module *module, const char *file_name)
 {
     int64_t size, location = image.find(image.file, module->name->text, "25", file_name, &size);
     if (!location)
-        return false;
+        return (Bytes){0};
     void *bytes = arena_alloc(arena, (size_t)size);
-    definition->bytes = bytes;
-    definition->length = (size_t)image.read(image.file, location, bytes, size);
+    return (Bytes){bytes, (uint32_t)image.read(image.file, location, bytes, size)};
+}
+
+static bool read_from_image(Arena *arena, const Module *module, const char *file_name, ClassDefinition *definition)
+{
+    Bytes file = boot_path_image_file(arena, module, file_name);
+    if (!file.data)
+        return false;
+    definition->bytes = file.data;
+    definition->length = file.length;
     definition->source = arena_printf(arena, "jrt:/%s", module->name->text);
     definition->from_image = true;
     return true;

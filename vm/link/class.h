@@ -207,8 +207,9 @@ struct Class {
     Method *methods; /* in class-file order */
     ConstantPool pool;
     const Attributes *attributes;
-    Class *nest_host; /* NULL until class_nest_host has worked it out */
-    Hash content;     /* of the class file's bytes; zero for arrays and primitives */
+    Class *nest_host;         /* NULL until class_nest_host has worked it out */
+    Hash content;             /* of the class file's bytes; zero for arrays and primitives */
+    struct SavedClass *saved; /* vm/store/classes/saved_class.h; NULL unless it is kept between runs */
 
     /* For class hierarchy analysis, under hierarchy_lock. Arrays do not count. */
     /* Of the classes at or below this type that are not abstract: how many (0, 1, or 2 for more), and the first. */

@@ -10,6 +10,7 @@
 #include "vm/link/internal.h"
 #include "vm/link/known.h"
 #include "vm/link/module.h"
+#include "vm/store/classes/saved_class.h"
 
 /* The classes whose supertypes this thread is loading, innermost first. A virtual thread cannot leave its carrier
  * while these C frames are on its stack. */
@@ -24,6 +25,11 @@ static SNAPSHOTTED _Atomic uint64_t loaded_count;
 uint64_t class_loaded_count(void)
 {
     return loaded_count;
+}
+
+bool class_is_deriving(void)
+{
+    return derivations != NULL;
 }
 
 static bool set_name(Thread *t, Arena *arena, const ClassDefinition *definition, Class *c)
@@ -158,11 +164,13 @@ static Class *derive(Thread *t, Arena *arena, const ClassDefinition *definition,
     };
     ParsedClass parsed;
     Class *draft = &parsed.draft;
-    if (!classfile_parse(t, arena, &request, &parsed))
+    Hash content = hash_of_bytes(definition->bytes, definition->length);
+    if (definition->from_file ? !saved_class_parse(t, arena, &request, content, &parsed)
+                              : !classfile_parse(t, arena, &request, &parsed))
         return NULL;
     draft->loader = loader;
     draft->keeper = keeper;
-    draft->content = hash_of_bytes(definition->bytes, definition->length);
+    draft->content = content;
     if (!set_name(t, arena, definition, draft) || !load_supertypes(t, &parsed))
         return NULL;
     draft->module = module_claim_package(loader, draft->package);
@@ -179,6 +187,7 @@ static Class *derive(Thread *t, Arena *arena, const ClassDefinition *definition,
     class_lay_out_fields(c);
     set_class_flags(c);
     prepare_methods(c);
+    saved_class_adopt_code(c);
     return c;
 }
 
@@ -299,7 +308,10 @@ Class *class_define(Thread *t, const ClassDefinition *definition)
     if (host && host->keeper != loader && !loader_keep(t, c->keeper, host->mirror))
         return NULL;
     loaded_count++;
-    EMIT(class_load, .loaded = c, .source = definition->source);
+    Origin origin = definition->dormant      ? ORIGIN_SNAPSHOT
+                    : class_is_from_store(c) ? ORIGIN_DISK_CACHE
+                                             : ORIGIN_THIS_RUN;
+    EMIT(class_load, .loaded = c, .source = definition->source, .origin = origin);
     if (!loader->object || definition->hidden)
         return c;
     java_call(t, KNOWN_METHOD(t, "java/lang/ClassLoader", "addClass", "(Ljava/lang/Class;)V"),

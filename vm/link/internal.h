@@ -20,6 +20,7 @@ void class_table_add(Loader *loader, Class *c);
 /* boot_path.c. Returns false if there is no such class; otherwise fills in where the definition's bytes come from. */
 void boot_path_open(const char *java_home, const char *append_path);
 bool boot_path_read(Arena *arena, const Symbol *name, ClassDefinition *definition);
+Bytes boot_path_image_file(Arena *arena, const Module *module, const char *file_name); /* no data if there is none */
 Symbol *package_of_name(const Symbol *class_name);
 
 /* keep.c. A new Loader lies in its own zone, and is freed with it. Enlisting gives it its object. */

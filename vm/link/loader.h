@@ -67,11 +67,13 @@ typedef struct {
     Object *class_data;
     bool from_boot_path; /* the boot loader found it itself */
     bool from_image;     /* the JDK's own, so known to be well formed */
+    bool from_file;      /* one of the JDK's loaders read it, so the program did not make it out of its data */
     Class *dormant;      /* in place of the bytes: the class as the boot snapshot holds it (vm/link/dormant.h) */
 } ClassDefinition;
 Class *class_define(Thread *t, const ClassDefinition *definition);
 /* Of a class from the image: does all that can be done without making it known to anyone. */
 Class *class_derive_dormant(Thread *t, const ClassDefinition *definition);
+bool class_is_deriving(void); /* whether this thread is loading the supertypes of some class */
 
 bool class_link(Thread *t, Class *c);
 /* Also returns true while this thread is itself running the initialiser. */

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "vm/flags/flags.h"
+#include "vm/store/classes/saved_class.h"
 #include "vm/store/environment.h"
 #include "vm/store/place.h"
 #include "vm/store/writer.h"
@@ -24,16 +25,18 @@ typedef struct {
     Database *database; /* opened by the first get */
     uint32_t commits_seen;
     int64_t next_try_nanos;
-    uint32_t hits[STORE_KIND_COUNT];
 } Source;
 
 static StoreSettings settings;
 static const char *java_home;
+static bool is_warm;
+static int64_t start_nanos;
 
 static pthread_mutex_t read_lock = PTHREAD_MUTEX_INITIALIZER;
 static Source user = {.mode = DATABASE_READ}, shipped = {.mode = DATABASE_READ_FIXED};
-static uint32_t misses[STORE_KIND_COUNT];
-static _Atomic uint32_t puts_made[STORE_KIND_COUNT];
+static struct {
+    _Atomic uint32_t hits, shipped_hits, misses, puts;
+} counts[STORE_KIND_COUNT];
 
 static void set_path(Source *source, const char *path)
 {
@@ -48,6 +51,8 @@ void store_init(const char *home, const char *command, bool use_shipped)
     settings = store_settings_choose(command);
     writer_init(&settings);
     set_path(&user, settings.path);
+    is_warm = user.may_have_entries;
+    start_nanos = monotonic_nanos();
     if (use_shipped)
         set_path(&shipped, arena_printf(&arena, "%s/" SHIPPED_FILE_NAME, environment_vm_folder()));
 }
@@ -60,6 +65,11 @@ bool store_uses_disk_cache(void)
 bool store_is_readable(void)
 {
     return user.may_have_entries || shipped.may_have_entries || writer_counts.commits;
+}
+
+bool store_is_warm(void)
+{
+    return is_warm;
 }
 
 bool store_is_writable(void)
@@ -136,31 +146,36 @@ static bool open_source(Source *source)
     return result == DATABASE_OK;
 }
 
-static bool look_in(Source *source, StoreKind kind, Hash name, Row *found)
+static bool look_in(Source *source, Hash name, Row *found)
 {
     DatabaseResult result = open_source(source) ? database_get(source->database, name, found) : DATABASE_ABSENT;
     if (result != DATABASE_OK && result != DATABASE_ABSENT)
         handle_failure(source, result);
-    source->hits[kind] += result == DATABASE_OK;
     return result == DATABASE_OK;
 }
 
-StoreEntry store_get(StoreKind kind, Hash key)
+StoreEntry store_peek(StoreKind kind, Hash key)
 {
     if (!store_is_readable())
         return (StoreEntry){0};
     Row wanted = row_for(kind, key), found;
     pthread_mutex_lock(&read_lock);
     notice_commits();
-    bool is_users = look_in(&user, kind, wanted.name, &found);
-    bool is_shipped = !is_users && look_in(&shipped, kind, wanted.name, &found);
-    misses[kind] += !is_users && !is_shipped;
+    bool is_users = look_in(&user, wanted.name, &found);
+    bool is_shipped = !is_users && look_in(&shipped, wanted.name, &found);
     pthread_mutex_unlock(&read_lock);
     if (!is_users && !is_shipped)
         return (StoreEntry){0};
     if (is_users && found.used_seconds < wanted.used_seconds - TOUCH_AFTER_SECONDS && store_is_writable())
         writer_add(CHANGE_TOUCH, &wanted);
     return (StoreEntry){(void *)found.bytes, found.size_bytes, is_shipped};
+}
+
+StoreEntry store_get(StoreKind kind, Hash key)
+{
+    StoreEntry entry = store_peek(kind, key);
+    ++*(!entry.bytes ? &counts[kind].misses : entry.is_shipped ? &counts[kind].shipped_hits : &counts[kind].hits);
+    return entry;
 }
 
 void store_put(StoreKind kind, Hash key, const char *label, const void *bytes, size_t size_bytes)
@@ -171,7 +186,7 @@ void store_put(StoreKind kind, Hash key, const char *label, const void *bytes, s
     row.label = label ? label : "";
     row.bytes = bytes;
     row.size_bytes = size_bytes;
-    puts_made[kind]++;
+    counts[kind].puts++;
     writer_add(CHANGE_PUT, &row);
 }
 
@@ -190,20 +205,20 @@ void store_flush(void)
 
 static void print_counts(void)
 {
-    pthread_mutex_lock(&read_lock);
     printf("disk cache: %s\n", settings.path ? settings.path : "off");
     for (StoreKind kind = 0; kind < STORE_KIND_COUNT; kind++)
-        printf("disk cache: %-8s %6u hits %6u shipped %6u misses %6u puts\n", kind_texts[kind], user.hits[kind],
-               shipped.hits[kind], misses[kind], puts_made[kind]);
+        printf("disk cache: %-8s %6u hits %6u shipped %6u misses %6u puts\n", kind_texts[kind], counts[kind].hits,
+               counts[kind].shipped_hits, counts[kind].misses, counts[kind].puts);
     printf("disk cache: %u written, %u dropped, %u evicted\n", writer_counts.written, writer_counts.dropped,
            writer_counts.evicted);
     if (writer_counts.failure != DATABASE_OK)
         printf("disk cache: gave up writing: %s\n", database_result_text(writer_counts.failure));
-    pthread_mutex_unlock(&read_lock);
 }
 
 bool store_close(void)
 {
+    writer_hurry();
+    saved_classes_finish((monotonic_nanos() - start_nanos) / 1000000);
     if (settings.is_training)
         writer_add(CHANGE_TOUCH, &(Row){0}); /* so that even a run that put nothing leaves a cache */
     writer_close();

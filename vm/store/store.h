@@ -31,12 +31,14 @@ bool store_uses_disk_cache(void); /* the cache folder, or a file that the user n
 /* Whether any get can hit, and whether any put is kept. Both are cheap: ask before computing a key or an entry. */
 bool store_is_readable(void);
 bool store_is_writable(void);
+bool store_is_warm(void); /* whether earlier runs left a cache, apart from the shipped store */
 /* Whether this run exists to fill a cache (-XX:AOTCacheOutput, kiln-aot), so that thoroughness beats time. */
 bool store_is_training(void);
 
 /* Looks in the user's cache, then in the shipped store. It takes some microseconds, and the first one of a run about a
  * millisecond. Puts of this run are seen only once they have been written. */
 StoreEntry store_get(StoreKind kind, Hash key);
+StoreEntry store_peek(StoreKind kind, Hash key); /* the same, to add to an entry: it counts as no hit and no miss */
 
 /* Copies the bytes and returns; a thread of the store writes them later, replacing any entry of that kind and key.
  * `label` names the class or method for `kiln-aot list`. */

@@ -9,6 +9,7 @@
 
 #include "vm/flags/flags.h"
 #include "vm/store/place.h"
+#include "vm/store/store.h"
 
 enum {
     GATHER_MILLIS = 400,
@@ -36,7 +37,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
 static Batch pending;
 static uint64_t added_count, done_count, awaited_count; /* of changes, since the start */
-static bool is_started, is_closed;
+static bool is_started, is_hurried, is_closed;
 static Database *database; /* only the writer uses it, and sets it under the lock */
 
 void writer_init(const StoreSettings *chosen)
@@ -47,8 +48,7 @@ void writer_init(const StoreSettings *chosen)
 static void set_patience(void)
 {
     if (database)
-        database_set_patience(database,
-                              is_closed && !settings->is_training ? PATIENCE_AT_EXIT_MILLIS : PATIENCE_MILLIS);
+        database_set_patience(database, is_hurried ? PATIENCE_AT_EXIT_MILLIS : PATIENCE_MILLIS);
 }
 
 static void replace_database(Database *next)
@@ -120,7 +120,7 @@ static DatabaseResult try_writing(const Batch *batch)
 static bool is_worth_another_try(int64_t started_nanos)
 {
     pthread_mutex_lock(&lock);
-    bool is_worth_it = !database && (!is_closed || settings->is_training);
+    bool is_worth_it = !database && !is_hurried;
     pthread_mutex_unlock(&lock);
     return is_worth_it && (monotonic_nanos() - started_nanos) / 1000000 < PATIENCE_MILLIS;
 }
@@ -162,7 +162,6 @@ static Batch take_batch(void)
 
 static void *run_writer(UNUSED void *argument)
 {
-    pthread_setname_np(pthread_self(), "kiln store");
     pthread_mutex_lock(&lock);
     for (;;) {
         Batch batch = take_batch();
@@ -176,23 +175,26 @@ static void *run_writer(UNUSED void *argument)
     return NULL;
 }
 
-/* It takes no signals: the program's are not for it, and past `ulimit -f` a write should merely fail. */
-static bool start_thread(void)
+bool store_start_thread(const char *name, void *(*run)(void *))
 {
     sigset_t all, earlier;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &earlier);
     pthread_t thread;
-    bool has_started = pthread_create(&thread, NULL, run_writer, NULL) == 0;
+    bool has_started = pthread_create(&thread, NULL, run, NULL) == 0;
     pthread_sigmask(SIG_SETMASK, &earlier, NULL);
-    return has_started && pthread_detach(thread) == 0;
+    if (has_started) {
+        pthread_setname_np(thread, name);
+        pthread_detach(thread);
+    }
+    return has_started;
 }
 
 void writer_add(ChangeType type, const Row *row)
 {
     pthread_mutex_lock(&lock);
     if (!is_started && !is_closed)
-        is_started = start_thread();
+        is_started = store_start_thread("kiln store", run_writer);
     bool fits = pending.size_bytes + row->size_bytes <= MOST_PENDING_BYTES &&
                 (int64_t)row->size_bytes < flags.DiskCacheSize / 2;
     if (is_started && !is_closed && fits) {
@@ -222,11 +224,18 @@ void writer_flush(void)
     pthread_mutex_unlock(&lock);
 }
 
+void writer_hurry(void)
+{
+    pthread_mutex_lock(&lock);
+    is_hurried = !store_is_training();
+    set_patience();
+    pthread_mutex_unlock(&lock);
+}
+
 void writer_close(void)
 {
     pthread_mutex_lock(&lock);
     is_closed = true;
-    set_patience();
     pthread_mutex_unlock(&lock);
     writer_flush();
 }

@@ -6,8 +6,8 @@
 #include "vm/classfile/syntax.h"
 #include "vm/link/dispatch.h"
 #include "vm/link/known.h"
-#include "vm/link/loader.h"
 #include "vm/verify/checker.h"
+#include "vm/verify/verify.h"
 
 Type type_of_descriptor(const char *type)
 {
@@ -71,8 +71,7 @@ const Signature *signature_of_member(Checker *k, uint32_t index)
 
 Class *type_load(Checker *k, Type named)
 {
-    Class *c =
-        type_name(named) == k->class->name ? k->class : class_load(k->thread, k->class->loader, type_name(named));
+    Class *c = verify_load(k->thread, k->class, type_name(named));
     if (!c)
         checker_abandon(k);
     return c;

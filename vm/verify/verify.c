@@ -10,6 +10,7 @@
 #include "vm/link/known.h"
 #include "vm/link/loader.h"
 #include "vm/verify/checker.h"
+#include "vm/verify/verdict.h"
 
 enum { FIRST_VERSION_WITH_STACK_MAPS = 50, MESSAGE_BYTES = 1024 };
 
@@ -230,7 +231,7 @@ static bool verify_by_type_checking(Thread *t, Class *c, bool *is_rejected)
     return is_valid;
 }
 
-bool verify_class(Thread *t, Class *c)
+static bool run_verifier(Thread *t, Class *c, Witness *witness)
 {
     if (c->major_version < FIRST_VERSION_WITH_STACK_MAPS)
         return verify_by_inference(t, c);
@@ -241,10 +242,24 @@ bool verify_class(Thread *t, Class *c)
         return false;
 
     /* JVMS 4.10 allows a second opinion for the first version with stack maps. If it agrees, the first is reported. */
+    witness->is_unrepeatable = true;
     Object *first_opinion = exception_take(t);
     if (verify_by_inference(t, c))
         return true;
     if (exception_pending_is(t, JAVA_LANG("VerifyError")) || exception_pending_is(t, JAVA_LANG("ClassFormatError")))
         throw_object(t, first_opinion);
     return false;
+}
+
+bool verify_class(Thread *t, Class *c)
+{
+    VerdictOutcome earlier = verdict_check(t, c);
+    if (earlier != VERDICT_NONE)
+        return earlier == VERDICT_HOLDS;
+    SCOPED_ARENA(arena);
+    Witness witness;
+    witness_begin(&witness, &arena, c);
+    bool has_passed = run_verifier(t, c, &witness);
+    witness_end(&witness, has_passed);
+    return has_passed;
 }

@@ -5,6 +5,7 @@
     X(SIZE,   DiskCacheSize, 512L << 20, 64L << 10, 1L << 40, "Largest size of the cache; what was used longest ago goes first") \
     X(BOOL,   TrainDiskCache, false, 0, 1, "Finish the compiles that are waiting before the VM ends, so that the cache has them") \
     X(BOOL,   PrintDiskCache, false, 0, 1, "At exit, print the cache's path, hits and misses") \
+    X(BOOL,   UseClassLoaderShortcut, true, 0, 1, "Read most classes of the class path and the JDK's modules without running their loader's Java code") \
     X(STRING, AOTCache, NULL, 0, 0, "A cache file to read in place of the cache folder") \
     X(STRING, AOTCacheOutput, NULL, 0, 0, "A cache file to make from this run") \
     X(STRING, AOTMode, "auto", 0, 0, "auto; on: fail unless AOTCache can be used; off; record or create: HotSpot's two steps") \
