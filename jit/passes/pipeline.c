@@ -61,23 +61,33 @@ const Pass *pass_find(const char *name, size_t length)
     return NULL;
 }
 
-const char *pipeline_names(Arena *arena)
+PassNames pipeline_names(Arena *arena)
 {
-    const char *names = "";
+    PassNames names = {0};
     for (const PipelineStep *step = pipeline; step->pass; step++) {
         const PipelineStep *first = pipeline;
         while (first->pass != step->pass)
             first++;
         if (first == step)
-            names = arena_printf(arena, "%s%s%s", names, *names ? ", " : "", step->pass->name);
+            VEC_PUSH(arena, names, step->pass->name);
     }
     return names;
+}
+
+const char *pipeline_names_text(Arena *arena)
+{
+    PassNames names = pipeline_names(arena);
+    const char *text = NULL;
+    VEC_EACH(name, names)
+        text = text ? arena_printf(arena, "%s, %s", text, *name) : *name;
+    return text;
 }
 
 /* Flags and logs use these beside the names of passes. */
 static const char *check_name(const char *name)
 {
-    static const char *const reserved[] = {"all", "build", "lower", "gcc", "tier3", "tier4"};
+    static const char *const reserved[] = {"all", "build",      "lower", "gcc",  "registers",
+                                           "c",   "vectorizer", "tier3", "tier4"};
     for (size_t i = 0; i < COUNT_OF(reserved); i++)
         if (strcmp(name, reserved[i]) == 0)
             return "its name is reserved";
@@ -102,7 +112,7 @@ static const char *find_place(Arena *arena, const char *place, size_t *index)
     const Pass *pass = pass_find(name, strlen(name));
     if (!pass)
         return arena_printf(arena, "the place '%s' names no pass; the names are build, %s", place,
-                            pipeline_names(arena));
+                            pipeline_names_text(arena));
     long runs = 0;
     for (size_t i = 0; pipeline[i].pass; i++) {
         if (pipeline[i].pass != pass)

@@ -9,7 +9,9 @@ typedef struct {
 } PipelineStep;
 extern PipelineStep pipeline[];
 
-const char *pipeline_names(Arena *arena); /* of its passes, with commas between */
+typedef VEC(const char *) PassNames;
+PassNames pipeline_names(Arena *arena);
+const char *pipeline_names_text(Arena *arena); /* with commas between */
 
 /* jit/plugin/plugin.h describes `place`. The arena must last. Returns NULL, or what is wrong. */
 const char *pipeline_add(Arena *arena, const Pass *pass, const char *place, int lowest_tier);

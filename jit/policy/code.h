@@ -19,6 +19,7 @@ typedef struct Code {
     bool has_failed_often;
     uint32_t failure_count;
     MachineCode *machine;
+    char *final_ir; /* in malloc memory; only under -XX:+WhiteBoxAPI */
     ExitTables tables;
     VEC(Assumption) assumptions; /* in malloc memory */
     struct Code *next;           /* of all */

@@ -1,8 +1,10 @@
 #include "jit/policy/compiler.h"
 
+#include <string.h>
 #include <sys/param.h>
 
 #include "jit/ir/simplify.h"
+#include "jit/ir/text.h"
 #include "jit/lower/lower.h"
 #include "jit/passes/loops/effort.h"
 #include "jit/passes/passes.h"
@@ -99,6 +101,7 @@ static bool prepare(Thread *t, Job *job)
     EMIT(compile_start, job->code->id);
     TIMED_STEP("build", c->tier, compilation_build_graph(c));
     passes_run(c->graph, c->tier, method_external_name(c->arena, c->method));
+    job->code->final_ir = flags.WhiteBoxAPI ? strdup(graph_text(c->graph)) : NULL;
     job->effort = c->collects_profile ? EFFORT_QUICK : effort_for(c->graph);
     note_dependencies(c, job->code);
     bool is_lowered;

@@ -5,12 +5,14 @@
 #include <unistd.h>
 
 #include "jit/inspect/inspect.h"
+#include "jit/plugin/ir_cases.h"
 #include "jit/plugin/loader.h"
 #include "jit/policy/jit.h"
 #include "runtime/boot/options.h"
 #include "runtime/jni/jni_bridge.h"
 #include "runtime/services.h"
 #include "runtime/verify_support/verify_support.h"
+#include "runtime/whitebox/whitebox.h"
 #include "vm/base/metadata.h"
 #include "vm/events/events.h"
 #include "vm/exception/exception.h"
@@ -26,6 +28,7 @@ static Thread *start_subsystems(void)
     crash_handler_install();
     events_init();
     inspect_init();
+    whitebox_init();
     if (!flags.MakeSnapshot)
         store_init(java_home, options_property("sun.java.command"), flags.UseSharedSpaces);
     metadata_init();
@@ -107,8 +110,10 @@ static bool start_library(Thread *t)
 }
 
 /* Runs in every VM, restored or not, once the class library is up and before the main class is loaded. */
-static void start_services(UNUSED Thread *t)
+static void start_services(Thread *t)
 {
+    if (flags.TestIR)
+        ir_cases_run_and_exit(t, flags.TestIR);
     if (flags.UseCompiler)
         jit_start();
 }

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "jit/lower/helpers.h"
+#include "jit/passes/passes.h"
 #include "jit/policy/code.h"
 #include "runtime/boot/boot.h"
 #include "runtime/boot/fault_place.h"
@@ -44,6 +45,8 @@ static void print_top_frame(const Thread *t, uintptr_t pc)
         SAY("tier %d code of ", code->id.tier);
         print_method(code->method);
         SAY(", compilation %u, offset %#lx\n", code->id.id, pc - code->machine->entry);
+    } else if (pass_running()) {
+        SAY("the pass '%s' of %s\n", pass_running()->name, pass_running()->plugin ?: "kiln");
     } else if (pc >= LOW_LIBRARY_BASE && pc < CODE_CACHE_BASE) {
         SAY("the interpreter or a stub\n");
     } else {

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "runtime/jni/functions.h"
+#include "runtime/whitebox/whitebox.h"
 #include "vm/exception/exception.h"
 #include "vm/interp/call.h"
 #include "vm/link/java_string.h"
@@ -96,7 +97,7 @@ static void *find_function(Thread *t, const Method *method)
     size_t count = signature ? 2 : 1;
 
     /* Both names are tried in libjava first: early in the boot, the class loaders cannot be asked. */
-    void *function = NULL;
+    void *function = whitebox_native(method);
     for (size_t i = 0; i < count && !function && method->owner->loader == boot_loader; i++)
         function = libjava_symbol(names[i]);
     for (size_t i = 0; i < count && !function && !exception_pending(t); i++)
