@@ -29,7 +29,7 @@ foreach subsystem : [
   'jit/stitch', 'jit/replay', 'jit/inspect', 'jit/plugin',
   'runtime/jni', 'runtime/boot', 'runtime/lang', 'runtime/threads', 'runtime/unsafe', 'runtime/references',
   'runtime/reflect', 'runtime/invoke', 'runtime/modules', 'runtime/foreign', 'runtime/management', 'runtime/verify_support',
-  'runtime/snapshot', 'runtime/attach', 'runtime/profiler', 'runtime/whitebox',
+  'runtime/snapshot', 'runtime/attach', 'runtime/profiler', 'runtime/whitebox', 'runtime/aot',
 ]
   subdir(subsystem)
 endforeach

@@ -8,6 +8,7 @@
 #include "jit/plugin/ir_cases.h"
 #include "jit/plugin/loader.h"
 #include "jit/policy/jit.h"
+#include "runtime/aot/ahead_of_time.h"
 #include "runtime/boot/options.h"
 #include "runtime/jni/jni_bridge.h"
 #include "runtime/services.h"
@@ -116,6 +117,8 @@ static void start_services(Thread *t)
         ir_cases_run_and_exit(t, flags.TestIR);
     if (flags.UseCompiler)
         jit_start();
+    if (flags.Precompile)
+        ahead_of_time_compile(t, flags.Precompile);
 }
 
 Thread *boot_vm(void)

@@ -1,5 +1,6 @@
 #include "vm/store/database.h"
 
+#include <endian.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -148,6 +149,19 @@ static void create_private_file(const char *path)
     int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
     if (file >= 0)
         close(file);
+}
+
+bool database_is_recognized(const char *path)
+{
+    enum { APPLICATION_ID_OFFSET = 68 }; /* in SQLite's header */
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
+    uint32_t id = 0;
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    bool has_id = pread(file, &id, sizeof id, APPLICATION_ID_OFFSET) == sizeof id && be32toh(id) == APPLICATION_ID;
+    close(file);
+    return has_id || status.st_size == 0;
 }
 
 static void require_schema(Database *d, DatabaseMode mode)

@@ -34,6 +34,9 @@ typedef struct {
     size_t size_bytes;
 } Row;
 
+/* Whether the file is empty or starts like a cache, however damaged the rest. Not for a file that is open. */
+bool database_is_recognized(const char *path);
+
 DatabaseResult database_open(const char *path, DatabaseMode mode, Database **opened);
 void database_close(Database *database);     /* takes NULL */
 bool database_has_moved(Database *database); /* its path leads to another file now, or to none */

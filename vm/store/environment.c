@@ -11,7 +11,7 @@
 #include "vm/base/arena.h"
 
 /* The start of an ELF file has its headers and its build ID, which is the linker's hash of all the rest. */
-enum { ELF_START_BYTES = 1024, FILE_START_BYTES = 4096 };
+enum { START_BYTES = 4096 };
 
 static Dl_info this_library(void)
 {
@@ -36,7 +36,7 @@ const char *environment_vm_folder(void)
 
 static Hash with_start_of_file(Hash hash, const char *path)
 {
-    char start[FILE_START_BYTES];
+    char start[START_BYTES];
     int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0)
         return hash;
@@ -57,12 +57,25 @@ static Hash with_jdk(Hash hash, Arena *arena, const char *java_home)
     return with_start_of_file(hash, arena_printf(arena, "%s/release", java_home));
 }
 
-Hash environment_hash(const char *java_home)
+static Hash with_the_rest(Hash hash, const char *folder, const char *java_home)
 {
     SCOPED_ARENA(arena);
-    /* From memory, since a new build may have replaced the file by now. */
-    Hash hash = hash_extend(environment_cpu_hash(), this_library().dli_fbase, ELF_START_BYTES);
-    hash = with_start_of_file(hash, arena_printf(&arena, "%s/libkiln-low.so", environment_vm_folder()));
-    hash = with_start_of_file(hash, arena_printf(&arena, "%s/kiln-worker", environment_vm_folder()));
+    hash = with_start_of_file(hash, arena_printf(&arena, "%s/libkiln-low.so", folder));
+    hash = with_start_of_file(hash, arena_printf(&arena, "%s/kiln-worker", folder));
     return with_jdk(hash, &arena, java_home);
+}
+
+Hash environment_hash(const char *java_home)
+{
+    /* From memory, since a new build may have replaced the file by now. */
+    Hash hash = hash_extend(environment_cpu_hash(), this_library().dli_fbase, START_BYTES);
+    return with_the_rest(hash, environment_vm_folder(), java_home);
+}
+
+Hash environment_hash_of_home(const char *kiln_home)
+{
+    SCOPED_ARENA(arena);
+    const char *folder = arena_printf(&arena, "%s/lib/kiln", kiln_home);
+    Hash hash = with_start_of_file(environment_cpu_hash(), arena_printf(&arena, "%s/libjvm.so", folder));
+    return with_the_rest(hash, folder, kiln_home);
 }

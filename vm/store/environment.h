@@ -4,7 +4,8 @@
 #include "vm/store/hash.h"
 
 Hash environment_hash(const char *java_home);
-Hash environment_cpu_hash(void); /* in arch/ */
+Hash environment_hash_of_home(const char *kiln_home); /* the same, from outside a VM */
+Hash environment_cpu_hash(void);                      /* in arch/ */
 
 const char *environment_vm_folder(void); /* the one that holds libjvm.so */
 #endif

@@ -77,9 +77,9 @@ const char *place_file_problem(const char *path)
     return problem;
 }
 
-void place_delete_file(const char *path)
+bool place_delete_file(const char *path)
 {
     SCOPED_ARENA(arena);
     unlink(arena_printf(&arena, "%s-journal", path));
-    unlink(path);
+    return unlink(path) == 0 || errno == ENOENT;
 }

@@ -16,5 +16,5 @@ bool place_make_folder(const char *folder); /* with its parents, for the user al
 const char *place_folder_problem(const char *folder);
 const char *place_file_problem(const char *path); /* SQLite's journal beside it counts too */
 
-void place_delete_file(const char *path); /* and its journal */
+bool place_delete_file(const char *path); /* and its journal; false, with errno set, if it is still there */
 #endif

@@ -144,7 +144,7 @@ static StoreSettings choose(const char *command)
 StoreSettings store_settings_choose(const char *command)
 {
     StoreSettings settings = choose(command);
-    settings.is_training |= settings.is_writable && flags.TrainDiskCache;
+    settings.is_training |= settings.is_writable && (flags.TrainDiskCache || flags.Precompile);
     if (flags.UseDiskCache && !settings.path) {
         flags.UseDiskCache = false;
         flag_info[FLAG_UseDiskCache].origin = FLAG_FROM_ERGONOMICS;

@@ -1,0 +1,1 @@
+jvm_sources += files('ahead_of_time.c')
