@@ -87,6 +87,8 @@ static void compare_method(Text *report, json_t *before, json_t *after)
     compare_code(report, "allocations", before, after, describe_allocation);
     compare_rows(report, "deoptimizations", json_object_get(before, "deoptimizations"),
                  json_object_get(after, "deoptimizations"), describe_count);
+    compare_rows(report, "invalidations", json_object_get(before, "invalidations"),
+                 json_object_get(after, "invalidations"), describe_count);
 }
 
 int diff_command(const char *before, const char *after, const char *filter)

@@ -135,6 +135,10 @@ void methods_add_event(json_t *event, void *methods)
             arena_printf(&arena, "%s at %s", stable_name(&arena, m, event, "class"), place_of(&arena, m, event));
         table_add(table_at(table_at(compilation_of(&arena, m, event), "allocations"), allocation),
                   event_integer(event, "places") ? "moved" : "eliminated", 1);
+    } else if (event_is(event, "invalidation")) {
+        const char *assumption = arena_printf(&arena, "%s, %s", printable(&arena, event, "assumption"),
+                                              stable_name(&arena, m, event, "subject"));
+        table_add(table_at(method_of(&arena, m, event), "invalidations"), assumption, 1);
     } else if (event_is(event, "deoptimization")) {
         const char *reason = printable(&arena, event, "reason");
         if (strcmp(reason, "tier_up") != 0) /* that is how a loop reaches better code, and no failure */

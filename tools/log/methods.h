@@ -6,6 +6,7 @@
 
 typedef struct {
     /* By name: {"tier": its highest, "compiles": how many by GCC, "deoptimizations": {place and reason: count},
+     * "invalidations": {assumption: count},
      * "code": {osr_bci: the last compilation at the highest tier}}. */
     json_t *methods;
     /* By id: {"inlining": {call: {"inlined", "refused", "reason"}}, "allocations": {place: {"eliminated", "moved"}}}.

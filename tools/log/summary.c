@@ -92,6 +92,12 @@ static void print_top(const char *title, Rows rows)
         printf("          and %u more\n", rows.count - TOP_ROWS);
 }
 
+static void add_rows(Arena *arena, Rows *rows, const char *method, json_t *counts)
+{
+    for (const char **key = table_keys(arena, counts, NULL); *key; key++)
+        VEC_PUSH(arena, *rows, (Row){event_integer(counts, *key), arena_printf(arena, "%s: %s", method, *key)});
+}
+
 int summary_command(const char *log, const char *filter)
 {
     Summary summary = {methods_new(), json_object(), 0};
@@ -99,21 +105,20 @@ int summary_command(const char *log, const char *filter)
         return STATUS_TROUBLE;
     SCOPED_ARENA(arena);
     print_totals(&arena, &summary);
-    Rows compiled = {0}, deoptimized = {0};
+    Rows compiled = {0}, deoptimized = {0}, invalidated = {0};
     for (const char **name = table_keys(&arena, summary.methods.methods, NULL); *name; name++) {
         if (!strstr(*name, filter))
             continue;
-        json_t *method = json_object_get(summary.methods.methods, *name),
-               *places = json_object_get(method, "deoptimizations");
+        json_t *method = json_object_get(summary.methods.methods, *name);
         if (event_integer(method, "compiles"))
             VEC_PUSH(&arena, compiled,
                      (Row){event_integer(method, "compiles"),
                            arena_printf(&arena, "%s, up to tier %ld", *name, event_integer(method, "tier"))});
-        for (const char **place = table_keys(&arena, places, NULL); *place; place++)
-            VEC_PUSH(&arena, deoptimized,
-                     (Row){event_integer(places, *place), arena_printf(&arena, "%s: %s", *name, *place)});
+        add_rows(&arena, &deoptimized, *name, json_object_get(method, "deoptimizations"));
+        add_rows(&arena, &invalidated, *name, json_object_get(method, "invalidations"));
     }
     print_top("Compiled most often:", compiled);
     print_top("Deoptimized most often:", deoptimized);
+    print_top("Invalidated most often:", invalidated);
     return STATUS_SAME;
 }

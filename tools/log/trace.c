@@ -10,6 +10,7 @@
 
 /* Tracks that are no threads. Linux gives no thread so high an id. */
 enum { COLLECTIONS_TRACK = 1 << 23, SAFEPOINTS_TRACK, FIRST_LANE };
+enum { ROUNDING_NANOS = 2 }; /* times are fractions of microseconds */
 
 typedef struct {
     const char *destination;
@@ -51,7 +52,7 @@ static void put_slice(const Trace *trace, json_t *name, json_t *event, int64_t t
     if (!json_object_get(trace->track_ends, key))
         put(trace, "M", json_string("thread_name"), track, 0, json_pack("{s{ss}}", "args", "name", track_name));
     start_nanos = MIN(MAX(start_nanos, event_integer(trace->track_ends, key)), trace->now_nanos);
-    json_object_set_new(trace->track_ends, key, json_integer(trace->now_nanos));
+    json_object_set_new(trace->track_ends, key, json_integer(trace->now_nanos + ROUNDING_NANOS));
     json_t *more = details(event);
     json_object_set_new(more, "dur", json_real((double)(trace->now_nanos - start_nanos) / 1e3));
     put(trace, "X", name, track, start_nanos, more);
@@ -90,7 +91,7 @@ static void close_lane(Trace *trace, uint32_t lane, json_t *end)
     trace->lanes.items[lane] = NULL;
 }
 
-/* Tier 2 has no compile_start. */
+/* -XX:EventLogOmit may have left out its start. */
 static void end_compilation(Trace *trace, json_t *end)
 {
     for (uint32_t lane = 0; lane < trace->lanes.count; lane++)
@@ -141,7 +142,8 @@ static void convert(json_t *event, void *context)
     else if (event_is(event, "install") || event_is(event, "compile_fail"))
         end_compilation(trace, event);
     else if (event_is(event, "compile_step"))
-        put_slice(trace, field(event, "name"), event, thread, "compiler", start_nanos);
+        put_slice(trace, field(event, "name"), event, thread,
+                  event_integer(event, "tier") > 2 ? "compiler" : "application", start_nanos);
     else if (event_is(event, "compile_batch"))
         put_slice(trace, json_string("gcc"), event, thread, "compiler", start_nanos);
     else if (event_is(event, "safepoint"))

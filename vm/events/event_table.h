@@ -34,7 +34,7 @@ enum { EVENT_LOG_VERSION = 1 };
     X(compile_start, "A compilation has begun. It ends in `install` or `compile_fail`, unless the VM ends first.", \
       F(COMPILE, compile, "")) \
     X(compile_step, "A step of a compilation has ended.", \
-      F(TEXT, name, "`build`, the name of a pass, or `lower`") \
+      F(TEXT, name, "`build`, the name of a pass, `lower`, or for tier 2 `stitch`") \
       F(INT, tier, "the compilation's") \
       F(INT, duration_nanos, "how long it took") \
       F(INT, id, "the compilation's")) \
@@ -70,10 +70,14 @@ enum { EVENT_LOG_VERSION = 1 };
       F(INT, bci, "in `scope`") \
       F(TEXT, reason, "a guard's reason ([tiers.md](tiers.md#guards-that-fail)), `invalidated`, `tier_up`, " \
                       "`allocation` or `stress`")) \
+    X(invalidation, "An assumption of some code no longer holds. `not_entrant` follows, unless it has come already.", \
+      F(COMPILE, compile, "") \
+      F(TEXT, assumption, "`not_overridden`, `one_concrete_class`, `call_site_target`, `not_loaded` or `final_field`") \
+      F(TEXT, subject, "the method, class or field that it was about; for a call site, the method that changed it")) \
     X(not_entrant, "Code takes no more calls.", \
       F(COMPILE, compile, "") \
       F(TEXT, reason, "why ([tiers.md](tiers.md#reading-the-logs))")) \
-    X(code_reclaim, "The memory of dead code has been freed.", \
+    X(code_reclaim, "The memory of dead code has been freed. `method` is null if its class is gone.", \
       F(COMPILE, compile, "") \
       F(INT, code_bytes, "its size")) \
     X(code_cache, "The code cache has grown or shrunk by 64 KB or more, or has refused code.", \
