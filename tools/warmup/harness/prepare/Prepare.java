@@ -1,0 +1,189 @@
+// Looks at a benchmark once, before any run, on the JDK that kiln uses. It runs none of the benchmark's code.
+//
+// Usage: Prepare JAR TARGET METHOD pack|keep [CLASS_PATH_ENTRY...]
+// TARGET is a class, a jar or a source file, and METHOD may be empty. JAR gets the adapter, the compiled source and,
+// with `pack`, the class path's folders, since HotSpot's AOT cache takes only jars.
+// Prints lines of a key, a tab and a value: driver, entry, main, path, flag, stamp. Or exits with 1 and a message.
+package kiln.warmup;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.lang.reflect.Method;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.jar.Attributes;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
+import java.util.jar.JarOutputStream;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import java.util.zip.CRC32;
+import javax.tools.ToolProvider;
+
+public final class Prepare {
+    private static final long MOST_PACKED_BYTES = 1L << 30;
+    private static final PrintStream OUT = new PrintStream(System.out, true, StandardCharsets.UTF_8);
+
+    private final List<Path> classPath = new ArrayList<>();
+    private final Map<String, Path> packed = new TreeMap<>();
+
+    public static void main(String[] words) throws IOException {
+        try {
+            new Prepare().prepare(Path.of(words[0]), words[1], words[2], words[3].equals("pack"),
+                Arrays.asList(words).subList(4, words.length));
+        } catch (IllegalArgumentException | IOException e) {
+            refuse(e.getMessage());
+        } catch (ClassNotFoundException | LinkageError e) {
+            refuse("cannot load the class; is the class path right? " + e);
+        }
+    }
+
+    private static void refuse(String message) {
+        OUT.println("error\t" + message);
+        System.exit(1);
+    }
+
+    private static void print(String key, Object value) {
+        OUT.println(key + "\t" + value);
+    }
+
+    private void prepare(Path jar, String target, String methodName, boolean pack, List<String> entries)
+            throws IOException, ClassNotFoundException {
+        if (target.endsWith(".jar")) {
+            classPath.add(Path.of(target));
+        }
+        for (String entry : entries) {
+            classPath.addAll(entry.endsWith("/*") ? filesIn(Path.of(entry).getParent(), 1, ".jar") : List.of(Path.of(entry)));
+        }
+        String className = target.endsWith(".jar") ? readManifest(Path.of(target)) : target;
+        Path compiled = Files.createDirectories(Path.of(jar + ".classes"));
+        if (target.endsWith(".java")) {
+            className = compile(Path.of(target), compiled);
+        }
+        if (className != null) {
+            adapt(className, methodName, compiled);
+        }
+        addFolder(compiled);
+        for (Path entry : classPath) {
+            if (!Files.isDirectory(entry)) {
+                print("stamp", Files.size(entry) + " " + Files.getLastModifiedTime(entry));
+            }
+            if (pack && Files.isDirectory(entry)) {
+                addFolder(entry);
+            } else {
+                print("path", entry);
+            }
+        }
+        writeJar(jar);
+    }
+
+    /** The main class, or null for a suite, which drives itself. */
+    private static String readManifest(Path path) throws IOException {
+        try (JarFile jar = new JarFile(path.toFile())) {
+            Attributes manifest = jar.getManifest() == null ? new Attributes() : jar.getManifest().getMainAttributes();
+            String main = manifest.getValue("Main-Class");
+            if (main == null) {
+                throw new IllegalArgumentException(path + " has no Main-Class; put it on the class path and name a class");
+            }
+            print("main", main);
+            if (jar.getEntry("org/renaissance/Plugin.class") != null) {
+                print("driver", "renaissance");
+                return null;
+            }
+            if (jar.getEntry("harness/org/dacapo/harness/Callback.class") != null) {
+                print("driver", "dacapo-9.12");
+                return null;
+            }
+            // These go with `java -jar`, which leaves no room for the harness on the class path.
+            for (String key : List.of("Add-Opens", "Add-Exports")) {
+                for (String name : String.valueOf(manifest.getValue(key)).split("\\s+")) {
+                    if (name.contains("/")) {
+                        print("flag", (key.equals("Add-Opens") ? "--add-opens=" : "--add-exports=") + name + "=ALL-UNNAMED");
+                    }
+                }
+            }
+            if (jar.getEntry("org/dacapo/harness/Callback.class") != null) {
+                print("driver", "dacapo");
+                return null;
+            }
+            return main.strip().replace('/', '.');
+        } catch (java.util.zip.ZipException e) {
+            throw new IllegalArgumentException(path + " is not a jar: " + e.getMessage());
+        }
+    }
+
+    private String compile(Path source, Path into) throws IOException {
+        String text = new String(Files.readAllBytes(source), StandardCharsets.UTF_8);
+        Matcher declared = Pattern.compile("(?m)^\\s*package\\s+([^\\s;]+)\\s*;").matcher(text);
+        String prefix = declared.find() ? declared.group(1) + "." : "";
+        Path root = source.getParent();
+        for (int i = prefix.indexOf('.'); i >= 0 && root.getParent() != null; i = prefix.indexOf('.', i + 1)) {
+            root = root.getParent();
+        }
+        String path = String.join(File.pathSeparator, classPath.stream().map(Path::toString).toList());
+        if (ToolProvider.getSystemJavaCompiler().run(null, null, null, "-proc:none", "-nowarn", "-cp", path, "-sourcepath",
+                root.toString(), "-d", into.toString(), source.toString()) != 0) {
+            throw new IllegalArgumentException(source + " does not compile");
+        }
+        return prefix + source.getFileName().toString().replaceFirst("\\.java$", "");
+    }
+
+    private void adapt(String className, String methodName, Path compiled) throws IOException, ClassNotFoundException {
+        List<URL> urls = new ArrayList<>(List.of(compiled.toUri().toURL()));
+        for (Path entry : classPath) {
+            urls.add(entry.toUri().toURL());
+        }
+        try (URLClassLoader loader = new URLClassLoader(urls.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
+            Class<?> type = Class.forName(className, false, loader);
+            Method method = Adapter.findMethod(type, methodName);
+            print("driver", method.getName().equals("main") ? "main" : "method");
+            print("entry", Adapter.write(type, method, compiled));
+        }
+        // What would change if the user rebuilt the benchmark, without reading all of a folder such as "."
+        CRC32 sum = new CRC32();
+        List<Path> files = new ArrayList<>(filesIn(compiled, Integer.MAX_VALUE, ".class"));
+        for (Path entry : classPath) {
+            Path folder = entry.resolve(className.replace('.', '/')).getParent();
+            files.addAll(Files.isDirectory(folder) ? filesIn(folder, 1, ".class") : List.of());
+        }
+        for (Path file : files) {
+            sum.update(Files.readAllBytes(file));
+        }
+        print("stamp", sum.getValue());
+    }
+
+    private static List<Path> filesIn(Path folder, int depth, String ending) throws IOException {
+        try (Stream<Path> files = Files.walk(folder, depth)) {
+            return files.filter(file -> file.toString().endsWith(ending) && Files.isRegularFile(file)).sorted().toList();
+        }
+    }
+
+    private void addFolder(Path folder) throws IOException {
+        long bytes = 0;
+        for (Path file : filesIn(folder, Integer.MAX_VALUE, "")) {
+            packed.putIfAbsent(folder.relativize(file).toString(), file);
+            if ((bytes += Files.size(file)) > MOST_PACKED_BYTES) {
+                throw new IllegalArgumentException("a trained cache needs jars, and " + folder + " is too large to pack into one");
+            }
+        }
+    }
+
+    private void writeJar(Path path) throws IOException {
+        try (JarOutputStream jar = new JarOutputStream(Files.newOutputStream(path))) {
+            for (Map.Entry<String, Path> file : packed.entrySet()) {
+                jar.putNextEntry(new JarEntry(file.getKey()));
+                Files.copy(file.getValue(), jar);
+            }
+        }
+    }
+}

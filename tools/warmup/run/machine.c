@@ -1,0 +1,66 @@
+#include "tools/warmup/run/machine.h"
+
+#include <sys/utsname.h>
+#include <unistd.h>
+
+const char *machine_name(void)
+{
+    static const char *const variables[] = {"KILN_WARMUP_MACHINE", "SLURMD_NODENAME"};
+    for (size_t i = 0; i < G_N_ELEMENTS(variables); i++)
+        if (g_getenv(variables[i]) && *g_getenv(variables[i]))
+            return g_getenv(variables[i]);
+    return g_get_host_name();
+}
+
+double machine_load(void)
+{
+    double load = 0;
+    getloadavg(&load, 1);
+    return load;
+}
+
+bool cpus_parse(const char *list, cpu_set_t *set)
+{
+    CPU_ZERO(set);
+    if (!g_regex_match_simple("^ *\\d{1,4}(-\\d{1,4})?([,; ]+\\d{1,4}(-\\d{1,4})?)* *$", list, 0, 0))
+        return false;
+    for (char *at = (char *)list; *(at += strspn(at, ",; "));) {
+        long first = strtol(at, &at, 10), last = *at == '-' ? strtol(at + 1, &at, 10) : first;
+        if (last < first || last >= CPU_SETSIZE)
+            return false;
+        for (long cpu = first; cpu <= last; cpu++)
+            CPU_SET(cpu, set);
+    }
+    return true;
+}
+
+/* The first group that the pattern matches in one of the kernel's files. */
+static void set_from_file(json_t *machine, const char *key, const char *path, const char *pattern)
+{
+    g_autofree char *text = NULL;
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    bool found = g_file_get_contents(path, &text, NULL, NULL) && g_regex_match(regex, text, 0, &match);
+    g_autofree char *value = found ? g_match_info_fetch(match, 1) : g_strdup("unknown");
+    json_set_text(machine, key, value);
+}
+
+json_t *machine_describe(const char *pinned_cpus)
+{
+    struct utsname system;
+    uname(&system);
+    json_t *machine = json_object();
+    json_set_text(machine, "name", machine_name());
+    set_from_file(machine, "cpu", "/proc/cpuinfo", "^(?:model name|CPU part)\\s*: (.+)$");
+    json_set_text(machine, "architecture", system.machine);
+    json_object_set_new(machine, "cores", json_integer(sysconf(_SC_NPROCESSORS_ONLN)));
+    json_set_text(machine, "pinned_cpus", pinned_cpus);
+    g_autofree char *governor =
+        g_strdup_printf("/sys/devices/system/cpu/cpu%ld/cpufreq/scaling_governor", strtol(pinned_cpus, NULL, 10));
+    set_from_file(machine, "governor", governor, "^(.+)$");
+    set_from_file(machine, "memory", "/proc/meminfo", "^MemTotal: *(.+)$");
+    set_from_file(machine, "system", "/etc/os-release", "^PRETTY_NAME=\"?([^\"\n]+)");
+    json_set_text(machine, "kernel", system.release);
+    json_object_set_new(machine, "load_before", json_real(machine_load()));
+    return machine;
+}
