@@ -16,7 +16,7 @@ static _Atomic size_t used_bytes;
 void code_cache_init(void)
 {
     capacity_bytes = (size_t)flags.ReservedCodeCacheSize / CODE_GRANULE_BYTES * CODE_GRANULE_BYTES;
-    code_space_init(capacity_bytes);
+    code_space_init(COMPILED_SPACE, capacity_bytes);
     owners = checked_calloc(capacity_bytes / CODE_GRANULE_BYTES, sizeof *owners);
 }
 
@@ -49,7 +49,7 @@ static LoadResult install(MachineCode *machine_code, const Image *image, Holes h
 {
     size_t size_bytes = occupied_bytes(machine_code);
     pthread_mutex_lock(&lock);
-    uintptr_t address = code_space_allocate(size_bytes);
+    uintptr_t address = code_space_allocate(COMPILED_SPACE, size_bytes);
     pthread_mutex_unlock(&lock);
     if (!address)
         return LOAD_CACHE_FULL;

@@ -14,87 +14,123 @@ typedef struct {
     uintptr_t start, end;
 } Gap;
 
-static VEC(Gap) gaps; /* ascending, and no two touch */
-static char *writable_view;
+typedef struct {
+    uintptr_t base, limit;
+    size_t size_bytes;
+    char *writable_view;
+    VEC(Gap) gaps;                /* ascending, and no two touch */
+    _Atomic size_t written_bytes; /* since the writable view was last emptied */
+} Space;
 
-/* Each of these maps the same pages at CODE_CACHE_BASE and at writable_view. */
-static bool map_file_twice(size_t size_bytes)
+enum { MAX_WRITTEN_BYTES = 128 << 10 };
+
+static Space spaces[] = {[COMPILED_SPACE] = {.base = CODE_CACHE_BASE, .limit = CODE_CACHE_END},
+                         [STITCHED_SPACE] = {.base = STITCHED_BASE, .limit = STITCHED_END}};
+static _Atomic size_t used_bytes;
+
+static Space *space_of(uintptr_t address)
 {
+    return &spaces[address >= CODE_CACHE_BASE ? COMPILED_SPACE : STITCHED_SPACE];
+}
+
+/* Each of these maps the same pages at the base and at the writable view. */
+static bool map_file_twice(Space *space)
+{
+    size_t size_bytes = space->size_bytes;
     int file = memfd_create("kiln-code", MFD_CLOEXEC);
     if (file < 0 || ftruncate(file, (off_t)size_bytes) != 0 ||
-        mmap((void *)CODE_CACHE_BASE, size_bytes, PROT_READ | PROT_EXEC, MAP_SHARED | MAP_FIXED, file, 0) == MAP_FAILED)
+        mmap((void *)space->base, size_bytes, PROT_READ | PROT_EXEC, MAP_SHARED | MAP_FIXED, file, 0) == MAP_FAILED)
         return false;
-    writable_view = mmap(NULL, size_bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    space->writable_view = mmap(NULL, size_bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     close(file);
-    return writable_view != MAP_FAILED;
+    return space->writable_view != MAP_FAILED;
 }
 
 /* perf consults its map only for anonymous memory. Emulators lack this use of mremap, so it is not the default. */
-static bool map_anonymous_twice(size_t size_bytes)
+static bool map_anonymous_twice(Space *space)
 {
-    writable_view = mmap(NULL, size_bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    return writable_view != MAP_FAILED &&
-           mremap(writable_view, 0, size_bytes, MREMAP_MAYMOVE | MREMAP_FIXED, (void *)CODE_CACHE_BASE) != MAP_FAILED &&
-           mprotect((void *)CODE_CACHE_BASE, size_bytes, PROT_READ | PROT_EXEC) == 0;
+    size_t size_bytes = space->size_bytes;
+    char *view = mmap(NULL, size_bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    space->writable_view = view;
+    return view != MAP_FAILED &&
+           mremap(view, 0, size_bytes, MREMAP_MAYMOVE | MREMAP_FIXED, (void *)space->base) != MAP_FAILED &&
+           mprotect((void *)space->base, size_bytes, PROT_READ | PROT_EXEC) == 0;
 }
 
-void code_space_init(size_t size_bytes)
+void code_space_init(CodeSpaceKind kind, size_t size_bytes)
 {
-    CHECK(size_bytes <= CODE_CACHE_END - CODE_CACHE_BASE);
-    reserve_fixed(CODE_CACHE_BASE, size_bytes, "the code cache");
-    if (!(flags.PerfMap && map_anonymous_twice(size_bytes)) && !map_file_twice(size_bytes))
+    Space *space = &spaces[kind];
+    CHECK(size_bytes <= space->limit - space->base);
+    space->size_bytes = size_bytes;
+    reserve_fixed(space->base, size_bytes, "the code cache");
+    if (!(flags.PerfMap && map_anonymous_twice(space)) && !map_file_twice(space))
         exit_with_error("cannot map the code cache: %s", strerror(errno));
-    VEC_PUSH(NULL, gaps, (Gap){CODE_CACHE_BASE, CODE_CACHE_BASE + size_bytes});
+    VEC_PUSH(NULL, space->gaps, (Gap){space->base, space->base + size_bytes});
 }
 
-static void remove_gap(Gap *gap)
+static void remove_gap(Space *space, Gap *gap)
 {
-    gaps.count--;
-    memmove(gap, gap + 1, (size_t)(gaps.items + gaps.count - gap) * sizeof *gap);
+    space->gaps.count--;
+    memmove(gap, gap + 1, (size_t)(space->gaps.items + space->gaps.count - gap) * sizeof *gap);
 }
 
 /* The lowest gap that fits, which keeps the touched pages few. */
-uintptr_t code_space_allocate(size_t size_bytes)
+static uintptr_t take_from_gap(Space *space, size_t size_bytes)
 {
-    VEC_EACH(gap, gaps) {
+    VEC_EACH(gap, space->gaps) {
         uintptr_t address = gap->start;
         if (gap->end - address < size_bytes)
             continue;
         gap->start += size_bytes;
         if (gap->start == gap->end)
-            remove_gap(gap);
+            remove_gap(space, gap);
         return address;
     }
     return 0;
 }
 
+uintptr_t code_space_allocate(CodeSpaceKind kind, size_t size_bytes)
+{
+    bool is_allowed = (used_bytes += size_bytes) <= (size_t)flags.ReservedCodeCacheSize;
+    uintptr_t address = is_allowed ? take_from_gap(&spaces[kind], size_bytes) : 0;
+    if (!address)
+        used_bytes -= size_bytes;
+    return address;
+}
+
 void code_space_release(uintptr_t address, size_t size_bytes)
 {
+    Space *space = space_of(address);
+    used_bytes -= size_bytes;
     Gap freed = {address, address + size_bytes};
-    VEC_PUSH(NULL, gaps, freed);
-    Gap *gap = &VEC_LAST(gaps);
-    for (; gap > gaps.items && gap[-1].start > address; gap--)
+    VEC_PUSH(NULL, space->gaps, freed);
+    Gap *gap = &VEC_LAST(space->gaps);
+    for (; gap > space->gaps.items && gap[-1].start > address; gap--)
         gap[0] = gap[-1];
     *gap = freed;
-    if (gap < &VEC_LAST(gaps) && gap->end == gap[1].start) {
+    if (gap < &VEC_LAST(space->gaps) && gap->end == gap[1].start) {
         gap->end = gap[1].end;
-        remove_gap(gap + 1);
+        remove_gap(space, gap + 1);
     }
-    if (gap > gaps.items && gap[-1].end == gap->start) {
+    if (gap > space->gaps.items && gap[-1].end == gap->start) {
         gap[-1].end = gap->end;
-        remove_gap(gap);
+        remove_gap(space, gap);
     }
 }
 
 char *code_space_writable(uintptr_t address)
 {
-    return writable_view + (address - CODE_CACHE_BASE);
+    const Space *space = space_of(address);
+    return space->writable_view + (address - space->base);
 }
 
 void code_space_publish(uintptr_t address, size_t size_bytes)
 {
+    Space *space = space_of(address);
     machine_synchronize_code(address, size_bytes);
     /* The pages are shared, so they stay. Left in both views, they would count twice as resident. */
-    size_t into_page = address % (size_t)getpagesize();
-    madvise(code_space_writable(address - into_page), into_page + size_bytes, MADV_DONTNEED);
+    if ((space->written_bytes += size_bytes) > MAX_WRITTEN_BYTES) {
+        space->written_bytes = 0;
+        madvise(space->writable_view, space->size_bytes, MADV_DONTNEED);
+    }
 }

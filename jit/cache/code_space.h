@@ -1,13 +1,16 @@
-/* The code cache's memory: shared pages, mapped executable at CODE_CACHE_BASE and writable elsewhere. The caller locks.
- */
+/* Memory for code: shared pages, mapped executable at a fixed address and writable elsewhere. Tier 2 has a space of its
+ * own, since stack walks tell compiled frames by their addresses; together the two hold at most
+ * -XX:ReservedCodeCacheSize. The caller locks a space to allocate or release in it. */
 #ifndef KILN_CODE_SPACE_H
 #define KILN_CODE_SPACE_H
 #include "vm/base/base.h"
 
-enum { CODE_GRANULE_BYTES = 128 }; /* every address and size here is a multiple of it */
+enum { CODE_GRANULE_BYTES = 128 }; /* every address and size of compiled code is a multiple of it */
 
-void code_space_init(size_t size_bytes);
-uintptr_t code_space_allocate(size_t size_bytes); /* 0 if no gap is large enough */
+typedef enum { COMPILED_SPACE, STITCHED_SPACE } CodeSpaceKind;
+
+void code_space_init(CodeSpaceKind kind, size_t size_bytes);
+uintptr_t code_space_allocate(CodeSpaceKind kind, size_t size_bytes); /* 0 if there is no room */
 void code_space_release(uintptr_t address, size_t size_bytes);
 
 char *code_space_writable(uintptr_t address);

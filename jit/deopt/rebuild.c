@@ -158,7 +158,7 @@ bool rebuild_frames(Thread *t, const ExitTables *tables, const ExitInfo *exit, c
             continue;
         }
         Value *fp = top + FRAME_HEADER_SLOTS;
-        *frame_header(fp) = (FrameHeader){caller.fp, LOW(caller.ip), LOW(method)};
+        *frame_header(fp) = (FrameHeader){.caller_fp = caller.fp, .call = LOW(caller.ip), .method = LOW(method)};
         memset(fp, 0, method->frame_slots * sizeof *fp);
         for (const ValueInfo *value = values; value < values + frames[i].value_count; value++)
             fp[value->place] = value_of(&sources, value);

@@ -67,7 +67,7 @@ void code_make_entrant(Code *code)
     code->state = CODE_IN_USE;
     *link_of(code->method, code->entry_index) = code;
     if (code->entry_index == STANDARD_ENTRY)
-        method_use_compiled(code->method, code->machine->entry);
+        tiers_use_compiled(code->method, code->machine->entry);
 }
 
 void code_make_not_entrant(Code *code, const char *reason)

@@ -24,6 +24,9 @@ static bool reaches(uint64_t count, int64_t threshold)
 
 static int next_tier(const TierQuestion *q)
 {
+    uint64_t heat = q->calls + q->iterations / ITERATIONS_PER_CALL;
+    if (q->tier == 0 && q->may_stitch)
+        return reaches(heat, flags.Tier2InvocationThreshold) ? 2 : 0;
     int tier = q->tier < 3 && flags.TieredCompilation ? 3 : 4;
     if (q->is_loop)
         return reaches(q->iterations_in_this_call,
@@ -33,7 +36,7 @@ static int next_tier(const TierQuestion *q)
     /* Loops count only for a method that is called again and again; on-stack replacement serves the others. */
     int64_t threshold = tier == 3 ? flags.Tier3InvocationThreshold : flags.Tier4InvocationThreshold;
     bool is_repeated = q->calls >= REPEATED_CALLS || reaches(q->calls, threshold);
-    return is_repeated && reaches(q->calls + q->iterations / ITERATIONS_PER_CALL, threshold) ? tier : q->tier;
+    return is_repeated && reaches(heat, threshold) ? tier : q->tier;
 }
 
 static bool has_gone_cold(const QueuedQuestion *q)

@@ -13,6 +13,7 @@ typedef struct {
     const Method *method;
     int tier;                   /* in which it runs now: 0, 2, 3 or 4 */
     bool is_loop;               /* whether this is about on-stack replacement, and not about its next calls */
+    bool may_stitch;            /* whether tier 2 is open to it; that takes no request, and serves its loops too */
     uint64_t calls, iterations; /* since profiling began, or since it last lost its code */
     uint64_t iterations_in_this_call;
     uint32_t recompiles;         /* that failed guards have caused */

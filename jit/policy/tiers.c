@@ -7,6 +7,7 @@
 #include "vm/flags/compile_commands.h"
 #include "vm/flags/flags.h"
 #include "vm/interp/call.h"
+#include "vm/interp/frame.h"
 
 enum {
     CHECK_INTERVAL = 1000,   /* most calls or iterations between two looks at a method */
@@ -16,10 +17,12 @@ enum {
     LONG_RUNNING_ITERATIONS = 1000,
     MAX_BYTECODE_BYTES = 16000,
     MAX_SPECULATING_RECOMPILES = 8,
+    MAX_STITCHINGS = 8,
 };
 
-static uint64_t call_intervals[5], loop_interval; /* between two looks at a method; the first by its next tier */
-static int first_tier, last_tier;
+/* Calls and iterations between two looks at a method, by the tier that comes next. */
+static uint64_t call_intervals[5], loop_intervals[5];
+static int first_tier, last_tier; /* the first is of those that GCC compiles */
 static bool has_started;
 
 static uint64_t scaled(int64_t threshold)
@@ -40,10 +43,13 @@ static uint64_t interval_for(int64_t threshold)
 void tiers_init(void)
 {
     first_tier = flags.TieredCompilation ? 3 : 4;
-    last_tier = flags.TieredCompilation && flags.TieredStopAtLevel < 4 ? 3 : 4;
+    last_tier = !flags.TieredCompilation ? 4 : flags.TieredStopAtLevel == 1 ? 3 : (int)flags.TieredStopAtLevel;
+    call_intervals[2] = MIN(CHECK_INTERVAL, scaled(flags.Tier2InvocationThreshold));
+    loop_intervals[2] = MIN(CHECK_INTERVAL, scaled(flags.Tier2InvocationThreshold) * ITERATIONS_PER_CALL);
     call_intervals[3] = interval_for(flags.Tier3InvocationThreshold);
     call_intervals[4] = interval_for(flags.Tier4InvocationThreshold);
-    loop_interval = interval_for(first_tier == 3 ? flags.Tier3BackEdgeThreshold : flags.Tier4BackEdgeThreshold);
+    loop_intervals[3] = loop_intervals[4] =
+        interval_for(first_tier == 3 ? flags.Tier3BackEdgeThreshold : flags.Tier4BackEdgeThreshold);
     interpreter_set_first_countdowns(first_countdown(1), first_countdown(ITERATIONS_PER_CALL));
 }
 
@@ -104,7 +110,20 @@ uint64_t tiers_heat(const Method *method)
 int tiers_current(const Method *method)
 {
     const Code *code = code_in_use(method, STANDARD_ENTRY);
-    return code ? code->id.tier : 0;
+    return code ? code->id.tier : method->tiers && method->tiers->stitched.id ? 2 : 0;
+}
+
+static bool awaits_stitching(const MethodTiers *tiers)
+{
+    return !tiers->stitched.id && !tiers->is_unstitchable;
+}
+
+/* While a stitched method is young, the looks come often, so that its misses are soon mended. */
+static uint64_t interval(const MethodTiers *tiers, const uint64_t *intervals, const Counter *counter, int next_tier)
+{
+    if (next_tier < 4 && awaits_stitching(tiers))
+        return MIN(intervals[2], intervals[next_tier]);
+    return tiers->stitched.id ? MIN(intervals[next_tier], MAX(counter->count, intervals[2])) : intervals[next_tier];
 }
 
 MethodTiers *tiers_adopt(Method *method)
@@ -113,8 +132,9 @@ MethodTiers *tiers_adopt(Method *method)
         unloading_note_warm(method);
         MethodTiers *tiers = CLASS_NEW(method->owner, MethodTiers, 1);
         tiers->is_uncompilable = method->bytecode_length > MAX_BYTECODE_BYTES || compile_command_excludes(method);
-        refill(&tiers->calls, &method->call_countdown, call_intervals[first_tier]);
-        refill(&tiers->loops, &method->loop_countdown, loop_interval);
+        tiers->is_unstitchable = !flags.UseStitchedCode || first_tier == 4 || compile_command_excludes(method);
+        refill(&tiers->calls, &method->call_countdown, interval(tiers, call_intervals, &tiers->calls, first_tier));
+        refill(&tiers->loops, &method->loop_countdown, interval(tiers, loop_intervals, &tiers->loops, first_tier));
         __atomic_store_n(&method->tiers, tiers, __ATOMIC_RELEASE);
     }
     return method->tiers;
@@ -122,49 +142,106 @@ MethodTiers *tiers_adopt(Method *method)
 
 MethodTiers *tiers_warm_up(Method *method)
 {
-    if (!profile_exists(method) && (last_tier == 4 || flags.TieredStopAtLevel == 3))
+    if (!profile_exists(method) && (last_tier == 4 || flags.TieredStopAtLevel == 3 || flags.UseStitchedCode))
         profile_start(method);
     return tiers_adopt(method);
 }
 
-/* The tier that the policy wants in place of `tier`, as far as that is possible; 0 for none. */
-static int wanted_tier(const Method *method, int tier, bool is_loop)
+bool tiers_stitch(Method *method)
+{
+    MethodTiers *tiers = tiers_warm_up(method);
+    tiers->is_unstitchable = tiers->is_unstitchable || !stitch_method(method, &tiers->stitched);
+    return tiers->stitched.id;
+}
+
+void tiers_drop_stitched(Method *method)
+{
+    if (method->tiers && method->tiers->stitched.id) {
+        stitch_drop(method, &method->tiers->stitched);
+        tiers_code_lost(method);
+    }
+}
+
+void tiers_use_compiled(Method *method, uintptr_t register_entry)
+{
+    method_use_compiled(method, register_entry);
+    if (method->tiers->stitched.id)
+        stitch_slot_entry(method);
+}
+
+/* Old code is not freed, so the limit doubles. Rare misses, such as those that halve a count, are forgiven. */
+static void mend_misses(Method *method)
+{
+    Stitched *stitched = &method->tiers->stitched;
+    if (stitched->version < MAX_STITCHINGS && stitched->misses > scaled(flags.Tier2MissThreshold)
+                                                                     << (stitched->version - 1))
+        tiers_stitch(method);
+    else if (stitched->misses)
+        stitched->misses--;
+}
+
+static int ask_policy(const Method *method, int tier, bool is_loop)
 {
     const MethodTiers *tiers = method->tiers;
-    if (tier >= last_tier || !has_started || tiers->is_uncompilable || tiers->is_queued[is_loop])
-        return 0;
     Activity now = tiers_activity(method);
-    int wanted = tier_policy.next_tier(&(TierQuestion){
+    return tier_policy.next_tier(&(TierQuestion){
         .method = method,
         .tier = tier,
         .is_loop = is_loop,
+        .may_stitch = !is_loop && tier == 0 && awaits_stitching(tiers),
         .calls = now.calls - MIN(tiers->at_restart.calls, now.calls),
         .iterations = now.iterations - MIN(tiers->at_restart.iterations, now.iterations),
         .iterations_in_this_call = tiers->loops_in_this_call,
         .recompiles = tiers->recompile_count,
         .waiting_per_worker = queue_waiting_per_worker(),
     });
-    if (!flags.UseInterpreter && !tiers->was_requested && !is_loop)
-        wanted = first_tier;
-    return wanted > MAX(tier, 2) ? MAX(MIN(wanted, last_tier), first_tier) : 0;
+}
+
+/* Asks GCC for the tier that is wanted, as far as that is possible. */
+static bool request(Thread *t, Method *method, uint32_t entry_index, int tier, int wanted)
+{
+    const MethodTiers *tiers = method->tiers;
+    wanted = MIN(wanted, last_tier);
+    if (wanted <= MAX(tier, 2) || tiers->is_uncompilable || tiers->is_queued[entry_index != STANDARD_ENTRY])
+        return false;
+    queue_request(t, method, entry_index, MAX(wanted, first_tier));
+    return true;
 }
 
 static void consider_method(Thread *t, Method *method)
 {
-    int tier = wanted_tier(method, tiers_current(method), false);
-    if (tier) {
-        method->tiers->was_requested = true;
-        queue_request(t, method, STANDARD_ENTRY, tier);
-    }
+    MethodTiers *tiers = method->tiers;
+    int tier = tiers_current(method);
+    if (tiers->stitched.id)
+        mend_misses(method);
+    if (!has_started || tier >= last_tier)
+        return;
+    bool is_first_call = !flags.UseInterpreter && !tiers->was_requested;
+    int wanted = MIN(is_first_call ? first_tier : ask_policy(method, tier, false), last_tier);
+    tiers->was_requested |= wanted > tier;
+    if (wanted == 2 && tier == 0)
+        tiers_stitch(method);
+    else
+        request(t, method, STANDARD_ENTRY, tier, wanted);
 }
 
 static uint64_t call_interval(const Method *method)
 {
+    const MethodTiers *tiers = method->tiers;
     int tier = tiers_current(method);
     if (!flags.UseInterpreter && !has_started)
         return 1;
-    return tier >= last_tier || method->tiers->is_uncompilable ? IDLE_INTERVAL
-                                                               : call_intervals[MAX(tier + 1, first_tier)];
+    bool is_settled = tier > 2 ? tier >= last_tier || tiers->is_uncompilable
+                               : tiers->is_unstitchable && (tiers->is_uncompilable || last_tier == 2);
+    return is_settled ? IDLE_INTERVAL : interval(tiers, call_intervals, &tiers->calls, tier > 2 ? 4 : first_tier);
+}
+
+/* By the call that has run out the countdown, which is a fair sample. */
+static bool is_called_by_compiled_code(const Thread *t, const Method *method)
+{
+    const Anchor *anchor = &t->stack.anchor;
+    return !anchor->native_frame && anchor->ip == method->code->insns &&
+           frame_header(anchor->fp)->call == LOW(entry_call);
 }
 
 void tiers_method_is_hot(Thread *t, Method *method)
@@ -175,6 +252,8 @@ void tiers_method_is_hot(Thread *t, Method *method)
     tiers->calls.count += was_warm ? tiers->calls.granted + 1 : 0;
     refill(&tiers->calls, &method->call_countdown, call_interval(method));
     consider_method(t, method);
+    if (tiers->stitched.id && is_called_by_compiled_code(t, method))
+        stitch_register_entry(method, &tiers->stitched);
     vm_mutex_unlock(&jit_lock);
 }
 
@@ -189,15 +268,15 @@ static const Code *consider_loop(Thread *t, Method *method, const Insn *header, 
     tiers->loops_in_this_call = calls == tiers->calls_at_last_loop ? tiers->loops_in_this_call + iterations : 0;
     tiers->calls_at_last_loop = calls;
     /* The interval varies, or it could keep missing a loop whose period divides it. */
-    refill(&tiers->loops, &method->loop_countdown, loop_interval + tiers->loops.count % 7);
+    refill(&tiers->loops, &method->loop_countdown,
+           interval(tiers, loop_intervals, &tiers->loops, first_tier) + tiers->loops.count % 7);
     consider_method(t, method);
 
     const Code *code = code_in_use(method, entry_index);
-    int tier = flags.UseOnStackReplacement ? wanted_tier(method, code ? code->id.tier : is_compiled ? 3 : 0, true) : 0;
-    if (tier) {
+    int tier = code ? code->id.tier : is_compiled ? 3 : tiers->stitched.id ? 2 : 0;
+    if (has_started && flags.UseOnStackReplacement && tier < last_tier &&
+        request(t, method, entry_index, tier, ask_policy(method, tier, true)))
         tiers->loops_in_this_call = 0;
-        queue_request(t, method, entry_index, tier);
-    }
     return code_in_use(method, entry_index);
 }
 

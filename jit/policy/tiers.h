@@ -3,6 +3,7 @@
 #define KILN_TIERS_H
 #include "jit/policy/queue.h"
 #include "jit/policy/tier_policy.h"
+#include "jit/stitch/stitch.h"
 
 /* Events that a countdown in the Method has measured. */
 typedef struct {
@@ -16,10 +17,11 @@ typedef struct MethodTiers {
     uint64_t failed_guards;
     Activity at_restart; /* when the method last lost its code */
     uint64_t calls_at_last_loop, loops_in_this_call;
+    Stitched stitched;
     uint32_t recompile_count;
     uint32_t compiled_nodes;
     bool is_queued[2]; /* waiting or being compiled: for the standard entry, and for a loop */
-    bool was_requested, is_uncompilable, is_hot_spot;
+    bool was_requested, is_unstitchable, is_uncompilable, is_hot_spot;
     bool has_hurried_code, has_hot_spot_code; /* how its tier-4 code for the standard entry was compiled */
 } MethodTiers;
 
@@ -41,6 +43,9 @@ void tiers_code_lost(Method *method);                                      /* wi
 MethodTiers *tiers_adopt(Method *method);
 MethodTiers *tiers_warm_up(Method *method);
 int tiers_current(const Method *method); /* in which its next call will run: 0, 2, 3 or 4 */
+bool tiers_stitch(Method *method);       /* false if it cannot have tier 2 */
+void tiers_drop_stitched(Method *method);
+void tiers_use_compiled(Method *method, uintptr_t register_entry);
 Activity tiers_activity(const Method *method);
 uint64_t tiers_heat(const Method *method); /* its calls and iterations, as one number of calls */
 

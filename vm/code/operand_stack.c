@@ -82,8 +82,7 @@ static Insn *last_writer(Translator *tr, uint32_t slot)
         return NULL;
     uint32_t index = count - 1 - (tr->info.items[count - 1].op == RC_OPERANDS);
     const InsnInfo *info = &tr->info.items[index];
-    bool writes = register_op_info[info->op].roles[0] >= 'a' && info->kind != KIND_VOID;
-    return writes && tr->insns.items[index].a == slot ? &tr->insns.items[index] : NULL;
+    return op_gives_result(info->op, info->kind) && tr->insns.items[index].a == slot ? &tr->insns.items[index] : NULL;
 }
 
 /* Has the instruction that made a temporary write to `slot` in the first place. Values in the temporary follow. */

@@ -79,7 +79,7 @@ static inline __attribute__((always_inline)) void profile_record_type(ProfileCel
         cell->marks |= MARK_NULL_SEEN;
         return;
     }
-    if (LIKELY(++*profile_count_of(cell, object->klass) != UINT16_MAX))
+    if (LIKELY(++*profile_count_of(cell, object->klass) <= INT16_MAX))
         return;
     /* Halving keeps the ratios, and no count that was seen becomes 0. */
     cell->first_count -= cell->first_count / 2;

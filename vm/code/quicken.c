@@ -66,7 +66,7 @@ void handlers_choose(RegisterCode *code, uint32_t start, uint32_t end, bool is_p
         Choice choice = choose(info->op, info->kind, info->variant, is_profiling);
         if (choice.row != NOT_FUSED && column != NOT_FUSED)
             choice.handler = LOW(fused_handlers.fused[choice.row * fused_handlers.follower_count + column]);
-        if (i < end && info->op != RC_OPERANDS)
+        if (i < end && info->op != RC_OPERANDS && !is_stitched(code->insns[i].handler))
             __atomic_store_n(&code->insns[i].handler, choice.handler, __ATOMIC_RELEASE);
         column = choice.column;
     }

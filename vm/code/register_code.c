@@ -48,7 +48,7 @@ uint32_t insn_edge_target(const RegisterCode *code, uint32_t index, uint32_t edg
 uint16_t insn_result_slot(const RegisterCode *code, uint32_t index)
 {
     const InsnInfo *info = &code->info[index];
-    return register_op_info[info->op].roles[0] >= 'a' && info->kind != KIND_VOID ? code->insns[index].a : NO_SLOT;
+    return op_gives_result(info->op, info->kind) ? code->insns[index].a : NO_SLOT;
 }
 
 Operand insn_read_operand(const RegisterCode *code, uint32_t index, uint32_t position)

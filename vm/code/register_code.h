@@ -137,7 +137,8 @@ typedef struct {
     RegisterOp op;
     Kind kind;
     _Atomic uint8_t variant;
-    bool starts_block;
+    bool starts_block : 1;
+    bool result_dies_next : 1; /* nothing but the following instruction reads it */
 } InsnInfo;
 
 /* Instructions from `start` up to `end`; the first range that matches wins. */
@@ -182,6 +183,11 @@ static inline const Operand *call_operands(const CallOperands *call)
 static inline bool op_has_operands(RegisterOp op)
 {
     return op == RC_CALL || op == RC_NEW_MULTI;
+}
+
+static inline bool op_gives_result(RegisterOp op, Kind kind)
+{
+    return register_op_info[op].roles[0] >= 'a' && kind != KIND_VOID;
 }
 
 static inline bool insn_has(const RegisterCode *code, uint32_t index, uint32_t property)

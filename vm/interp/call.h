@@ -12,6 +12,7 @@ void interpreter_set_first_countdowns(int32_t calls, int32_t iterations);
 /* Switch both entries of a translated method. */
 void method_use_compiled(Method *method, uintptr_t register_entry);
 void method_use_interpreter(Method *method);
+bool method_is_compiled(const Method *method);
 
 /* The field that a method only returns, so that a call of it needs no frame; otherwise NULL. */
 Field *method_getter_field(const Method *method);

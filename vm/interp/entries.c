@@ -13,8 +13,10 @@
 
 /* Slot entries that many methods share. */
 static SNAPSHOTTED struct {
-    Insn first_call, jni, compiled, invoke_basic, link_to_direct, link_to_selected;
+    Insn first_call, jni, compiled, invoke_basic, link_to_direct, link_to_selected, return_first_slot;
 } * shared;
+
+enum { LEADS_TO_COMPILED = NO_SLOT }; /* operand a of such a slot entry, and of its copies in tier 2 */
 
 static int32_t first_call_countdown = INT32_MAX, first_loop_countdown = INT32_MAX;
 
@@ -44,7 +46,8 @@ void interpreter_init(void)
     }
     shared = metadata_alloc(sizeof *shared);
     shared->first_call.handler = shared->jni.handler = LOW(op_slow_enter);
-    shared->compiled.handler = LOW(op_call_out_compiled);
+    shared->compiled = (Insn){.handler = LOW(op_call_out_compiled), .a = LEADS_TO_COMPILED};
+    shared->return_first_slot.handler = handler_for(RC_RETURN, KIND_NONE, VARIANT_PLAIN, false);
     shared->invoke_basic.handler = LOW(op_invoke_basic);
     shared->link_to_direct.handler = LOW(op_link_to_direct);
     shared->link_to_selected.handler = LOW(op_link_to_selected);
@@ -69,7 +72,13 @@ void method_init_entries(Method *method)
 void method_use_compiled(Method *method, uintptr_t register_entry)
 {
     method->register_entry = register_entry;
-    method->slot_entry = &shared->compiled;
+    if (!method_is_compiled(method))
+        method->slot_entry = &shared->compiled;
+}
+
+bool method_is_compiled(const Method *method)
+{
+    return method->slot_entry->a == LEADS_TO_COMPILED;
 }
 
 void method_use_interpreter(Method *method)
@@ -139,9 +148,8 @@ static Handler *enter_jni(Thread *t, Method *method, Value *fp)
         monitor_exit(t, lock);
     if (exception_pending(t))
         return slow_unwind(t);
-    const Insn *call = FROM_LOW(const Insn, frame_header(fp)->call);
-    frame_header(fp)->caller_fp[call->a] = result;
-    return go_to(t, call + 2, frame_header(fp)->caller_fp);
+    fp[0] = result;
+    return go_to(t, &shared->return_first_slot, fp);
 }
 
 static Handler *enter_linker_target(Thread *t, const Method *linker, Value *fp)

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "vm/exception/exception.h"
+#include "vm/interp/call.h"
 #include "vm/interp/slow_paths.h"
 #include "vm/link/dispatch.h"
 #include "vm/thread/monitor.h"
@@ -32,8 +33,8 @@ static Handler *execute_enter(Thread *t, const Insn *ip, Value *fp)
         if (jit_hooks.method_is_hot)
             jit_hooks.method_is_hot(t, method);
     }
-    bool is_compiled = method->slot_entry->handler == LOW(op_call_out_compiled);
-    return is_compiled && stack_has_room_for_compiled(&t->stack) ? go_into(t, method, fp) : go_to(t, ip + 1, fp);
+    return method_is_compiled(method) && stack_has_room_for_compiled(&t->stack) ? go_into(t, method, fp)
+                                                                                : go_to(t, ip + 1, fp);
 }
 
 static Handler *execute_loop(Thread *t, const Insn *ip, Value *fp)
@@ -62,7 +63,7 @@ static Handler *execute_call(Thread *t, const Insn *ip, Value *fp)
     Value *callee_fp = fp + call->frame_offset;
     for (uint32_t i = 0; i < call->count; i++)
         callee_fp[i] = fp[call_operands(call)[i].slot];
-    *frame_header(callee_fp) = (FrameHeader){.caller_fp = fp, .call = LOW(ip)};
+    frame_link(callee_fp, fp, ip);
     return go_into(t, callee, callee_fp);
 }
 

@@ -7,7 +7,8 @@
 /* Just below a frame's slots. */
 typedef struct {
     Value *caller_fp;
-    Low call; /* the caller's instruction */
+    Low call;           /* the caller's instruction */
+    Low return_address; /* in tier 2 or an entry; with 0, the caller goes on at the instruction after its call */
     Low method;
 } FrameHeader;
 enum { FRAME_HEADER_SLOTS = sizeof(FrameHeader) / sizeof(Value) };
@@ -15,6 +16,13 @@ enum { FRAME_HEADER_SLOTS = sizeof(FrameHeader) / sizeof(Value) };
 static inline FrameHeader *frame_header(const Value *fp)
 {
     return (FrameHeader *)fp - 1;
+}
+
+static inline void frame_link(Value *fp, Value *caller_fp, const Insn *call)
+{
+    uint64_t both = LOW(call); /* one store clears the return address too */
+    frame_header(fp)->caller_fp = caller_fp;
+    __builtin_memcpy(&frame_header(fp)->call, &both, sizeof both);
 }
 
 static inline Method *frame_method(const Value *fp)
@@ -35,6 +43,7 @@ typedef struct {
     Value result;
     Anchor outer;
     Value *slot_top;
+    Low return_address;
 } Entry;
 extern Insn entry_call[3];
 

@@ -5,7 +5,7 @@
 #include "vm/interp/frame.h"
 #include "vm/interp/vm_native.h"
 
-/* Runs one instruction and tail-calls the next handler; the last one returns the result of the entry frame. */
+/* Runs one instruction and tail-calls the next handler. None returns; the last one goes to op_return_to. */
 typedef uint64_t Handler(const Insn *ip, Value *fp);
 
 #define HANDLER_KEY(op, kind, variant, is_profiling) ((op) << 16 | (kind) << 8 | (variant) << 1 | (is_profiling))
@@ -38,6 +38,9 @@ typedef struct {
 extern LowRuntime low_runtime;
 
 Handler op_slow_path, op_slow_resolve, op_slow_unwind;
+Handler op_slow_after_compiled; /* which has thrown, or has been deoptimized */
+/* Goes to a frame's return address by a return instruction (vm/interp/handlers/linkage.h). */
+uint64_t op_return_to(uintptr_t return_address, Value *fp, Value result);
 
 /* Handlers of slot entries. Their frames hold only the arguments. */
 Handler op_slow_enter, op_call_out_compiled, op_call_out_vm_native, op_call_out_routine, op_invoke_basic,

@@ -5,10 +5,13 @@
     X(BOOL,   UseInterpreter, true, 0, 1, "Off (-Xcomp): compile each method before its first call") \
     X(BOOL,   BackgroundCompilation, true, 0, 1, "Off (-Xbatch): a thread waits for the compile that it asked for") \
     X(BOOL,   TieredCompilation, true, 0, 1, "Off: methods go from the interpreter straight to tier 4") \
-    X(INT,    TieredStopAtLevel, 4, 0, 4, "Highest tier; 1 and 2 are tier 3 without profiling") \
+    X(INT,    TieredStopAtLevel, 4, 0, 4, "Highest tier; 1 is tier 3 without profiling") \
+    X(BOOL,   UseStitchedCode, true, 0, 1, "Off: there is no tier 2, so methods are interpreted until GCC has compiled them") \
     X(INT,    CICompilerCount, 0, 0, 64, "Number of compiler workers; 0 lets kiln choose") \
     X(DOUBLE, CompileThresholdScaling, 1.0, 0, 1e6, "Multiplies every threshold; 0 is -Xint") \
-    X(INT,    Tier0ProfilingThreshold, 200, 0, 1 << 30, "Calls before the interpreter profiles a method") \
+    X(INT,    Tier0ProfilingThreshold, 100, 0, 1 << 30, "Calls before the interpreter profiles a method") \
+    X(INT,    Tier2InvocationThreshold, 100, 0, 1 << 30, "Profiled calls before tier 2; 20 loop iterations count as one") \
+    X(INT,    Tier2MissThreshold, 100, 0, 1 << 30, "Times that tier-2 code meets what its profile lacked before it is stitched again; this doubles each time") \
     X(INT,    Tier3InvocationThreshold, 2000, 0, 1 << 30, "Calls before tier 3") \
     X(INT,    Tier3BackEdgeThreshold, 60000, 0, 1 << 30, "Loop iterations before tier 3, with on-stack replacement") \
     X(INT,    Tier4InvocationThreshold, 15000, 0, 1 << 30, "Profiled calls before tier 4") \

@@ -1,25 +1,18 @@
-/* Handlers that enter and leave methods. */
+/* The interpreter's calls. Tier 2 puts its own together from smaller stencils. */
 #ifndef KILN_HANDLERS_CALLS_H
 #define KILN_HANDLERS_CALLS_H
-#include "vm/interp/handlers/handler.h"
-
-INLINE uint64_t count_call(const Insn *ip, Value *fp, Method *method)
-{
-    SLOW_UNLESS(--method->call_countdown >= 0 && fp <= self->stack.slot_limit && !self_poll());
-    return dispatch(ip + 1, fp);
-}
-
-HANDLER(enter, ENTER, NONE, VARIANT_PLAIN)
-{
-    return count_call(ip, fp, frame_method(fp));
-}
+#include "vm/interp/handlers/control.h"
+#include "vm/interp/handlers/objects.h"
 
 /* Does the work of the callee's ENTER too, which saves one dispatch in eight. */
 INLINE uint64_t enter_method(Method *method, Value *fp)
 {
     frame_header(fp)->method = LOW(method);
-    const Insn *entry = atomic_load_explicit(&method->slot_entry, memory_order_acquire);
-    return LIKELY(entry->handler == LOW(op_enter)) ? count_call(entry, fp, method) : dispatch(entry, fp);
+    const Insn *ip = slot_entry_of(method);
+    if (UNLIKELY(ip->handler != LOW(op_enter)))
+        return dispatch(ip, fp);
+    SLOW_UNLESS(count_call(method, fp));
+    return dispatch(ip + 1, fp);
 }
 
 INLINE uint64_t call(const Insn *ip, Value *fp, uint32_t how, uint32_t count, bool is_profiling)
@@ -51,8 +44,7 @@ INLINE uint64_t call(const Insn *ip, Value *fp, uint32_t how, uint32_t count, bo
             callee_fp[i] = fp[call_operands(operands)[i].slot];
     if (how == VARIANT_APPENDIX)
         callee_fp[operands->count].ref = ref_decode(operands->appendix);
-    frame_header(callee_fp)->caller_fp = fp;
-    frame_header(callee_fp)->call = LOW(ip);
+    frame_link(callee_fp, fp, ip);
     return enter_method(callee, callee_fp);
 }
 
@@ -83,24 +75,14 @@ HANDLER(call_with_appendix, CALL, NONE, VARIANT_APPENDIX)
     return call(ip, fp, VARIANT_APPENDIX, MANY_ARGUMENTS, false);
 }
 
-/* JVMS ireturn: a result is narrowed to its declared type. */
-#define RETURN_HANDLER(name, kind, result)     \
-    HANDLER(name, RETURN, kind, VARIANT_PLAIN) \
-    {                                          \
-        return return_value(fp, result);       \
+#define GETTER_HANDLER(kind)                                \
+    HANDLER(call_getter_##kind, CALL, kind, VARIANT_GETTER) \
+    {                                                       \
+        SLOW_IF_B_IS_NULL();                                \
+        A = value_load((char *)B.ref + X_LOW, KIND_##kind); \
+        return dispatch(ip + 2, fp);                        \
     }
-RETURN_HANDLER(return_value, NONE, A)
-RETURN_HANDLER(return_void, VOID, int_value(0))
-RETURN_HANDLER(return_boolean, BOOLEAN, int_value(A.i & 1))
-RETURN_HANDLER(return_byte, BYTE, int_value((int8_t)A.i))
-RETURN_HANDLER(return_char, CHAR, int_value((uint16_t)A.i))
-RETURN_HANDLER(return_short, SHORT, int_value((int16_t)A.i))
-
-HANDLER(return_freezing, RETURN, VOID, VARIANT_FREEZES)
-{
-    atomic_thread_fence(memory_order_release);
-    return return_value(fp, int_value(0));
-}
+FOR_EACH_FIELD_KIND(GETTER_HANDLER)
 
 /* The method-handle primitives hand their frame to their target; a trailing MemberName just stays behind in it. */
 

@@ -1,4 +1,4 @@
-/* Handlers that jump within a method. */
+/* Handlers that branch, count and return. */
 #ifndef KILN_HANDLERS_CONTROL_H
 #define KILN_HANDLERS_CONTROL_H
 #include "vm/interp/handlers/handler.h"
@@ -9,7 +9,7 @@
         if (test) {                                                                    \
             if (is_profiling)                                                          \
                 CELL->edge_counts[0]++;                                                \
-            return dispatch(JUMP_TARGET(Y), fp);                                       \
+            return JUMP;                                                               \
         }                                                                              \
         if (is_profiling)                                                              \
             CELL->edge_counts[1]++;                                                    \
@@ -30,48 +30,34 @@ IF_NUMBER_HANDLERS(LE, <=)
 IF_HANDLERS(REF, j, EQ, ==)
 IF_HANDLERS(REF, j, NE, !=)
 
-HANDLER(goto, GOTO, NONE, VARIANT_PLAIN)
+HANDLER(enter, ENTER, NONE, VARIANT_PLAIN)
 {
-    return dispatch(JUMP_TARGET(Y), fp);
-}
-
-INLINE uint64_t count_iteration(const Insn *ip, Value *fp, Handler *follower)
-{
-    SLOW_UNLESS(--frame_method(fp)->loop_countdown >= 0 && !self_poll());
+    SLOW_UNLESS(count_call(METHOD, fp));
     return NEXT;
 }
 
 HANDLER(loop, LOOP, NONE, VARIANT_PLAIN)
 {
-    return count_iteration(ip, fp, follower);
+    SLOW_UNLESS(--METHOD->loop_countdown >= 0 && !self_poll());
+    return NEXT;
 }
 
-HANDLER(goto_loop, GOTO, NONE, VARIANT_TO_LOOP)
-{
-    return count_iteration(JUMP_TARGET(Y), fp, NULL);
-}
+/* JVMS ireturn: a result is narrowed to its declared type. */
+#define RETURN_HANDLER(name, kind, result)     \
+    HANDLER(name, RETURN, kind, VARIANT_PLAIN) \
+    {                                          \
+        return return_value(fp, result);       \
+    }
+RETURN_HANDLER(return_value, NONE, A)
+RETURN_HANDLER(return_void, VOID, int_value(0))
+RETURN_HANDLER(return_boolean, BOOLEAN, int_value(A.i & 1))
+RETURN_HANDLER(return_byte, BYTE, int_value((int8_t)A.i))
+RETURN_HANDLER(return_char, CHAR, int_value((uint16_t)A.i))
+RETURN_HANDLER(return_short, SHORT, int_value((int16_t)A.i))
 
-INLINE uint64_t take_case(const Insn *ip, Value *fp, const SwitchTable *table, uint32_t edge, bool is_profiling)
+HANDLER(return_freezing, RETURN, VOID, VARIANT_FREEZES)
 {
-    if (is_profiling)
-        profile_edge_counts(CELL, RC_SWITCH)[edge]++;
-    return dispatch(JUMP_TARGET(table->words[table->count + edge]), fp);
-}
-
-PROFILED_HANDLER(dense_switch, SWITCH, INT, VARIANT_PLAIN)
-{
-    const SwitchTable *table = FROM_LOW(const SwitchTable, X);
-    uint32_t edge = (uint32_t)A.i - (uint32_t)table->words[0];
-    return take_case(ip, fp, table, edge < table->count ? edge : table->count, is_profiling);
-}
-
-PROFILED_HANDLER(sparse_switch, SWITCH, INT, VARIANT_SPARSE)
-{
-    const SwitchTable *table = FROM_LOW(const SwitchTable, X);
-    int32_t key = A.i;
-    uint32_t edge = 0;
-    for (uint32_t count = table->count; count > 1; count -= count / 2)
-        edge += table->words[edge + count / 2] <= key ? count / 2 : 0;
-    return take_case(ip, fp, table, table->words[edge] == key ? edge : table->count, is_profiling);
+    atomic_thread_fence(memory_order_release);
+    return return_value(fp, int_value(0));
 }
 #endif

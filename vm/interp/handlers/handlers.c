@@ -5,8 +5,7 @@
  * the application benchmarks. */
 #include "vm/interp/handlers/arithmetic.h"
 #include "vm/interp/handlers/calls.h"
-#include "vm/interp/handlers/control.h"
-#include "vm/interp/handlers/objects.h"
+#include "vm/interp/handlers/jumps.h"
 
 /* clang-format off */
 #define TWINS(X, name) X(name) X(name##_profiling)

@@ -18,49 +18,35 @@ INLINE void store_field(void *address, Kind kind, bool is_volatile, Value value)
         value_store(address, kind, value);
 }
 
-#define FIELD_HANDLERS(name, kind, variant)                                \
-    HANDLER(get_field_##name, GET_FIELD, kind, variant)                    \
-    {                                                                      \
-        SLOW_UNLESS(B.ref);                                                \
-        A = load_field((char *)B.ref + (uint32_t)X, KIND_##kind, variant); \
-        return NEXT;                                                       \
-    }                                                                      \
-    HANDLER(put_field_##name, PUT_FIELD, kind, variant)                    \
-    {                                                                      \
-        SLOW_UNLESS(B.ref);                                                \
-        store_field((char *)B.ref + (uint32_t)X, KIND_##kind, variant, A); \
-        return NEXT;                                                       \
-    }                                                                      \
-    HANDLER(get_static_##name, GET_STATIC, kind, variant)                  \
-    {                                                                      \
-        A = load_field(ref_decode(X), KIND_##kind, variant);               \
-        return NEXT;                                                       \
-    }                                                                      \
-    HANDLER(put_static_##name, PUT_STATIC, kind, variant)                  \
-    {                                                                      \
-        store_field(ref_decode(X), KIND_##kind, variant, A);               \
-        return NEXT;                                                       \
+#define FIELD_HANDLERS(name, kind, variant)                          \
+    HANDLER(get_field_##name, GET_FIELD, kind, variant)              \
+    {                                                                \
+        SLOW_IF_B_IS_NULL();                                         \
+        A = load_field((char *)B.ref + X_LOW, KIND_##kind, variant); \
+        return NEXT;                                                 \
+    }                                                                \
+    HANDLER(put_field_##name, PUT_FIELD, kind, variant)              \
+    {                                                                \
+        SLOW_IF_B_IS_NULL();                                         \
+        store_field((char *)B.ref + X_LOW, KIND_##kind, variant, A); \
+        return NEXT;                                                 \
+    }                                                                \
+    HANDLER(get_static_##name, GET_STATIC, kind, variant)            \
+    {                                                                \
+        A = load_field(ref_decode(X), KIND_##kind, variant);         \
+        return NEXT;                                                 \
+    }                                                                \
+    HANDLER(put_static_##name, PUT_STATIC, kind, variant)            \
+    {                                                                \
+        store_field(ref_decode(X), KIND_##kind, variant, A);         \
+        return NEXT;                                                 \
     }
 
-#define FIELD_KIND_HANDLERS(kind)                                 \
-    FIELD_HANDLERS(kind, kind, VARIANT_PLAIN)                     \
-    FIELD_HANDLERS(volatile_##kind, kind, VARIANT_VOLATILE)       \
-    HANDLER(call_getter_##kind, CALL, kind, VARIANT_GETTER)       \
-    {                                                             \
-        SLOW_UNLESS(B.ref);                                       \
-        A = value_load((char *)B.ref + (uint32_t)X, KIND_##kind); \
-        return dispatch(ip + 2, fp);                              \
-    }
-
-FIELD_KIND_HANDLERS(BOOLEAN)
-FIELD_KIND_HANDLERS(BYTE)
-FIELD_KIND_HANDLERS(CHAR)
-FIELD_KIND_HANDLERS(SHORT)
-FIELD_KIND_HANDLERS(INT)
-FIELD_KIND_HANDLERS(FLOAT)
-FIELD_KIND_HANDLERS(LONG)
-FIELD_KIND_HANDLERS(DOUBLE)
-FIELD_KIND_HANDLERS(REF)
+#define FOR_EACH_FIELD_KIND(X) X(BOOLEAN) X(BYTE) X(CHAR) X(SHORT) X(INT) X(FLOAT) X(LONG) X(DOUBLE) X(REF)
+#define FIELD_KIND_HANDLERS(kind)             \
+    FIELD_HANDLERS(kind, kind, VARIANT_PLAIN) \
+    FIELD_HANDLERS(volatile_##kind, kind, VARIANT_VOLATILE)
+FOR_EACH_FIELD_KIND(FIELD_KIND_HANDLERS)
 
 /* False may also mean that the slow path must look further. */
 INLINE bool is_surely_subtype(const Class *sub, const Class *super)
@@ -76,7 +62,8 @@ INLINE bool is_surely_subtype(const Class *sub, const Class *super)
     {                                                                                                      \
         const Array *array = (const Array *)B.ref;                                                         \
         uint32_t index = C.i;                                                                              \
-        SLOW_UNLESS(array &&index < (uint32_t)array->length);                                              \
+        SLOW_IF_B_IS_NULL();                                                                               \
+        SLOW_UNLESS(index < (uint32_t)array->length);                                                      \
         A = value_load(&ARRAY_DATA(Type, array)[index], KIND_##kind);                                      \
         return NEXT;                                                                                       \
     }                                                                                                      \
@@ -85,7 +72,8 @@ INLINE bool is_surely_subtype(const Class *sub, const Class *super)
         Array *array = (Array *)B.ref;                                                                     \
         uint32_t index = C.i;                                                                              \
         Value value = A;                                                                                   \
-        SLOW_UNLESS(array &&index < (uint32_t)array->length);                                              \
+        SLOW_IF_B_IS_NULL();                                                                               \
+        SLOW_UNLESS(index < (uint32_t)array->length);                                                      \
         const Class *array_class = object_class(&array->object);                                           \
         if (KIND_##kind == KIND_REF)                                                                       \
             SLOW_UNLESS(!value.ref || is_surely_subtype(object_class(value.ref), array_class->component)); \
@@ -106,17 +94,17 @@ ELEMENT_HANDLERS(REF, Ref)
 
 HANDLER(length, LENGTH, INT, VARIANT_PLAIN)
 {
-    SLOW_UNLESS(B.ref);
+    SLOW_IF_B_IS_NULL();
     A = int_value(((const Array *)B.ref)->length);
     return NEXT;
 }
 
-INLINE uint64_t allocate(const Insn *ip, Value *fp, Handler *follower, size_t size_bytes, bool is_array)
+INLINE uint64_t allocate(HANDLER_PARAMETERS, size_t size_bytes, bool is_array)
 {
     Array *made = (Array *)self->buffer.top;
     SLOW_UNLESS(size_bytes <= (size_t)(self->buffer.end - self->buffer.top));
     self->buffer.top += size_bytes;
-    made->object.klass = X;
+    made->object.klass = X_LOW;
     if (is_array)
         made->length = B.i;
     atomic_thread_fence(memory_order_release); /* the header, before any store that publishes the object */
@@ -126,27 +114,27 @@ INLINE uint64_t allocate(const Insn *ip, Value *fp, Handler *follower, size_t si
 
 HANDLER(new, NEW, REF, VARIANT_PLAIN)
 {
-    return allocate(ip, fp, follower, FROM_LOW(Class, X)->instance_bytes, false);
+    return allocate(HANDLER_ARGUMENTS, INSTANCE_BYTES, false);
 }
 
 HANDLER(new_array, NEW_ARRAY, NONE, VARIANT_PLAIN)
 {
     SLOW_UNLESS(B.i >= 0);
-    return allocate(ip, fp, follower, array_size_bytes(FROM_LOW(Class, X), B.i), true);
+    return allocate(HANDLER_ARGUMENTS, array_size_bytes(FROM_LOW(Class, X_LOW), B.i), true);
 }
 
-INLINE uint64_t test_type(const Insn *ip, Value *fp, Handler *follower, bool is_cast, bool is_cached, bool is_profiling)
+INLINE uint64_t test_type(HANDLER_PARAMETERS, bool is_cast, bool is_cached, bool is_profiling)
 {
     const Object *object = B.ref;
     bool is_instance = is_cast;
     if (is_profiling)
         profile_record_type(CELL, object);
     if (object && is_cached) {
-        ClassCacheEntry entry = class_cache_find(object_class(object), X);
-        SLOW_UNLESS(entry.key == (Low)X);
+        ClassCacheEntry entry = class_cache_find(object_class(object), X_LOW);
+        SLOW_UNLESS(entry.key == X_LOW);
         is_instance = entry.value;
     } else if (object) {
-        is_instance = object_class(object)->display[ip->d] == (Low)X;
+        is_instance = object_class(object)->display[DISPLAY_INDEX] == X_LOW;
     }
     if (is_cast)
         SLOW_UNLESS(is_instance);
@@ -155,10 +143,10 @@ INLINE uint64_t test_type(const Insn *ip, Value *fp, Handler *follower, bool is_
     return NEXT;
 }
 
-#define TYPE_TEST_HANDLER(name, op, variant)                                                                     \
-    PROFILED_HANDLER(name, op, REF, variant)                                                                     \
-    {                                                                                                            \
-        return test_type(ip, fp, follower, RC_##op == RC_CHECK_CAST, (variant) == VARIANT_CACHED, is_profiling); \
+#define TYPE_TEST_HANDLER(name, op, variant)                                                                      \
+    PROFILED_HANDLER(name, op, REF, variant)                                                                      \
+    {                                                                                                             \
+        return test_type(HANDLER_ARGUMENTS, RC_##op == RC_CHECK_CAST, (variant) == VARIANT_CACHED, is_profiling); \
     }
 TYPE_TEST_HANDLER(check_cast, CHECK_CAST, VARIANT_PLAIN)
 TYPE_TEST_HANDLER(check_cast_cached, CHECK_CAST, VARIANT_CACHED)

@@ -30,6 +30,13 @@ static bool set_page_offset(char *place, uint64_t value, int scale_bits)
     return value % (1U << scale_bits) == 0 && set_field(place, 10, 12, (value & 0xfff) >> scale_bits);
 }
 
+static bool set_branch(char *place, int position, int width, int64_t distance_bytes)
+{
+    int64_t reach = 4L << (width - 1);
+    return distance_bytes >= -reach && distance_bytes < reach &&
+           set_field(place, position, width, (uint64_t)distance_bytes >> 2);
+}
+
 bool machine_relocate(uint32_t type, char *place, uintptr_t address, uint64_t value)
 {
     int64_t pages = (int64_t)(value >> 12) - (int64_t)(address >> 12);
@@ -38,6 +45,9 @@ bool machine_relocate(uint32_t type, char *place, uintptr_t address, uint64_t va
     case R_AARCH64_ADR_PREL_PG_HI21:
         return pages >= -(1 << 20) && pages < 1 << 20 && set_field(place, 29, 2, (uint64_t)pages) &&
                set_field(place, 5, 19, (uint64_t)pages >> 2);
+    case R_AARCH64_CALL26:
+    case R_AARCH64_JUMP26: return set_branch(place, 0, 26, (int64_t)(value - address));
+    case R_AARCH64_CONDBR19: return set_branch(place, 5, 19, (int64_t)(value - address));
     case R_AARCH64_ADD_ABS_LO12_NC:
     case R_AARCH64_LDST8_ABS_LO12_NC: return set_page_offset(place, value, 0);
     case R_AARCH64_LDST16_ABS_LO12_NC: return set_page_offset(place, value, 1);
@@ -45,6 +55,7 @@ bool machine_relocate(uint32_t type, char *place, uintptr_t address, uint64_t va
     case R_AARCH64_LDST64_ABS_LO12_NC: return set_page_offset(place, value, 3);
     case R_AARCH64_LDST128_ABS_LO12_NC: return set_page_offset(place, value, 4);
     case R_AARCH64_MOVW_UABS_G0_NC: return set_field(place, 5, 16, value);
+    case R_AARCH64_MOVW_UABS_G1:
     case R_AARCH64_MOVW_UABS_G1_NC: return set_field(place, 5, 16, value >> 16);
     case R_AARCH64_MOVW_UABS_G2_NC: return set_field(place, 5, 16, value >> 32);
     case R_AARCH64_MOVW_UABS_G3: return set_field(place, 5, 16, value >> 48);

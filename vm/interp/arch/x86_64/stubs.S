@@ -1,4 +1,4 @@
-/* See enter_java in vm/interp/low.h, and return_barrier in vm/interp/frame.h. */
+/* See enter_java and op_return_to in vm/interp/low.h, and return_barrier in vm/interp/frame.h. */
     .text
     .globl enter_java
     .type enter_java, @function
@@ -28,6 +28,13 @@ enter_java:
     ret
     .cfi_endproc
     .size enter_java, . - enter_java
+
+    .globl op_return_to
+    .type op_return_to, @function
+op_return_to:
+    push %rdi
+    ret
+    .size op_return_to, . - op_return_to
 
     .globl return_barrier
     .type return_barrier, @function

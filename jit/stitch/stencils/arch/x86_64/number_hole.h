@@ -1,0 +1,1 @@
+#define LOAD_NUMBER_HOLE(symbol) "movl $" symbol ", %k0"
