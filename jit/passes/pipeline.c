@@ -102,7 +102,7 @@ static const char *find_place(Arena *arena, const char *place, size_t *index)
     char *number = strtok_r(NULL, " ", &rest), *end = "";
     long wanted = number ? strtol(number, &end, 10) : 0;
     bool is_after = side && strcmp(side, "after") == 0;
-    if (!name || !(is_after || strcmp(side, "before") == 0) || *end || (number && wanted < 1) ||
+    if (!side || !name || !(is_after || strcmp(side, "before") == 0) || *end || (number && wanted < 1) ||
         strtok_r(NULL, " ", &rest))
         return arena_printf(arena, "'%s' is no place; write 'before NAME', 'after NAME' or 'after NAME 2'", place);
     *index = 0;

@@ -8,10 +8,10 @@
 
 typedef void Anything(void);
 
-#define AS_EXPORT(name)                      \
-    static Anything *address_of_##name(void) \
-    {                                        \
-        return (Anything *)&(name);          \
-    }                                        \
+#define AS_EXPORT(name)                             \
+    UNUSED static Anything *address_of_##name(void) \
+    {                                               \
+        return (Anything *)&(name);                 \
+    }                                               \
     EXPORTED void kiln_##name(void) __attribute__((ifunc("address_of_" #name)));
 FOR_EACH_SDK_SYMBOL(AS_EXPORT)
