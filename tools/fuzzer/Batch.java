@@ -13,11 +13,16 @@ final class Batch implements AutoCloseable {
     final Map<String, String> errors = new HashMap<>();
     private final Options options;
     private final Path folder = Files.createTempDirectory("kiln-fuzz");
+    private Path cacheFolder = folder.resolve("cache");
 
     Batch(Options options, List<Program> programs) throws IOException {
         this.options = options;
         for (Language language : Language.values())
             errors.putAll(language.compile(programs.stream().filter(program -> program.language() == language).toList(), folder));
+    }
+
+    void shareCacheWith(Batch other) {
+        cacheFolder = other.cacheFolder;
     }
 
     /** After a crash or a hang, a new process runs the programs that are left. */
@@ -27,6 +32,7 @@ final class Batch implements AutoCloseable {
         while (!left.isEmpty()) {
             List<String> command = mode.command(options);
             if (mode != Mode.HOTSPOT) command.addAll(List.of("-XX:+PrintCompilation", "-XX:+PrintDeoptimization"));
+            if (mode != Mode.HOTSPOT && options.cache != Cache.OFF) command.addAll(List.of("-XX:+TrainDiskCache", "-verbose:class"));
             command.addAll(List.of("-cp", Options.HARNESS.toString(), "Runner", Options.HARNESS.toString(), folder.toString()));
             command.addAll(left);
             Iterator<String> names = left.iterator();
@@ -39,7 +45,7 @@ final class Batch implements AutoCloseable {
     /** The outcomes of the programs that the command began, which are at least one. */
     List<Outcome> execute(List<String> command) throws IOException, InterruptedException {
         ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
-        builder.environment().put("KILN_CACHE_DIR", folder.resolve("cache").toString());
+        builder.environment().put("KILN_CACHE_DIR", cacheFolder.toString());
         Process process = builder.start();
         try {
             BlockingQueue<String> lines = readInBackground(process);
@@ -82,8 +88,16 @@ final class Batch implements AutoCloseable {
         return lines;
     }
 
+    void clearCache() throws IOException {
+        if (Files.exists(cacheFolder)) delete(cacheFolder);
+    }
+
     @Override
     public void close() throws IOException {
+        delete(folder);
+    }
+
+    private static void delete(Path folder) throws IOException {
         try (Stream<Path> files = Files.walk(folder)) {
             for (Path file : files.sorted(Comparator.reverseOrder()).toList()) Files.delete(file);
         }

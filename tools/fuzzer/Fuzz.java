@@ -41,7 +41,7 @@ public final class Fuzz {
             batches.add(() -> runBatch(first, Math.min(first + size - 1, options.lastSeed)));
         }
         inParallel(batches);
-        boolean hasCovered = coverage.report();
+        boolean hasCovered = coverage.report(options.cache);
         System.out.println(progress());
         inParallel(failures.values().stream().limit(options.shrinkCount).<Callable<Void>>map(failure -> () -> shrink(failure)).toList());
         return hasCovered && failures.isEmpty();
@@ -58,7 +58,11 @@ public final class Fuzz {
 
     private Void runBatch(long first, long last) throws IOException, InterruptedException {
         List<Program> programs = programs(options, first, last), valid = new ArrayList<>();
-        try (Batch batch = new Batch(options, programs)) {
+        List<Program> forerunners = LongStream.rangeClosed(first, last)
+            .mapToObj(seed -> options.cache.forerunner(programs.get((int) (seed - first)), seed, options.themes)).toList();
+        try (Batch batch = new Batch(options, programs);
+             Batch foreign = options.cache == Cache.FOREIGN ? new Batch(options, forerunners) : null) {
+            if (foreign != null) foreign.shareCacheWith(batch);
             Map<String, Outcome> expected = batch.run(Mode.HOTSPOT, programs);
             for (Program program : programs) {
                 Outcome reference = expected.get(program.name());
@@ -67,12 +71,18 @@ public final class Fuzz {
                                         reference == null ? batch.errors.get(program.name()).lines().toList() : reference.complaints));
             }
             for (Mode mode : options.modes) {
-                Map<String, Outcome> outcomes = batch.run(mode, valid);
-                coverage.add(mode, outcomes.values());
-                for (Program program : valid) {
-                    Outcome outcome = outcomes.get(program.name());
-                    String fault = outcome.fault(expected.get(program.name()));
-                    if (fault != null) record(new Failure(first + programs.indexOf(program), program, mode, fault, outcome.complaints));
+                List<Map<String, Outcome>> runs = new ArrayList<>();
+                batch.clearCache();
+                if (foreign != null) coverage.addForerunners(mode, foreign.run(mode, forerunners).values());
+                if (options.cache == Cache.WARM) runs.add(batch.run(mode, valid));
+                runs.add(batch.run(mode, valid));
+                coverage.add(mode, runs.getLast().values());
+                for (Map<String, Outcome> outcomes : runs) {
+                    for (Program program : valid) {
+                        Outcome outcome = outcomes.get(program.name());
+                        String fault = outcome.fault(expected.get(program.name()));
+                        if (fault != null) record(new Failure(first + programs.indexOf(program), program, mode, fault, outcome.complaints));
+                    }
                 }
             }
         }
@@ -91,7 +101,7 @@ public final class Fuzz {
     }
 
     private Void shrink(Failure failure) throws IOException, InterruptedException {
-        if (failure.mode() == Mode.HOTSPOT) return null;
+        if (failure.mode() == Mode.HOTSPOT || options.cache != Cache.OFF) return null;
         Program small = Shrinker.shrink(options, failure);
         if (small == null) System.out.printf("Seed %d fails only after others in its batch, or only at times.%n", failure.seed());
         else System.out.printf("%nSeed %d, shrunk; %s shows the fault:%n%s", failure.seed(), failure.save(options, small), small.text());

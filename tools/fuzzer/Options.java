@@ -10,7 +10,9 @@ final class Options {
     static final String USAGE = """
         Usage: tools/fuzz [OPTION...] [-VM_FLAG...]
           --seeds FIRST[-LAST]  the programs to run (1-200)
-          --modes MODE,...      of xint, tier3, tier4, stress and tiered (all but tiered)
+          --modes MODE,...      of xint, tier2, tier3, tier4, stress, tiered and background (the first five)
+          --cache KIND          off; warm: run twice over one disk cache; foreign: after other programs of the same
+                                names (off). The default modes are then xint, tier3, tier4 and background
           --themes THEME,...    make every program use these files of rules
           --jobs N              batches of seeds that run at a time (the number of processors)
           --kiln COMMAND        the VM under test, split at spaces (kiln in the build folder)
@@ -22,7 +24,8 @@ final class Options {
         Any other option goes to kiln in every mode.""";
 
     long firstSeed = 1, lastSeed = 200;
-    List<Mode> modes = Mode.DEFAULT;
+    List<Mode> modes;
+    Cache cache = Cache.OFF;
     List<String> themes = List.of(), kiln = List.of(BUILD.resolve("kiln").toString());
     final List<String> flags = new ArrayList<>();
     int jobs = Runtime.getRuntime().availableProcessors(), timeoutSeconds = 30, shrinkCount = 3;
@@ -43,6 +46,7 @@ final class Options {
                 }
             }
         }
+        if (modes == null) modes = cache == Cache.OFF ? Mode.DEFAULT : Mode.DEFAULT_WITH_CACHE;
     }
 
     private void set(String option, String value) {
@@ -58,6 +62,8 @@ final class Options {
                 if (Stream.of(Language.values()).noneMatch(language -> language.grammar.themes.containsAll(themes)))
                     throw new IllegalArgumentException("the themes are " + Language.JAVA.grammar.themes + " or " + Language.BYTECODE.grammar.themes);
             }
+            case "--cache" -> cache = Stream.of(Cache.values()).filter(kind -> kind.toString().equals(value)).findAny()
+                .orElseThrow(() -> new IllegalArgumentException("--cache takes off, warm or foreign, not '" + value + "'"));
             case "--jobs" -> jobs = number(option, value, 1);
             case "--kiln" -> kiln = List.of(value.strip().split(" +"));
             case "--timeout" -> timeoutSeconds = number(option, value, 1);

@@ -4,9 +4,10 @@ import java.util.regex.*;
 /** What one program did in one mode, gathered from the VM's output. */
 final class Outcome {
     /** What the compiler's log can show that a program has reached. */
-    enum Milestone { TIER3, TIER4, OSR, DEOPTIMIZATION, RECOMPILE }
+    enum Milestone { TIER2, TIER3, TIER4, OSR, DEOPTIMIZATION, RECOMPILE, CACHED_CLASS, CACHED_CODE }
 
     private static final Pattern LOG_LINE = Pattern.compile(" *\\d+ +\\d+ ([%s!bn ]{5}) (\\d) +(\\S+::\\S+(?: @ \\d+)?) \\(\\d+ bytes\\)(.*)");
+    private static final String FROM_CACHE = "(disk cache)";
     private static final int MOST_COMPLAINTS = 40;
 
     String result;
@@ -19,15 +20,26 @@ final class Outcome {
     void read(String line) {
         Matcher log = LOG_LINE.matcher(line);
         if (line.startsWith("result ")) result = line;
+        else if (line.contains("[class,load] ")) readClassLoad(line);
         else if (!log.matches()) complain(line);
         else if (log.group(4).contains("deoptimized")) milestones.add(Milestone.DEOPTIMIZATION);
+        else if (log.group(4).contains("an assumption no longer holds") && !log.group(1).contains("b")) return; // it lost a race
         else if (log.group(4).contains("COMPILE SKIPPED")) complain(log.group(4).strip());
-        else if (log.group(4).isEmpty()) {
-            compiles++;
-            milestones.add(log.group(2).equals("4") ? Milestone.TIER4 : Milestone.TIER3);
-            if (log.group(1).contains("%")) milestones.add(Milestone.OSR);
-            if (!compiled.add(log.group(2) + log.group(3))) milestones.add(Milestone.RECOMPILE);
-        }
+        else if (!log.group(4).contains("made not entrant") && log.group(3).startsWith("Seed")) readCompile(log);
+    }
+
+    private void readClassLoad(String line) {
+        if (line.endsWith(FROM_CACHE) && line.contains("[class,load] Seed")) milestones.add(Milestone.CACHED_CLASS);
+    }
+
+    private void readCompile(Matcher log) {
+        String tier = log.group(2);
+        milestones.add(tier.equals("4") ? Milestone.TIER4 : tier.equals("2") ? Milestone.TIER2 : Milestone.TIER3);
+        if (tier.equals("2")) return;
+        compiles++;
+        if (log.group(4).endsWith(FROM_CACHE)) milestones.add(Milestone.CACHED_CODE);
+        if (log.group(1).contains("%")) milestones.add(Milestone.OSR);
+        if (!compiled.add(tier + log.group(3))) milestones.add(Milestone.RECOMPILE);
     }
 
     void complain(String line) {

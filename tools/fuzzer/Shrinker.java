@@ -33,7 +33,7 @@ final class Shrinker {
     private boolean sweep(boolean statementsOnly) throws IOException, InterruptedException {
         Program before = best;
         List<Edit> edits = new ArrayList<>();
-        for (Tree tree : subtrees(best.tree())) {
+        for (Tree tree : best.tree().subtrees(best.replacements())) {
             String simplest = best.language().grammar.simplest(tree.kind);
             if (simplest == null || statementsOnly && !simplest.isEmpty()) continue;
             edits.add(new Edit(tree, Tree.text(simplest)));
@@ -41,7 +41,7 @@ final class Shrinker {
         }
         edits.sort(Comparator.comparingInt(edit -> edit.to.length() - edit.from.length()));
         while (true) {
-            Set<Tree> alive = subtrees(best.tree());
+            Set<Tree> alive = best.tree().subtrees(best.replacements());
             int length = best.text().length();
             edits.removeIf(edit -> !alive.contains(edit.from) || edited(best.name(), List.of(edit)).text().length() >= length);
             if (edits.isEmpty()) return best != before;
@@ -88,14 +88,5 @@ final class Shrinker {
             }
         }
         return failing;
-    }
-
-    private Set<Tree> subtrees(Tree root) {
-        Set<Tree> found = new LinkedHashSet<>();
-        for (Deque<Tree> work = new ArrayDeque<>(List.of(root)); !work.isEmpty();) {
-            Tree tree = work.pop().current(best.replacements());
-            if (found.add(tree)) work.addAll(tree.children);
-        }
-        return found;
     }
 }

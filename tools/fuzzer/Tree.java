@@ -46,6 +46,15 @@ final class Tree {
         for (Tree child : tree.children) child.append(out, replacements);
     }
 
+    Set<Tree> subtrees(Map<Tree, Tree> replacements) {
+        Set<Tree> found = new LinkedHashSet<>();
+        for (Deque<Tree> work = new ArrayDeque<>(List.of(this)); !work.isEmpty();) {
+            Tree tree = work.pop().current(replacements);
+            if (found.add(tree)) work.addAll(tree.children);
+        }
+        return found;
+    }
+
     Tree current(Map<Tree, Tree> replacements) {
         return replacements.containsKey(this) ? replacements.get(this).current(replacements) : this;
     }

@@ -1,9 +1,10 @@
 import java.lang.reflect.Array;
 import java.util.*;
+import java.util.concurrent.locks.LockSupport;
 
 /** The superclass of every program. It runs the rounds, and sums up all that they compute, store and throw. */
 public class Harness extends Inputs {
-    private static final boolean TRACES = Boolean.getBoolean("trace");
+    private static final boolean TRACES = Boolean.getBoolean("trace"), PAUSES = Boolean.getBoolean("pause");
     private static final int WARM_ROUNDS_PER_LOOK = 16, DETAILED_THROWS_PER_ROUND = 2, MOST_DEPTH = 4;
 
     /** For programs to write. */
@@ -33,6 +34,7 @@ public class Harness extends Inputs {
             }
         }
         if (TRACES) System.out.println("round " + round + ": " + sum);
+        if (PAUSES) pause();
         if (++round == ROUNDS) {
             System.out.println("result " + sum);
             return false;
@@ -43,6 +45,12 @@ public class Harness extends Inputs {
         SECOND_CELL.next = kept = cell;
         draw();
         return true;
+    }
+
+    /** Gives other threads time to install code: early on from the disk cache, and later from GCC. */
+    private static void pause() {
+        int millis = round == 4 || round == 20 || round == 60 ? 10 : round == 100 ? 100 : 0;
+        if (millis > 0) LockSupport.parkNanos(millis * 1_000_000L);
     }
 
     private static void note(long value) {
