@@ -12,6 +12,7 @@
 #include "runtime/boot/options.h"
 #include "runtime/jni/jni_bridge.h"
 #include "runtime/services.h"
+#include "runtime/snapshot/snapshot.h"
 #include "runtime/verify_support/verify_support.h"
 #include "runtime/whitebox/whitebox.h"
 #include "vm/base/metadata.h"
@@ -33,6 +34,7 @@ static Thread *start_subsystems(void)
     if (!flags.MakeSnapshot)
         store_init(java_home, options_property("sun.java.command"), flags.UseSharedSpaces);
     metadata_init();
+    snapshot_restore_metadata();
     interpreter_init();
     plugins_load();
     if (flags.UseCompiler)
@@ -46,10 +48,14 @@ static Thread *start_subsystems(void)
     foreign_natives_register();
     verify_support_init();
     heap_init();
+    if (flags.UseSharedSpaces)
+        snapshot_restore_heap();
     management_init();
     jni_init(java_home);
     Thread *t = thread_attach();
     jni_thread_init(t);
+    if (flags.MakeSnapshot)
+        snapshot_begin_making();
     loader_bootstrap(t, java_home, options.boot_path_append);
     return t;
 }
@@ -110,6 +116,14 @@ static bool start_library(Thread *t)
     return start_module_system(t) && run_phase(t, "initPhase3");
 }
 
+static bool resume_library(Thread *t)
+{
+    if (!initialize_unsafe_constants(t) || !snapshot_refresh_classes(t) || !java_thread_create_main(t))
+        return false;
+    signals_init(t);
+    return run_phase(t, "initPhase1") && exception_init(t) && snapshot_resume_modules(t) && run_phase(t, "initPhase3");
+}
+
 /* Runs in every VM, restored or not, once the class library is up and before the main class is loaded. */
 static void start_services(Thread *t)
 {
@@ -124,12 +138,14 @@ static void start_services(Thread *t)
 Thread *boot_vm(void)
 {
     Thread *t = start_subsystems();
-    if (!start_library(t)) {
+    bool is_up = flags.UseSharedSpaces ? resume_library(t) : start_library(t);
+    if (!is_up || (flags.MakeSnapshot && !snapshot_begin_training(t))) {
         fputs("Error occurred during initialization of VM\n", stderr);
         exception_print_raw(exception_take(t));
         fflush(NULL);
         _exit(1);
     }
-    start_services(t);
+    if (!flags.MakeSnapshot)
+        start_services(t);
     return t;
 }

@@ -59,11 +59,11 @@ JVM_ENTRY jobjectArray JVM_GetProperties(JNIEnv *env)
     add(&arena, &texts, "java.vm.vendor", "The kiln project");
     add(&arena, &texts, "java.vm.version", KILN_VERSION);
     add(&arena, &texts, "java.vm.info",
-        arena_printf(&arena, "%s mode%s",
+        arena_printf(&arena, "%s mode%s%s",
                      !flags.UseCompiler     ? "interpreted"
                      : flags.UseInterpreter ? "mixed"
                                             : "compiled",
-                     store_uses_disk_cache() ? ", disk cache" : ""));
+                     flags.UseSharedSpaces ? ", sharing" : "", store_uses_disk_cache() ? ", disk cache" : ""));
     add(&arena, &texts, "jdk.debug", "release");
     return platform_strings(env, texts.items, texts.count);
 }

@@ -8,6 +8,7 @@
 #include "runtime/jni/jni_bridge.h"
 #include "runtime/reflect/trace.h"
 #include "runtime/services.h"
+#include "runtime/snapshot/snapshot.h"
 #include "vm/events/events.h"
 #include "vm/exception/exception.h"
 #include "vm/flags/flags.h"
@@ -31,6 +32,8 @@ void shutdown_when_idle(Thread *t)
     java_thread_wait_for_others(t);
     java_call_static(t, known_method(t, "java/lang/Shutdown", "shutdown", "()V"), NULL);
     exception_take(t);
+    if (flags.MakeSnapshot)
+        snapshot_finish_making(t);
     stop_vm(t);
 }
 

@@ -10,7 +10,8 @@ typedef struct {
 } EmbeddedClass;
 extern const EmbeddedClass embedded_classes[]; /* made by the build from runtime/reflect/java */
 
-/* substitutes.c: RuntimeHooks.substitute. Defines the classes when a call first needs them. */
+/* substitutes.c. The second is RuntimeHooks.substitute, and defines the classes when a call first needs them. */
+[[nodiscard]] bool accessors_load(Thread *t);
 Method *accessors_substitute(Thread *t, const Class *caller, Method *callee);
 
 /* accessor_natives.c. The first also settles the flags, and exits if they are wrong. */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "runtime/reflect/reflect.h"
+#include "vm/base/snapshotted.h"
 #include "vm/link/dynamic_sites.h"
 
 #define FACTORY ACCESSOR_CLASS("MethodHandleAccessorFactory")
@@ -39,9 +40,9 @@ static const struct {
 };
 
 /* Every step may be repeated, so threads that race need no lock. */
-static bool load_accessor_classes(Thread *t)
+bool accessors_load(Thread *t)
 {
-    static _Atomic bool is_loaded;
+    static SNAPSHOTTED _Atomic bool is_loaded;
     if (is_loaded)
         return true;
     for (const EmbeddedClass *embedded = embedded_classes; embedded->name; embedded++) {
@@ -78,12 +79,12 @@ Method *accessors_substitute(Thread *t, const Class *caller, Method *callee)
         (owner->package != SYM("jdk/internal/reflect") && owner->package != SYM("java/lang/reflect")))
         return callee;
     if (method_uses_member(callee)) /* its profile reads the accessors */
-        return load_accessor_classes(t) ? callee : NULL;
+        return accessors_load(t) ? callee : NULL;
     for (size_t i = 0; i < COUNT_OF(substitutions); i++) {
         const char *prefix = substitutions[i].prefix;
         if (!symbol_is(owner->name, substitutions[i].from) || strncmp(callee->name->text, prefix, strlen(prefix)) != 0)
             continue;
-        if (!load_accessor_classes(t))
+        if (!accessors_load(t))
             return NULL;
         const Class *to = known_class(t, substitutions[i].to);
         return to == caller ? callee : method_like(to, callee);

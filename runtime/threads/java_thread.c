@@ -6,6 +6,7 @@
 #include <sys/param.h>
 
 #include "vm/exception/exception.h"
+#include "vm/flags/flags.h"
 #include "vm/interp/call.h"
 #include "vm/link/java_string.h"
 #include "vm/link/loader.h"
@@ -214,6 +215,8 @@ static bool start(Thread *t, Object *thread)
 JVM_ENTRY void JVM_StartThread(JNIEnv *env, jobject thread)
 {
     ENTER_VM(env);
+    if (flags.MakeSnapshot) /* the library's own daemons are started again in each restored VM */
+        return;
     if (!start(t, jni_object(thread)))
         throw_out_of_memory(
             t, "unable to create native thread: possibly out of memory or process/resource limits reached");

@@ -1,14 +1,23 @@
 #include "vm/base/metadata.h"
 
 #include <string.h>
+#include <sys/mman.h>
 
 #include "vm/base/layout.h"
+#include "vm/base/snapshotted.h"
 
-static _Atomic size_t used_bytes;
+static SNAPSHOTTED _Atomic size_t used_bytes;
+static SNAPSHOTTED size_t frozen_bytes;
 
 void metadata_init(void)
 {
     reserve_fixed(METADATA_BASE, METADATA_END - METADATA_BASE, "class metadata");
+}
+
+void metadata_wipe(void)
+{
+    munmap((void *)METADATA_BASE, METADATA_END - METADATA_BASE);
+    metadata_init();
 }
 
 void *metadata_alloc(size_t size_bytes)
@@ -29,4 +38,14 @@ void *metadata_copy(const void *from, size_t size_bytes)
 size_t metadata_used_bytes(void)
 {
     return used_bytes;
+}
+
+void metadata_freeze(void)
+{
+    frozen_bytes = used_bytes;
+}
+
+size_t metadata_frozen_bytes(void)
+{
+    return frozen_bytes;
 }

@@ -7,9 +7,14 @@
 #include "vm/base/base.h"
 
 void metadata_init(void);
+void metadata_wipe(void); /* back to zeros, while nothing has been allocated */
 void *metadata_alloc(size_t size_bytes) __attribute__((returns_nonnull)); /* zeroed, 8-aligned */
 void *metadata_copy(const void *from, size_t size_bytes) __attribute__((returns_nonnull));
 size_t metadata_used_bytes(void); /* from METADATA_BASE */
+
+/* The part that the boot snapshot holds is never reused for anything else, so it points at no later symbol. */
+void metadata_freeze(void);
+size_t metadata_frozen_bytes(void); /* 0 after an ordinary boot */
 
 #define METADATA_NEW(Type, count) ((Type *)metadata_alloc(sizeof(Type) * (size_t)(count)))
 #endif

@@ -137,6 +137,11 @@ void allocator_keep_pinned_buffer(void)
         space.lines[line] |= LINE_KEPT;
 }
 
+void allocator_drop_pinned_buffer(void)
+{
+    pinned_buffer = (AllocationBuffer){0};
+}
+
 /* A thread's buffers grow with what it has allocated, so that idle threads hold little of eden. */
 static size_t wanted_buffer_lines(const Thread *t, size_t size_bytes)
 {

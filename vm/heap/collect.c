@@ -63,7 +63,7 @@ static void update_weak_root(Object **root, UNUSED void *unused)
 static void reclaim(const Collection *collection)
 {
     bool full = collection_is_full(collection);
-    roots_find_ambiguous(full);
+    roots_find_ambiguous(collection);
     space_condemn(full);
     references_begin(collection);
     trace_begin(collection);
@@ -128,7 +128,7 @@ static void collect(Collection collection)
 
 static bool collect_and_refill(Thread *t, Effort effort, size_t size_bytes)
 {
-    collect((Collection){effort, "Allocation Failure", lines_for(size_bytes)});
+    collect((Collection){.effort = effort, .cause = "Allocation Failure", .wanted_lines = lines_for(size_bytes)});
     return allocator_refill(t, size_bytes);
 }
 

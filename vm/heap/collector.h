@@ -16,6 +16,7 @@ typedef struct {
     Effort effort;
     const char *cause;
     size_t wanted_lines;
+    bool ignores_native_stacks; /* vm/heap/image.h */
 } Collection;
 
 static inline bool collection_is_full(const Collection *collection)
@@ -28,16 +29,19 @@ bool allocator_refill(Thread *t, size_t size_bytes); /* gives the thread a buffe
 bool allocator_refill_with_annex(Thread *t, size_t size_bytes);
 void allocator_retire_buffers(void);
 void allocator_keep_pinned_buffer(void); /* in a full collection */
+void allocator_drop_pinned_buffer(void); /* the next full collection frees its unused lines */
 
 /* collect.c; these stop the world themselves. */
 bool collector_make_room(Thread *t, size_t size_bytes); /* false if the heap is exhausted */
 void collector_run(Thread *t, Collection collection);
 
 /* roots.c */
-void roots_find_ambiguous(bool full); /* before any line is condemned */
-void roots_pin_ambiguous(void);       /* before any object moves */
+void roots_find_ambiguous(const Collection *collection); /* before any line is condemned */
+void roots_pin_ambiguous(void);                          /* before any object moves */
 /* When `is_unloading`, a class loader is a root only if it has a frame on some stack. */
 void roots_visit_strong(RootVisitor *visit, void *context, bool is_unloading);
+/* Those of them that belong to this process: the threads, C variables and JNI handles. */
+void roots_visit_of_process(RootVisitor *visit, void *context);
 void roots_visit_weak(RootVisitor *visit, void *context, bool young_only);
 
 /* cards.c */

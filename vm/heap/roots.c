@@ -59,10 +59,12 @@ static void scan_range(const void *from, const void *to, UNUSED void *unused)
     heap_scan_ambiguous(from, to, add_ambiguous);
 }
 
-void roots_find_ambiguous(bool full)
+void roots_find_ambiguous(const Collection *collection)
 {
-    continuations_begin(full, heap_scan_ambiguous);
+    continuations_begin(collection_is_full(collection), heap_scan_ambiguous);
     ambiguous.count = 0;
+    if (collection->ignores_native_stacks)
+        return;
     for (Thread *t = thread_list(); t; t = t->next)
         thread_visit_ambiguous(t, scan_range, NULL);
     if (runtime_hooks.visit_ambiguous)
@@ -75,25 +77,29 @@ void roots_pin_ambiguous(void)
         trace_pin(*object);
 }
 
-void roots_visit_strong(RootVisitor *visit, void *context, bool is_unloading)
+void roots_visit_of_process(RootVisitor *visit, void *context)
 {
-    for (Thread *t = thread_list(); t; t = t->next) {
+    for (Thread *t = thread_list(); t; t = t->next)
         thread_visit_roots(t, visit, context);
-        if (is_unloading)
-            stack_visit_loaders(&t->stack, visit, context);
-    }
-    loader_visit_roots(visit, context, !is_unloading);
-    references_visit_pending(visit, context);
     pthread_mutex_lock(&static_roots_lock);
     VEC_EACH(root, static_roots)
         visit(*root, context);
     pthread_mutex_unlock(&static_roots_lock);
+    if (runtime_hooks.visit_roots)
+        runtime_hooks.visit_roots(visit, context);
+}
+
+void roots_visit_strong(RootVisitor *visit, void *context, bool is_unloading)
+{
+    roots_visit_of_process(visit, context);
+    for (Thread *t = thread_list(); t && is_unloading; t = t->next)
+        stack_visit_loaders(&t->stack, visit, context);
+    loader_visit_roots(visit, context, !is_unloading);
+    references_visit_pending(visit, context);
     if (is_unloading && jit_hooks.visit_running_roots)
         jit_hooks.visit_running_roots(visit, context);
     else if (jit_hooks.visit_roots)
         jit_hooks.visit_roots(visit, context);
-    if (runtime_hooks.visit_roots)
-        runtime_hooks.visit_roots(visit, context);
 }
 
 void roots_visit_weak(RootVisitor *visit, void *context, bool young_only)

@@ -8,6 +8,7 @@
 
 #include "vm/flags/flags.h"
 #include "vm/heap/heap.h"
+#include "vm/heap/image.h"
 
 enum { HUGE_PAGE_BYTES = 2 << 20, HUGE_PAGE_LINES = HUGE_PAGE_BYTES / LINE_BYTES, RUN_CLASSES = 32 };
 enum { ANNEX_CAPACITIES = 2 }; /* so that an array in it can grow by copying */
@@ -39,9 +40,20 @@ void *space_map_table(size_t size_bytes)
     return table;
 }
 
+bool heap_is_large(void)
+{
+    return (size_t)flags.MaxHeapSize > HEAP_END - QUIET_BASE;
+}
+
+/* Only two, since the boot snapshot is made for one. */
+uintptr_t heap_base(void)
+{
+    return heap_is_large() ? HEAP_BASE : QUIET_BASE;
+}
+
 void space_init(size_t capacity_bytes)
 {
-    uintptr_t base = MIN(QUIET_BASE, HEAP_END - capacity_bytes);
+    uintptr_t base = heap_base();
     reserve_fixed(base, capacity_bytes, "the heap");
     reserve_fixed(CARD_TABLE_BASE, HEAP_END >> CARD_SHIFT, "the card table");
     /* A program that stays within the first huge page should not pay for all of it. */

@@ -1,12 +1,13 @@
 /* The classes that have no class file: arrays (JVMS 5.3.3) and primitives. */
 #include <string.h>
 
+#include "vm/base/snapshotted.h"
 #include "vm/classfile/syntax.h"
 #include "vm/link/internal.h"
 #include "vm/link/known.h"
 #include "vm/link/module.h"
 
-static Class *primitives[KIND_COUNT];
+static SNAPSHOTTED Class *primitives[KIND_COUNT];
 
 Class *class_primitive(Kind kind)
 {

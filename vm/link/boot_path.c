@@ -2,6 +2,7 @@
  * any other, -Xbootclasspath/a. */
 #include <dlfcn.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -9,11 +10,15 @@
 #include "vm/link/module.h"
 
 /* The JDK's libjimage and libzip, which have no installed headers. */
+typedef bool ResourceVisitor(void *file, const char *module, const char *version, const char *package, const char *name,
+                             const char *extension, void *context);
 static struct {
+    const char *java_home;
     void *file;
     void *(*open)(const char *path, int32_t *error);
     int64_t (*find)(void *file, const char *module, const char *version, const char *name, int64_t *size);
     int64_t (*read)(void *file, int64_t location, void *buffer, int64_t size);
+    void (*visit)(void *file, ResourceVisitor *visitor, void *context);
 } image;
 
 static struct {
@@ -80,15 +85,28 @@ void boot_path_patch(const char *module, const char *path)
     VEC_PUSH(&lasting, patches, (Patch){.module = module, .path_text = path});
 }
 
-void boot_path_open(const char *java_home, const char *append_path)
+static void open_image_now(void)
 {
+    const char *java_home = image.java_home;
     image.open = jdk_function(java_home, "libjimage.so", "JIMAGE_Open");
     image.find = jdk_function(java_home, "libjimage.so", "JIMAGE_FindResource");
     image.read = jdk_function(java_home, "libjimage.so", "JIMAGE_GetResource");
+    image.visit = jdk_function(java_home, "libjimage.so", "JIMAGE_ResourceIterator");
     int32_t error;
     if (!(image.file = image.open(arena_printf(&lasting, "%s/lib/modules", java_home), &error)))
         exit_with_error("cannot open the JDK's image, %s/lib/modules", java_home);
+}
 
+/* With the boot snapshot, a small program never needs it. */
+static void open_image(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, open_image_now);
+}
+
+void boot_path_open(const char *java_home, const char *append_path)
+{
+    image.java_home = java_home;
     appended = open_search_path(java_home, append_path);
     VEC_EACH(patch, patches)
         patch->path = open_search_path(java_home, patch->path_text);
@@ -96,6 +114,7 @@ void boot_path_open(const char *java_home, const char *append_path)
 
 Bytes boot_path_image_file(Arena *arena, const Module *module, const char *file_name)
 {
+    open_image();
     int64_t size, location = image.find(image.file, module->name->text, "25", file_name, &size);
     if (!location)
         return (Bytes){0};
@@ -173,4 +192,34 @@ bool boot_path_read(Arena *arena, const Symbol *name, ClassDefinition *definitio
         if (symbol_is(module->name, patch->module) && read_from_path(arena, patch->path, file_name, definition))
             return true;
     return read_from_image(arena, module, file_name, definition);
+}
+
+typedef struct {
+    Arena *arena;
+    PackageChoice *is_chosen;
+    ClassNames names;
+} Listing;
+
+static bool list_if_chosen(UNUSED void *file, const char *module, UNUSED const char *version, const char *package,
+                           const char *name, const char *extension, void *context)
+{
+    Listing *listing = context;
+    if (strcmp(extension, "class") == 0 && listing->is_chosen(module, package))
+        VEC_PUSH(listing->arena, listing->names, arena_printf(listing->arena, "%s/%s", package, name));
+    return true;
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+ClassNames boot_path_list(Arena *arena, PackageChoice *is_chosen)
+{
+    Listing listing = {.arena = arena, .is_chosen = is_chosen};
+    open_image();
+    image.visit(image.file, list_if_chosen, &listing);
+    if (listing.names.count)
+        qsort(listing.names.items, listing.names.count, sizeof(char *), compare_names);
+    return listing.names;
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "vm/base/metadata.h"
+#include "vm/base/snapshotted.h"
 #include "vm/link/dispatch.h"
 #include "vm/link/internal.h"
 
@@ -16,7 +17,7 @@ typedef struct Binding {
     struct Binding *next_in_set, *next_in_bucket;
 } Binding;
 
-static Binding **buckets;
+static SNAPSHOTTED Binding **buckets;
 
 static Binding **bucket_of(const Loader *loader, const Symbol *name)
 {

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "vm/base/metadata.h"
+#include "vm/base/snapshotted.h"
 #include "vm/link/internal.h"
 
 enum {
@@ -24,7 +25,7 @@ static VEC(Denial) denials;
 void class_cache_init(Class *c)
 {
     /* First set while the VM has one thread. */
-    static const ClassCacheEntry *shared_empty_entry;
+    static SNAPSHOTTED const ClassCacheEntry *shared_empty_entry;
     if (!shared_empty_entry)
         shared_empty_entry = METADATA_NEW(ClassCacheEntry, 1);
     c->cache = (ClassCache){LOW(shared_empty_entry), 0};

@@ -21,6 +21,9 @@ void class_table_add(Loader *loader, Class *c);
 void boot_path_open(const char *java_home, const char *append_path);
 bool boot_path_read(Arena *arena, const Symbol *name, ClassDefinition *definition);
 Bytes boot_path_image_file(Arena *arena, const Module *module, const char *file_name); /* no data if there is none */
+typedef VEC(const char *) ClassNames;
+typedef bool PackageChoice(const char *module, const char *package);
+ClassNames boot_path_list(Arena *arena, PackageChoice *is_chosen); /* of the image, sorted */
 Symbol *package_of_name(const Symbol *class_name);
 
 /* keep.c. A new Loader lies in its own zone, and is freed with it. Enlisting gives it its object. */

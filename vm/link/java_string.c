@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "vm/base/metadata.h"
+#include "vm/base/snapshotted.h"
 #include "vm/link/internal.h"
 #include "vm/link/known.h"
 
@@ -164,12 +166,13 @@ typedef struct {
     uint32_t hash; /* 0 in a slot that was never used */
 } InternSlot;
 
-static struct {
-    pthread_mutex_t lock;
+static SNAPSHOTTED struct {
     InternSlot *slots;
     uint32_t capacity, used_count;
-    VEC(uint32_t) young; /* the slots whose strings a young collection may move */
-} interned = {.lock = PTHREAD_MUTEX_INITIALIZER};
+    bool is_in_metadata;
+} interned;
+static VEC(uint32_t) young_slots; /* whose strings a young collection may move */
+static pthread_mutex_t intern_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static void intern_add(InternSlot entry)
 {
@@ -179,7 +182,7 @@ static void intern_add(InternSlot entry)
     interned.slots[slot] = entry;
     interned.used_count++;
     if (object_is_young(ref_decode(entry.string)))
-        VEC_PUSH(NULL, interned.young, slot);
+        VEC_PUSH(NULL, young_slots, slot);
 }
 
 static void intern_rebuild(void)
@@ -192,11 +195,20 @@ static void intern_rebuild(void)
     for (interned.capacity = LEAST_CAPACITY; interned.capacity / 3 < live_count;)
         interned.capacity *= 2;
     interned.slots = checked_calloc(interned.capacity, sizeof(InternSlot));
-    interned.used_count = interned.young.count = 0;
+    interned.used_count = young_slots.count = 0;
     for (uint32_t i = 0; i < old_capacity; i++)
         if (old[i].string)
             intern_add(old[i]);
-    free(old);
+    if (!interned.is_in_metadata)
+        free(old);
+    interned.is_in_metadata = false;
+}
+
+void string_freeze_interned(void)
+{
+    intern_rebuild();
+    interned.slots = metadata_copy(interned.slots, interned.capacity * sizeof(InternSlot));
+    interned.is_in_metadata = true;
 }
 
 static bool has_characters(const Object *string, Characters wanted)
@@ -211,7 +223,7 @@ static Object *intern(Characters characters, Object *candidate)
 {
     uint32_t hash = hash_bytes(characters.bytes, characters.size_bytes) | 1U << 31;
     Object *found = NULL;
-    pthread_mutex_lock(&interned.lock);
+    pthread_mutex_lock(&intern_lock);
     if (interned.used_count >= interned.capacity / 3 * 2)
         intern_rebuild();
     for (uint32_t probe = hash; !found; probe++) {
@@ -223,7 +235,7 @@ static Object *intern(Characters characters, Object *candidate)
     }
     if (!found && candidate)
         intern_add((InternSlot){ref_encode(candidate), hash});
-    pthread_mutex_unlock(&interned.lock);
+    pthread_mutex_unlock(&intern_lock);
     return found ? found : candidate;
 }
 
@@ -245,16 +257,16 @@ Object *string_of_symbol(Thread *t, const Symbol *symbol)
 
 void string_visit_interned(RootVisitor *visit, void *context, bool young_only)
 {
-    uint32_t count = young_only ? interned.young.count : interned.capacity;
-    interned.young.count = 0; /* refilled in place, never ahead of the reading */
+    uint32_t count = young_only ? young_slots.count : interned.capacity;
+    young_slots.count = 0; /* refilled in place, never ahead of the reading */
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t slot = young_only ? interned.young.items[i] : i;
+        uint32_t slot = young_only ? young_slots.items[i] : i;
         Object *string = ref_decode(interned.slots[slot].string);
         if (!string)
             continue;
         visit(&string, context);
         interned.slots[slot].string = ref_encode(string);
         if (string && object_is_young(string))
-            VEC_PUSH(NULL, interned.young, slot);
+            VEC_PUSH(NULL, young_slots, slot);
     }
 }

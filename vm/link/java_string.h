@@ -19,4 +19,5 @@ Symbol *string_to_internal_name(const Object *string); /* dots become slashes */
 
 /* The intern table is weak. The world is stopped; `young_only` permits skipping strings known to be old. */
 void string_visit_interned(RootVisitor *visit, void *context, bool young_only);
+void string_freeze_interned(void); /* moves their table to metadata, for the boot snapshot */
 #endif

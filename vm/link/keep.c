@@ -1,11 +1,12 @@
 /* The list of loaders, and the objects that their metadata points at. These hang from the loader's object in a chain of
  * arrays, so they die with it, and a young collection sees only the cards that were written since the last one. */
+#include "vm/base/snapshotted.h"
 #include "vm/link/internal.h"
 #include "vm/link/known.h"
 
 enum { FIRST_CHUNK_LENGTH = 13, LONGEST_CHUNK = 500 }; /* element 0 is the previous chunk */
 
-static Object *boot_chunk;
+static SNAPSHOTTED Object *boot_chunk;
 static pthread_mutex_t keep_lock = PTHREAD_MUTEX_INITIALIZER;
 
 Loader *loader_new(void)

@@ -1,9 +1,10 @@
 #include "vm/link/known.h"
 
+#include "vm/base/snapshotted.h"
 #include "vm/link/internal.h"
 
-KnownClasses known;
-KnownOffsets offsets;
+SNAPSHOTTED KnownClasses known;
+SNAPSHOTTED KnownOffsets offsets;
 
 #define AS_CLASS_NAME(name, path) const char *name;
 #define AS_CLASS_PATH(name, path) .name = (path),

@@ -1,24 +1,28 @@
 /* Loaders, and finding a class by name through one (JVMS 5.3.1 to 5.3.3). */
 #include <string.h>
 
+#include "vm/base/snapshotted.h"
 #include "vm/classfile/parser.h"
 #include "vm/classfile/syntax.h"
 #include "vm/flags/flags.h"
 #include "vm/interp/call.h"
+#include "vm/link/dormant.h"
 #include "vm/link/internal.h"
 #include "vm/link/java_string.h"
 #include "vm/link/mirror.h"
 #include "vm/link/module.h"
 #include "vm/thread/monitor.h"
 
-Loader *boot_loader;
+SNAPSHOTTED Loader *boot_loader;
 VmMutex hierarchy_lock = VM_MUTEX_INITIALIZER;
 
 void loader_bootstrap(Thread *t, const char *java_home, const char *append_path)
 {
+    boot_path_open(java_home, append_path);
+    if (boot_loader) /* from the boot snapshot */
+        return;
     boot_loader = loader_new();
     module_bootstrap(boot_loader);
-    boot_path_open(java_home, append_path);
     known_load_classes(t);
     primitives_bootstrap(t);
     mirrors_bootstrap(t);
@@ -66,11 +70,14 @@ bool loader_needs_verification(const Loader *loader)
 
 static Class *find_on_boot_path(Thread *t, Symbol *name)
 {
+    Class *c;
+    if (dormant_find(t, name, &c))
+        return c;
     SCOPED_ARENA(arena);
     ClassDefinition definition = {.loader = boot_loader, .expected_name = name, .from_boot_path = true};
     if (!boot_path_read(&arena, name, &definition))
         return NULL;
-    Class *c = class_define(t, &definition);
+    c = class_define(t, &definition);
     if (c)
         module_note_boot_package(c->package, definition.source);
     return c;

@@ -35,8 +35,8 @@ extern VmMutex hierarchy_lock;
 
 /* --patch-module, before loader_bootstrap. `path` lists folders and jars; both strings must stay valid. */
 void boot_path_patch(const char *module, const char *path);
-/* Opens the JDK image, loads the classes of vm/link/known.h that must exist first, and makes their mirrors. Runs no
- * Java code. `append_path` is -Xbootclasspath/a, or NULL. */
+/* Loads the classes of vm/link/known.h that must exist first, and makes their mirrors, unless the boot snapshot has
+ * brought them. Runs no Java code. `append_path` is -Xbootclasspath/a, or NULL. */
 void loader_bootstrap(Thread *t, const char *java_home, const char *append_path);
 
 Loader *loader_of(Thread *t, Object *class_loader); /* null means the boot loader */

@@ -2,13 +2,14 @@
 
 #include <stdlib.h>
 
+#include "vm/base/snapshotted.h"
 #include "vm/classfile/attributes.h"
 #include "vm/link/internal.h"
 #include "vm/link/module.h"
 
 /* The classes that came before java.base had its object; the first of them, before there could be mirrors at all. */
 static VEC(Class *) early_classes;
-static bool can_make_mirrors, java_base_is_patched;
+static SNAPSHOTTED bool can_make_mirrors, java_base_is_patched;
 static pthread_mutex_t early_lock = PTHREAD_MUTEX_INITIALIZER;
 
 /* As the source declared them, which for a nested class only InnerClasses records. */
@@ -31,11 +32,14 @@ static uint16_t source_modifiers(const Class *c)
 
 static bool make_mirror(Thread *t, Class *c)
 {
-    class_lay_out_statics(c);
-    Object *mirror = heap_new_mirror(t, c);
+    if (!c->static_bytes) /* a dormant class has its layout */
+        class_lay_out_statics(c);
+    Object *mirror = heap_new_mirror(t, c), *earlier = NULL;
     if (!mirror)
         return false;
-    c->mirror = mirror;
+    /* Threads that wake the same dormant class all go on with the first one's mirror. */
+    if (!__atomic_compare_exchange_n(&c->mirror, &earlier, mirror, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
+        mirror = earlier;
     if (c->keeper != c->loader && !c->keeper->object)
         loader_enlist(c->keeper, mirror);
     else if (!loader_keep(t, c->keeper, mirror))

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "vm/base/metadata.h"
+#include "vm/base/snapshotted.h"
 #include "vm/link/known.h"
 #include "vm/link/loader.h"
 #include "vm/thread/thread.h"
@@ -36,9 +37,10 @@ typedef struct PackageTable {
 enum { LOADER_PACKAGE_SLOTS = 8, BOOT_PACKAGE_SLOTS = 1024 };
 
 static pthread_mutex_t graph_lock = PTHREAD_MUTEX_INITIALIZER;
-static ModuleList *spare_nodes; /* an edge goes with either of its ends, so it lies in the zone of neither */
-static Module *java_base;
-static _Atomic bool java_base_defined;
+static SNAPSHOTTED ModuleList
+    *spare_nodes; /* an edge goes with either of its ends, so it lies in the zone of neither */
+static SNAPSHOTTED Module *java_base;
+static SNAPSHOTTED _Atomic bool java_base_defined;
 
 static void list_add(ModuleList **list, Module *module)
 {

@@ -44,7 +44,8 @@ void symbols_free_unused(void)
 {
     Targets targets = {.metadata_bytes = metadata_used_bytes()};
     targets.grains = checked_calloc(bitset_words((uint32_t)(targets.metadata_bytes / GRAIN_BYTES)), sizeof(BitWord));
-    scan((const char *)METADATA_BASE, (const char *)METADATA_BASE + targets.metadata_bytes, &targets);
+    scan((const char *)METADATA_BASE + metadata_frozen_bytes(), (const char *)METADATA_BASE + targets.metadata_bytes,
+         &targets);
     for (Thread *t = thread_list(); t; t = t->next)
         thread_visit_ambiguous(t, scan, &targets);
     symbol_sweep(is_target, &targets);

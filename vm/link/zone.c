@@ -4,7 +4,9 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "vm/base/layout.h"
 #include "vm/base/metadata.h"
+#include "vm/base/snapshotted.h"
 
 enum { SMALLEST_CHUNK_BYTES = 1024, LARGEST_USUAL_CHUNK_BYTES = 16384, SIZE_CLASSES = 64 };
 
@@ -16,7 +18,8 @@ typedef struct ZoneChunk {
 
 static pthread_mutex_t zone_lock = PTHREAD_MUTEX_INITIALIZER;
 static ZoneChunk *free_chunks[SIZE_CLASSES]; /* by log2 of the size */
-static _Atomic size_t used_bytes, free_bytes;
+static SNAPSHOTTED _Atomic size_t used_bytes;
+static _Atomic size_t free_bytes;
 
 size_t zone_used_bytes(void)
 {
@@ -91,6 +94,8 @@ void zone_free(Zone *zone)
     for (ZoneChunk *chunk = zone->chunks, *next; chunk; chunk = next) {
         next = chunk->next;
         used_bytes -= chunk->size_bytes;
+        if (LOW(chunk) - METADATA_BASE < metadata_frozen_bytes())
+            continue;
         memset(chunk + 1, 0, chunk->size_bytes - sizeof *chunk);
         add_free_chunk(chunk, __builtin_ctzl(chunk->size_bytes));
     }
