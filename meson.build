@@ -70,7 +70,7 @@ if worker_sources.length() > 0
 endif
 
 # Both homes get copies of these files, which find one another by $ORIGIN.
-vm_files = [libjvm, low_library, worker]
+vm_files = [libjvm, low_library, worker, snapshot_training]
 make_home = [find_program('runtime/launcher/make-home'), jdk_home, meson.get_external_property('emulator', '')]
 custom_target('jdk', input: vm_files, output: 'jdk.made', capture: true, depends: build_checks, build_by_default: true,
   command: [make_home, meson.current_build_dir(), 'jdk', 'kiln', '@INPUT@'])

@@ -29,7 +29,7 @@ done
 
 # generates COUNT CALLS OPTION...
 generates() {
-    run 0 "$KILN" -verbose:class "${@:3}" -cp "$scratch/classes" Reflecting calls "$2"
+    run 0 "$KILN" -verbose:class -Xshare:off "${@:3}" -cp "$scratch/classes" Reflecting calls "$2"
     expect_count stdout "$1" "$1" 'GeneratedMethodAccessor|LambdaForm[$]'
 }
 generates 0 100
