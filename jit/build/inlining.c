@@ -15,7 +15,7 @@ enum {
     MAX_LEVEL = 60,
     MAX_NODES_BEYOND_BUDGET = 6000,
     MAX_CALLS = 20000, /* calls that fold away leave no nodes to count */
-    MAX_COMMANDED_RECURSION = 4,
+    MAX_RECURSION = 4,
     EXPLORED_BUDGETS = 2, /* how far a round goes before it refuses all calls that have a priority */
     HURRIED_DIVISOR = 5,
 };
@@ -58,6 +58,8 @@ static InlineVerdict ask_policy(const Builder *b, const InlineSite *site)
         verdict.reason = arena_printf(b->arena, "%s", verdict.reason);
     if (!verdict.inlines)
         return verdict;
+    if (site->recursion > MAX_RECURSION)
+        return inline_no("recursive inlining is too deep");
     verdict.may_inline_early_exits = false;
     if (verdict.priority == 0)
         return verdict;
@@ -97,7 +99,7 @@ InlineVerdict inline_verdict(const Builder *b, const Method *callee, Node **args
                                            : inline_no("tier 3 inlines only trivial methods");
     if (callee->flags & METHOD_FORCE_INLINE)
         return inline_always("force inline by annotation");
-    if (is_commanded && recursion <= MAX_COMMANDED_RECURSION)
+    if (is_commanded && recursion <= MAX_RECURSION)
         return inline_always("force inline by CompileCommand");
     if (callee->bytecode_length > MAX_CALLEE_BYTES)
         return inline_no("too big");

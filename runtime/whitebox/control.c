@@ -57,7 +57,17 @@ void control_start_profiling(Thread *t, Method *method)
     vm_mutex_unlock(&jit_lock);
 }
 
-/* With jit_lock. Returns NULL, or why it failed. */
+/* These two need jit_lock, and return NULL or why they failed. */
+static const char *stitch(Method *method)
+{
+    if (!tiers_stitch(method))
+        return "it is too large for tier 2, or there is no room";
+    Code *code = code_in_use(method, STANDARD_ENTRY);
+    if (code)
+        code_make_not_entrant(code, "WhiteBox");
+    return NULL;
+}
+
 static const char *compile_and_wait(Thread *t, Method *method, uint32_t entry_index, int tier)
 {
     const MethodTiers *tiers = tiers_warm_up(method);
@@ -90,7 +100,7 @@ void control_compile(Thread *t, Method *method, int32_t bci, int tier)
                                                              : NULL;
     if (!problem) {
         vm_mutex_lock(t, &jit_lock);
-        problem = compile_and_wait(t, method, entry_index, tier);
+        problem = tier == 2 ? stitch(method) : compile_and_wait(t, method, entry_index, tier);
         vm_mutex_unlock(&jit_lock);
     }
     if (problem)
@@ -114,6 +124,7 @@ void control_deoptimize(Thread *t, Method *method)
             code_make_not_entrant(code, "WhiteBox");
         }
     }
+    tiers_drop_stitched(method);
     vm_mutex_unlock(&jit_lock);
     if (has_code)
         safepoint_stop_world(t, arm_polls, NULL);

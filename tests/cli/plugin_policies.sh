@@ -20,9 +20,9 @@ expect stdout 'Hot::measure .* greedy'
 expect stdout 'Square::<init> .* disallowed by CompileCommand'
 
 # Recursion ends though the policy never refuses.
-run_like_hotspot "${logged[@]}" -XX:-TieredCompilation -XX:CompileOnly=Inlined::fibonacci -XX:InlineNodeBudget=0 \
-    -XX:JitPlugin="$plugin=greedy" -- Inlined 100000
-expect stdout 'Inlined::fibonacci .* too large already'
+run_like_hotspot "${logged[@]}" -XX:-TieredCompilation -XX:CompileOnly=Inlined::fibonacci \
+    -XX:JitPlugin="$plugin=greedy" -- Inlined 30000
+expect stdout 'Inlined::fibonacci .* recursive inlining is too deep'
 run_like_hotspot "${logged[@]}" -XX:-TieredCompilation -XX:CompileOnly=Inlined::* -XX:JitPlugin="$plugin=erratic" \
     -- Inlined 30000
 expect stdout 'the policy gave no reason'
@@ -30,7 +30,7 @@ expect stdout 'the policy gave no reason'
 run_like_hotspot "${logged[@]}" -XX:CompileOnly=Hot::* -XX:-PrintInlining -XX:JitPlugin="$plugin=hold-back" \
     -- Hot calls 500000
 expect stdout ' 4 +Hot::calls'
-expect_no stdout ' [34] +Hot::measure'
+expect_no stdout ' [234] +Hot::measure'
 
 run_like_hotspot "${logged[@]}" -XX:CompileOnly=Hot::* -XX:JitPlugin="$plugin=absurd" -- Hot surprises
 expect stdout ' 4 +Hot::fickle'
