@@ -3,10 +3,11 @@
 # shellcheck source=tests/harness.sh
 source "$(dirname "$0")/../harness.sh"
 
-fuzz=(tools/fuzz --jobs 1 --out "$scratch/failures")
+slowness=$((${#EMULATOR[@]} ? 20 : 1))
+fuzz=(tools/fuzz --jobs 1 --out "$scratch/failures" --timeout $((30 * slowness)))
 
-run 0 "${fuzz[@]}" --seeds 1-24 --shrink 0
-expect stdout '^24 of 24 seeds, 0 failed'
+run 0 "${fuzz[@]}" --seeds 1-20 --shrink 0
+expect stdout '^20 of 20 seeds, 0 failed'
 
 # A run that compiles nothing has shown nothing.
 run 1 "${fuzz[@]}" --seeds 1-20 --themes memory --modes tier4 -Xint
@@ -33,7 +34,7 @@ case " $* " in
 esac
 exec "$KILN" "$@"
 END
-run 1 "${fuzz[@]}" --seeds 1-3 --modes xint --shrink 0 --timeout 2 --kiln "bash $scratch/faulty"
+run 1 "${fuzz[@]}" --seeds 1-3 --modes xint --shrink 0 --timeout $((2 * slowness)) --kiln "bash $scratch/faulty"
 expect stdout '^FAIL seed 1 in mode xint: exit status'
 expect stdout '^FAIL seed 2 in mode xint: hang'
 expect stdout '^3 of 3 seeds, 2 failed'

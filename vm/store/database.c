@@ -279,6 +279,17 @@ DatabaseResult database_get(Database *d, Hash name, Row *row)
     return result == DATABASE_OK && !is_found ? DATABASE_ABSENT : result;
 }
 
+void database_hold(Database *d)
+{
+    sqlite.exec(d->connection, "BEGIN", NULL, NULL, NULL);
+}
+
+void database_let_go(Database *d)
+{
+    if (!sqlite.get_autocommit(d->connection))
+        sqlite.exec(d->connection, "ROLLBACK", NULL, NULL, NULL);
+}
+
 DatabaseResult database_each(Database *d, RowVisitor *visit, void *context)
 {
     sqlite3_stmt *statement = prepare(d, SQL_EACH);
@@ -348,7 +359,6 @@ uint32_t database_evict(Database *d, int64_t limit_bytes)
 DatabaseResult database_commit(Database *d)
 {
     execute(d, "COMMIT");
-    if (!sqlite.get_autocommit(d->connection))
-        sqlite.exec(d->connection, "ROLLBACK", NULL, NULL, NULL);
+    database_let_go(d);
     return end_job(d);
 }

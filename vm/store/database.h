@@ -46,6 +46,10 @@ void database_set_patience(Database *database, int32_t millis);
 /* Gives only rows whose checksum is right. Their bytes are from malloc, and their texts are left out. */
 DatabaseResult database_get(Database *database, Hash name, Row *row);
 
+/* Between these two, the first get takes the file's lock and the others need not. Nobody can write meanwhile. */
+void database_hold(Database *database);
+void database_let_go(Database *database);
+
 typedef void RowVisitor(const Row *row, bool is_sound, void *context);
 DatabaseResult database_each(Database *database, RowVisitor *visit, void *context);
 DatabaseResult database_check_structure(Database *database);

@@ -9,40 +9,23 @@
 #include "vm/store/classes/saved_class.h"
 #include "vm/store/environment.h"
 #include "vm/store/place.h"
+#include "vm/store/reader.h"
 #include "vm/store/writer.h"
 
 /* An entry's time of use is renewed only when it is this old, so that most warm runs write nothing. */
-enum { TOUCH_AFTER_SECONDS = 3600, REOPEN_AFTER_MILLIS = 1000 };
+enum { TOUCH_AFTER_SECONDS = 3600 };
 
 #define AS_STORE_KIND_TEXT(name, text) text,
 static const char *const kind_texts[] = {FOR_EACH_STORE_KIND(AS_STORE_KIND_TEXT)};
-
-/* A file that gets look in. */
-typedef struct {
-    const char *path; /* NULL if this run has no such file */
-    DatabaseMode mode;
-    _Atomic bool may_have_entries;
-    Database *database; /* opened by the first get */
-    uint32_t commits_seen;
-    int64_t next_try_nanos;
-} Source;
 
 static StoreSettings settings;
 static const char *java_home;
 static bool is_warm;
 static int64_t start_nanos;
 
-static pthread_mutex_t read_lock = PTHREAD_MUTEX_INITIALIZER;
-static Source user = {.mode = DATABASE_READ}, shipped = {.mode = DATABASE_READ_FIXED};
 static struct {
     _Atomic uint32_t hits, shipped_hits, misses, puts;
 } counts[STORE_KIND_COUNT];
-
-static void set_path(Source *source, const char *path)
-{
-    source->path = path;
-    source->may_have_entries = path && access(path, R_OK) == 0;
-}
 
 void store_init(const char *home, const char *command, bool use_shipped)
 {
@@ -50,11 +33,10 @@ void store_init(const char *home, const char *command, bool use_shipped)
     java_home = home;
     settings = store_settings_choose(command);
     writer_init(&settings);
-    set_path(&user, settings.path);
-    is_warm = user.may_have_entries;
+    is_warm = settings.path && access(settings.path, R_OK) == 0;
+    reader_init(settings.path, is_warm,
+                use_shipped ? arena_printf(&arena, "%s/" SHIPPED_FILE_NAME, environment_vm_folder()) : NULL);
     start_nanos = monotonic_nanos();
-    if (use_shipped)
-        set_path(&shipped, arena_printf(&arena, "%s/" SHIPPED_FILE_NAME, environment_vm_folder()));
 }
 
 bool store_uses_disk_cache(void)
@@ -64,7 +46,7 @@ bool store_uses_disk_cache(void)
 
 bool store_is_readable(void)
 {
-    return user.may_have_entries || shipped.may_have_entries || writer_counts.commits;
+    return reader_may_find();
 }
 
 bool store_is_warm(void)
@@ -101,74 +83,18 @@ static Row row_for(StoreKind kind, Hash key)
     };
 }
 
-static void close_source(Source *source)
-{
-    database_close(source->database);
-    source->database = NULL;
-}
-
-/* The writer may have made the file, or made it anew. */
-static void notice_commits(void)
-{
-    uint32_t commits = writer_counts.commits;
-    if (user.commits_seen == commits)
-        return;
-    user.commits_seen = commits;
-    user.may_have_entries = true;
-    if (user.database && database_has_moved(user.database))
-        close_source(&user);
-}
-
-static void handle_failure(Source *source, DatabaseResult result)
-{
-    if (result == DATABASE_BUSY) {
-        if (!source->database)
-            source->next_try_nanos = monotonic_nanos() + REOPEN_AFTER_MILLIS * INT64_C(1000000);
-        return;
-    }
-    bool is_still_there = !source->database || !database_has_moved(source->database);
-    if (result == DATABASE_DAMAGED && source == &user && is_still_there && store_is_writable())
-        writer_add(CHANGE_START_OVER, &(Row){0});
-    source->may_have_entries = false;
-    close_source(source);
-}
-
-static bool open_source(Source *source)
-{
-    if (source->database || !source->may_have_entries || monotonic_nanos() < source->next_try_nanos)
-        return source->database != NULL;
-    /* The shipped file is as trustworthy as libjvm.so beside it. The other may have changed hands since start-up. */
-    DatabaseResult result = source == &user && place_file_problem(source->path)
-                                ? DATABASE_FAILED
-                                : database_open(source->path, source->mode, &source->database);
-    if (result != DATABASE_OK)
-        handle_failure(source, result);
-    return result == DATABASE_OK;
-}
-
-static bool look_in(Source *source, Hash name, Row *found)
-{
-    DatabaseResult result = open_source(source) ? database_get(source->database, name, found) : DATABASE_ABSENT;
-    if (result != DATABASE_OK && result != DATABASE_ABSENT)
-        handle_failure(source, result);
-    return result == DATABASE_OK;
-}
-
 StoreEntry store_peek(StoreKind kind, Hash key)
 {
     if (!store_is_readable())
         return (StoreEntry){0};
     Row wanted = row_for(kind, key), found;
-    pthread_mutex_lock(&read_lock);
-    notice_commits();
-    bool is_users = look_in(&user, wanted.name, &found);
-    bool is_shipped = !is_users && look_in(&shipped, wanted.name, &found);
-    pthread_mutex_unlock(&read_lock);
-    if (!is_users && !is_shipped)
+    Finding finding = reader_get(wanted.name, &found);
+    if (finding == FOUND_NOWHERE)
         return (StoreEntry){0};
-    if (is_users && found.used_seconds < wanted.used_seconds - TOUCH_AFTER_SECONDS && store_is_writable())
+    if (finding == FOUND_IN_CACHE && found.used_seconds < wanted.used_seconds - TOUCH_AFTER_SECONDS &&
+        store_is_writable())
         writer_add(CHANGE_TOUCH, &wanted);
-    return (StoreEntry){(void *)found.bytes, found.size_bytes, is_shipped};
+    return (StoreEntry){(void *)found.bytes, found.size_bytes, finding == FOUND_SHIPPED};
 }
 
 StoreEntry store_get(StoreKind kind, Hash key)
@@ -218,6 +144,7 @@ static void print_counts(void)
 bool store_close(void)
 {
     writer_hurry();
+    reader_stop_holding();
     saved_classes_finish((monotonic_nanos() - start_nanos) / 1000000);
     if (settings.is_training)
         writer_add(CHANGE_TOUCH, &(Row){0}); /* so that even a run that put nothing leaves a cache */
