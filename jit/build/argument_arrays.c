@@ -133,7 +133,8 @@ static void keep_members_that_take(MemberSite *site, int64_t length)
 void note_argument_array(Builder *b, MemberSite *site)
 {
     const Node *arguments = site->args[site->callee->arg_count - 1];
-    if (!site->member_class->callee || arguments->op != IR_NEW_ARRAY)
+    if (!site->member_class->callee || arguments->op != IR_NEW_ARRAY ||
+        !view_has_values(b->view, site->profile.values, site->profile.value_count))
         return;
     if (arguments->inputs[0]->op == IR_CONSTANT)
         keep_members_that_take(site, arguments->inputs[0]->number);

@@ -2,17 +2,17 @@
 #include "jit/build/builder.h"
 
 typedef struct {
-    const uint32_t *counts; /* a copy, as the program goes on counting */
+    const uint32_t *counts;
     bool may_prune;
 } EdgeProfile;
 
-static EdgeProfile read_profile(Builder *b, RegisterOp op)
+static EdgeProfile read_profile(Builder *b)
 {
-    ProfileCell *cell = current_cell(b);
-    if (!cell)
+    const Cell *cell = current_cell(b);
+    if (!cell || !cell->edge_counts)
         return (EdgeProfile){0};
     uint32_t edge_count = insn_edge_count(b->scope->code, b->scope->index);
-    const uint32_t *counts = arena_copy(b->arena, profile_edge_counts(cell, op), edge_count * sizeof(uint32_t));
+    const uint32_t *counts = cell->edge_counts;
     uint64_t total = 0;
     for (uint32_t edge = 0; edge < edge_count; edge++)
         total += counts[edge];
@@ -27,7 +27,7 @@ static bool is_pruned(const EdgeProfile *profile, uint32_t edge)
 static void take_edge(Builder *b, uint32_t edge)
 {
     Scope *scope = b->scope;
-    if (b->c->collects_profile && profile_exists(scope->method))
+    if (profiles_here(b))
         EMIT_NODE(b, NODE(PROFILE_EDGE, TYPE_VOID, .method = scope->method, .number = scope->index),
                   int_constant(b, (int32_t)edge));
     jump_to(b, scope, insn_edge_target(scope->code, scope->index, edge), NULL);
@@ -37,7 +37,7 @@ void build_if(Builder *b, const Insn *insn, const InsnInfo *info, Node *left, No
 {
     Node *test =
         emit_compare(b, left, info->variant / 2, right ? right : graph_constant(b->graph, left->type, insn->x));
-    EdgeProfile profile = read_profile(b, RC_IF);
+    EdgeProfile profile = read_profile(b);
     bool is_open = simplify_truth(b->simplifier, b->path.block, test) == TRUTH_UNKNOWN;
     if (is_open && (is_pruned(&profile, 0) || is_pruned(&profile, 1))) {
         emit_guard(b, test, is_pruned(&profile, 1), REASON_BRANCH);
@@ -68,7 +68,7 @@ void build_switch(Builder *b, const Insn *insn, Node *key)
 
     /* Cases that end as the default does are left to it: the pruned ones if it is pruned, else those with its target.
      */
-    EdgeProfile profile = read_profile(b, RC_SWITCH);
+    EdgeProfile profile = read_profile(b);
     uint32_t default_edge = table->count, default_target = insn_edge_target(scope->code, scope->index, default_edge);
     bool default_is_pruned = is_pruned(&profile, default_edge);
     const float *probabilities = scope->block->probabilities;

@@ -20,9 +20,11 @@ static Node *build_arithmetic(Builder *b, const Insn *insn, const InsnInfo *info
     bool is_shift = info->op == RC_SHL || info->op == RC_SHR || info->op == RC_USHR;
     if (!right)
         right = graph_constant(b->graph, is_shift ? TYPE_I32 : left->type, insn->x);
-    if ((info->op == RC_DIV || info->op == RC_REM) && (left->type == TYPE_I32 || left->type == TYPE_I64))
+    if ((info->op == RC_DIV || info->op == RC_REM) && ir_type_is_integer(left->type)) {
+        right = simplify_divisor(b->simplifier, b->path.block, right);
         emit_check(b, emit_compare(b, right, CONDITION_NE, graph_constant(b->graph, left->type, 0)), REASON_ARITHMETIC,
                    HELPER_THROW_DIVISION, NULL, NULL);
+    }
     return emit_binary(b, ops[info->op], left, right);
 }
 
@@ -83,6 +85,13 @@ static Node *build_new_multi(Builder *b, const Insn *insn)
                      2 + call->count, args);
 }
 
+static Node *build_object_constant(Builder *b, const Insn *insn, const InsnInfo *info)
+{
+    Node *constant = graph_object(b->graph, ref_decode(insn->x));
+    constant->is_public |= pool_tag(&b->scope->method->owner->pool, info->pool_index) == CONSTANT_STRING;
+    return constant;
+}
+
 /* Such a test has only ever seen null. */
 static Node *build_unresolved_type_test(Builder *b, Node *object)
 {
@@ -108,7 +117,7 @@ static Node *build_insn(Builder *b, const Insn *insn, const InsnInfo *info, Node
     case RC_CONSTANT:
     case RC_LOAD_CONSTANT:
         if (type == TYPE_REF)
-            return graph_object(b->graph, ref_decode(insn->x));
+            return build_object_constant(b, insn, info);
         return graph_constant(b->graph, type, (int64_t)((uint32_t)insn->x | (uint64_t)(uint32_t)insn->y << 32));
     case RC_NEG: return EMIT_NODE(b, NODE(NEG, type, ), in[1]);
     case RC_CONVERT:
@@ -158,7 +167,7 @@ static void build_rest_of_block(Builder *b, uint32_t start)
             Operand operand = insn_read_operand(code, index, position);
             in[position] = operand.kind == KIND_NONE ? NULL : scope->slots[operand.slot];
         }
-        if (info->variant != VARIANT_UNRESOLVED)
+        if (view_is_resolved(b->view, scope->view, index))
             result = build_insn(b, &code->insns[index], info, in);
         else if (info->op == RC_CHECK_CAST || info->op == RC_INSTANCE_OF)
             result = build_unresolved_type_test(b, in[1]);
@@ -229,14 +238,16 @@ static void build_blocks(Builder *b, uint32_t first, uint32_t end)
 static Scope *open_scope(Builder *b, Method *method, uint32_t entry_index, InlineVerdict verdict)
 {
     Scope *scope = ARENA_NEW(b->arena, Scope, 1), *caller = b->scope;
+    MethodView *view = view_method(b->view, method);
     *scope = (Scope){.caller = caller,
                      .method = method,
-                     .code = method->code,
+                     .view = view,
+                     .code = view->code,
                      .priority = INFINITY,
                      .entry = b->path.block,
                      .entry_frequency = b->path.block->frequency};
     scope->flow = flow_analyze(b->arena, scope->code, entry_index);
-    float iterations = flow_estimate(b->arena, &scope->flow, method, b->c->tier == 4);
+    float iterations = flow_estimate(b->arena, &scope->flow, view, b->c->tier == 4);
     if (caller) {
         scope->call_index = caller->index;
         scope->level = caller->level + 1;
@@ -273,6 +284,8 @@ static void build_called_scope(Builder *b, Scope *scope, Node **args)
 
 bool build_early_exits(Builder *b, Method *method, Node **args, Join *results)
 {
+    if (!method->code)
+        return false;
     Scope *scope = open_scope(b, method, STANDARD_ENTRY, (InlineVerdict){0});
     if (!keep_only_early_exits(b, scope)) {
         b->scope = scope->caller;
@@ -286,6 +299,8 @@ bool build_early_exits(Builder *b, Method *method, Node **args, Join *results)
 
 Node *build_inlined(Builder *b, Method *method, Node **args, InlineVerdict verdict)
 {
+    if (!method->code) /* the record that is followed has promised too much */
+        return emit_invoke(b, IR_CALL, method, args);
     uint32_t others = b->emitted_count - b->inlined_nodes;
     Scope *scope = open_scope(b, method, STANDARD_ENTRY, verdict);
     build_called_scope(b, scope, args);
@@ -314,7 +329,7 @@ static RefType *argument_types(Builder *b, const Method *method)
     if (!method_is_static(method))
         types[0] = (RefType){class_is_interface(method->owner) ? NULL : method->owner, .is_non_null = true};
     for (uint32_t i = !method_is_static(method); i < method->arg_count; i++) {
-        types[i] = declared_type(method->owner, descriptor);
+        types[i] = declared_type(b, method->owner, descriptor);
         descriptor = descriptor_skip_type(descriptor);
     }
     return types;
@@ -354,17 +369,20 @@ static void build_osr_entry(Builder *b, Method *method, uint32_t header)
 static float build_round(Compilation *c, float bar, ArgumentArrays *arrays)
 {
     c->graph = graph_new(c->arena);
+    c->graph->view = c->view;
     c->graph->may_assume_finals = c->may_speculate && flags.AssumeFinalFields;
     c->graph->may_hoist_guards = c->may_speculate;
     c->assumptions.count = c->decisions.count = 0;
     Builder builder = {c,
                        c->graph,
+                       c->view,
                        c->arena,
                        simplifier_new(c->graph),
                        .path = {.block = c->graph->blocks.items[0]},
                        .argument_arrays = arrays,
                        .bar = bar,
-                       .root_makes_functions = method_makes_functions(c->method)};
+                       .root_makes_functions =
+                           view_hint(c->view, ASK_MAKES_FUNCTIONS, c->method, method_makes_functions(c->method))};
     if (c->entry_index == STANDARD_ENTRY)
         build_standard_entry(&builder, c->method);
     else
@@ -375,9 +393,13 @@ static float build_round(Compilation *c, float bar, ArgumentArrays *arrays)
 void compilation_build_graph(Compilation *c)
 {
     ArgumentArrays arrays = {0};
-    float bar = build_round(c, 0, &arrays);
-    if (arrays.has_learnt)
+    Round first = view_first_round(c->view);
+    float bar = build_round(c, first.bar, &arrays);
+    if (arrays.has_learnt && !first.number)
         bar = build_round(c, 0, &arrays);
-    for (uint32_t round = 1; bar > 0 && round < MAX_ROUNDS; round++)
+    for (uint32_t round = first.number + 1; bar > 0 && round < MAX_ROUNDS; round++) {
+        if (!arrays.has_learnt)
+            view_begin_independent_round(c->view, (Round){round, bar});
         bar = build_round(c, bar, &arrays);
+    }
 }

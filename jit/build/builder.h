@@ -9,7 +9,7 @@
 #include "jit/build/inlining.h"
 #include "jit/ir/simplify.h"
 #include "jit/lower/helpers.h"
-#include "vm/code/profile.h"
+#include "jit/replay/view.h"
 
 typedef struct {
     Block *block; /* not yet terminated; NULL if the path is dead */
@@ -51,7 +51,8 @@ typedef struct {
 typedef struct Scope {
     struct Scope *caller;
     Method *method;
-    RegisterCode *code;
+    MethodView *view;
+    RegisterCode *code;  /* the view's */
     uint32_t call_index; /* in the caller */
     uint32_t depth;      /* of inlining; shallow calls do not count */
     uint32_t level;      /* all of them count */
@@ -84,6 +85,7 @@ typedef struct {
 typedef struct Builder {
     Compilation *c;
     Graph *graph;
+    View *view;
     Arena *arena;
     Simplifier *simplifier;
     Scope *scope;
@@ -127,7 +129,8 @@ void emit_resume_point(Builder *b); /* at the start of an instruction */
 void emit_guard(Builder *b, Node *test, bool expected, Reason reason);
 void emit_deoptimize(Builder *b, Reason reason);
 
-ProfileCell *current_cell(const Builder *b);           /* NULL unless there is a profile and this tier reads it */
+Cell *current_cell(const Builder *b);                  /* NULL unless there is a profile and this tier reads it */
+bool profiles_here(const Builder *b);                  /* whether the code is to write this method's profile */
 bool has_failed_here(const Builder *b, Reason reason); /* a guard for this reason, at this instruction */
 bool may_speculate_here(const Builder *b, Reason reason);
 
@@ -185,9 +188,10 @@ Node *build_new(Builder *b, Class *c);
 Node *build_new_array(Builder *b, Class *array_class, Node *length);
 Node *build_instance_of(Builder *b, Node *object, Node *klass);
 Node *build_type_test(Builder *b, Node *object, Class *c, bool is_cast);
-RefType declared_type(const Class *context, const char *descriptor);
+RefType declared_type(const Builder *b, const Class *context, const char *descriptor);
 
 /* calls.c */
+Node *emit_invoke(Builder *b, IrOp op, Method *method, Node **args);
 Node *build_call(Builder *b, const Insn *insn, const InsnInfo *info);
 void assume(Builder *b, AssumptionKind kind, void *subject, Object *target);
 void depend_on(Builder *b, Class *c); /* the code dies with it */
@@ -203,7 +207,7 @@ void defer_path(Builder *b, Path path, Node *result, uint32_t end_order); /* aft
 Node *build_argument_array(Builder *b, Class *array_class, Node *length);
 
 /* receivers.c */
-Node *call_selected(Builder *b, Method *resolved, Node **args, const ProfileCell *cell); /* `cell` may be NULL */
+Node *call_selected(Builder *b, Method *resolved, Node **args, Cell *cell); /* `cell` may be NULL */
 Class *assume_only_class(Builder *b, Class *c); /* that of all its instances, given those loaded so far; or NULL */
 
 /* inlining.c */

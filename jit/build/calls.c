@@ -29,30 +29,23 @@ static void note_decision(Builder *b, const Method *callee, InlineVerdict verdic
                               verdict.inlines});
 }
 
-static Node *emit_invoke(Builder *b, IrOp op, Method *method, Node **args)
+Node *emit_invoke(Builder *b, IrOp op, Method *method, Node **args)
 {
-    RefType type = declared_type(method->owner, descriptor_result(method->descriptor->text));
+    RefType type = declared_type(b, method->owner, descriptor_result(method->descriptor->text));
     return emit_call(b, &(Node){.op = op, .type = ir_type_of(method->result_kind), .method = method, .ref_type = type},
                      method->arg_count, args);
 }
 
-static Method *member_target(const Object *member)
-{
-    return dynamic_resolved_method(object_get_ref(member, offsets.MemberName_method));
-}
-
 /* The target of a method-handle primitive whose handle or member is a constant; otherwise NULL. */
-static Method *linker_target(const Method *linker, Node **args)
+static Method *linker_target(Builder *b, const Method *linker, Node **args)
 {
-    if (linker->linker == LINKER_INVOKE_BASIC) {
-        const Object *handle = node_object(args[0]);
-        const Object *member =
-            handle ? object_get_ref(object_get_ref(handle, offsets.MethodHandle_form), offsets.LambdaForm_vmentry)
-                   : NULL;
-        return member ? member_target(member) : NULL;
-    }
-    const Object *member = linker->linker == LINKER_TO_NATIVE ? NULL : node_object(args[linker->arg_count - 1]);
-    return member ? member_target(member) : NULL;
+    const Object *handle = linker->linker == LINKER_INVOKE_BASIC ? node_object(args[0]) : NULL;
+    const Object *member = NULL;
+    if (handle)
+        member = view_reference(b->view, object_get_ref(handle, offsets.MethodHandle_form), offsets.LambdaForm_vmentry);
+    else if (linker->linker != LINKER_INVOKE_BASIC && linker->linker != LINKER_TO_NATIVE)
+        member = node_object(args[linker->arg_count - 1]);
+    return member ? dynamic_resolved_method(object_get_ref(member, offsets.MemberName_method)) : NULL;
 }
 
 static bool is_blackhole(const Method *method)
@@ -65,7 +58,7 @@ Node *call_direct(Builder *b, Method *callee, Node **args)
 {
     if (!b->path.block)
         return emit(b, NODE(CALL, ir_type_of(callee->result_kind), ), 0, NULL);
-    Method *target = callee->linker && b->c->tier == 4 ? linker_target(callee, args) : NULL;
+    Method *target = callee->linker && b->c->tier == 4 ? linker_target(b, callee, args) : NULL;
     if (target) {
         if (!method_is_static(target))
             emit_null_check(b, args[0]);
@@ -118,13 +111,13 @@ Node *build_call(Builder *b, const Insn *insn, const InsnInfo *info)
         args[i] = scope->slots[call_operands(call)[i].slot];
     args[call->count] = graph_object(b->graph, ref_decode(call->appendix));
     if (site_is_watched(insn, info))
-        return build_watched_call(b, insn, info, callee, args);
+        return build_watched_call(b, info, callee, args);
     scope->plain_call_args = args;
     if (!method_is_static(callee))
         emit_null_check(b, args[0]);
     if (info->variant < VARIANT_VIRTUAL || info->variant >= VARIANT_APPENDIX)
         return call_direct(b, callee, args);
-    if (b->c->collects_profile && profile_exists(scope->method))
+    if (profiles_here(b))
         EMIT_NODE(b, NODE(PROFILE_TYPE, TYPE_VOID, .method = scope->method, .number = scope->index), args[0]);
     return call_selected(b, callee, args, current_cell(b));
 }

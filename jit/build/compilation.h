@@ -32,6 +32,7 @@ enum { STANDARD_ENTRY = 0 };
 
 typedef struct {
     Arena *arena;
+    struct View *view;
     Method *method;
     uint32_t entry_index; /* STANDARD_ENTRY, or the loop header for on-stack replacement */
     int tier;             /* 3 or 4 */

@@ -40,7 +40,7 @@ static float share_returning_early(const Scope *scope, const FlowBlock *block, c
 bool keep_only_early_exits(Builder *b, Scope *scope)
 {
     const Flow *flow = &scope->flow;
-    if (scope->code->catch_count || !profile_exists(scope->method))
+    if (scope->code->catch_count || !scope->view->cells)
         return false;
     float *shares = ARENA_NEW(b->arena, float, flow->count);
     for (uint32_t i = flow->count; i-- > 0;)

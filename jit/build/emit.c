@@ -123,19 +123,24 @@ void emit_guard(Builder *b, Node *test, bool expected, Reason reason)
         emit_deoptimize(b, reason);
 }
 
-static ProfileCell *cell_here(const Scope *scope)
+static Cell *cell_here(const Scope *scope)
 {
-    return profile_exists(scope->method) ? profile_cell(scope->method, &scope->code->insns[scope->index]) : NULL;
+    return scope->view->cells ? &scope->view->cells[scope->index] : NULL;
 }
 
-ProfileCell *current_cell(const Builder *b)
+Cell *current_cell(const Builder *b)
 {
     return b->c->tier == 4 ? cell_here(b->scope) : NULL;
 }
 
+bool profiles_here(const Builder *b)
+{
+    return b->c->collects_profile && b->scope->view->cells && profile_exists(b->scope->method);
+}
+
 bool has_failed_here(const Builder *b, Reason reason)
 {
-    const ProfileCell *cell = cell_here(b->scope);
+    const Cell *cell = cell_here(b->scope);
     return cell && cell->marks & 1 << reason;
 }
 

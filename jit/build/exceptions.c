@@ -17,11 +17,11 @@ static void end_with_call(Builder *b, Helper helper, Node *argument)
 }
 
 /* NULL if that is not resolved yet, or if the handler comes earlier, which would make a loop with no poll. */
-static Class *class_caught(const Scope *scope, const CatchRange *range)
+static Class *class_caught(const Builder *b, const Scope *scope, const CatchRange *range)
 {
     if (scope->flow.at[range->handler]->order <= scope->block->order)
         return NULL;
-    return range->catch_type ? pool_resolved(&scope->method->owner->pool, range->catch_type) : known.Object;
+    return view_caught_class(b->view, scope->view, range);
 }
 
 void build_throw(Builder *b, Node *exception)
@@ -32,7 +32,7 @@ void build_throw(Builder *b, Node *exception)
              range++) {
             if (!catch_covers(range, scope->index))
                 continue;
-            Class *caught = class_caught(scope, range);
+            Class *caught = class_caught(b, scope, range);
             if (!caught) {
                 end_with_call(b, HELPER_THROW, exception);
                 return;
@@ -65,7 +65,7 @@ static void dispatch_pending_exception(Builder *b)
 
 Node *emit_call(Builder *b, Node *prototype, uint32_t count, Node **args)
 {
-    const ProfileCell *cell = current_cell(b);
+    const Cell *cell = current_cell(b);
     prototype->flag = ((cell && cell->marks & MARK_THREW) || has_failed_here(b, REASON_EXCEPTION)) && has_handler(b);
     prototype->state = state_during(b);
     Node *result = emit(b, prototype, count, args);
@@ -78,7 +78,7 @@ Node *emit_call(Builder *b, Node *prototype, uint32_t count, Node **args)
 }
 
 /* NULL if it is not loaded. */
-static Class *class_thrown_by(Helper thrower)
+static Class *class_thrown_by(const Builder *b, Helper thrower)
 {
     const Symbol *name = thrower == HELPER_THROW_NULL_POINTER  ? SYM("java/lang/NullPointerException")
                          : thrower == HELPER_THROW_ARRAY_INDEX ? SYM("java/lang/ArrayIndexOutOfBoundsException")
@@ -86,7 +86,7 @@ static Class *class_thrown_by(Helper thrower)
                          : thrower == HELPER_THROW_CLASS_CAST  ? SYM("java/lang/ClassCastException")
                          : thrower == HELPER_THROW_DIVISION    ? SYM("java/lang/ArithmeticException")
                                                                : NULL;
-    return name ? class_find_loaded(boot_loader, name) : NULL;
+    return name ? view_loaded_class(b->view, name, class_find_loaded(boot_loader, name)) : NULL;
 }
 
 /* javac begins every handler by storing the exception in a local. */
@@ -107,7 +107,7 @@ static bool jump_to_ignoring_handler(Builder *b, Class *thrown)
         for (const CatchRange *range = code->catches; range < code->catches + code->catch_count; range++) {
             if (!catch_covers(range, scope->index))
                 continue;
-            Class *caught = class_caught(scope, range);
+            Class *caught = class_caught(b, scope, range);
             if (caught && !class_is_subtype(thrown, caught))
                 continue;
             if (!caught || !ignores_exception(b, code, range->handler))
@@ -127,7 +127,7 @@ void emit_check(Builder *b, Node *test, Reason reason, Helper thrower, Node *det
     }
     Path failing = path_split(b, test, 1 - THROW_PROBABILITY), passing = b->path;
     b->path = failing;
-    Class *thrown = class_thrown_by(thrower);
+    Class *thrown = class_thrown_by(b, thrower);
     if (!thrown || !jump_to_ignoring_handler(b, thrown)) {
         emit(b, NODE(CALL_RUNTIME, TYPE_VOID, .number = thrower, .flag = true, .state = state_during(b)),
              !!detail + !!second_detail, (Node *[]){detail, second_detail});

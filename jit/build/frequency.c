@@ -1,8 +1,9 @@
 #include "jit/build/frequency.h"
 
 #include <math.h>
+#include <sys/param.h>
 
-#include "vm/code/profile.h"
+#include "jit/policy/tiers.h"
 
 /* The weights of edges that have no counts, against 1 for any other. */
 #define COLD_WEIGHT 0.001F
@@ -13,14 +14,14 @@
 enum { CALL_SIZE = 3 };
 
 /* NULL if the instruction has no choice of edges, or has not run since profiling began. */
-static const uint32_t *edge_counts(const Method *method, uint32_t index, uint64_t *total)
+static const uint32_t *edge_counts(const MethodView *method, uint32_t index, uint64_t *total)
 {
     const RegisterCode *code = method->code;
     RegisterOp op = code->info[index].op;
     *total = 0;
-    if ((op != RC_IF && op != RC_SWITCH) || !profile_exists(method))
+    if ((op != RC_IF && op != RC_SWITCH) || !method->cells || !method->cells[index].edge_counts)
         return NULL;
-    const uint32_t *counts = profile_edge_counts(profile_cell(method, &code->insns[index]), op);
+    const uint32_t *counts = method->cells[index].edge_counts;
     for (uint32_t edge = 0; edge < insn_edge_count(code, index); edge++)
         *total += counts[edge];
     return *total ? counts : NULL;
@@ -40,7 +41,8 @@ static float static_weight(const RegisterCode *code, const FlowBlock *from, cons
     return from->loop && !flow_loop_has(from->loop, to) ? EXIT_WEIGHT : 1;
 }
 
-static void estimate_edges(Arena *arena, const Flow *flow, const Method *method, bool reads_profile, FlowBlock *block)
+static void estimate_edges(Arena *arena, const Flow *flow, const MethodView *method, bool reads_profile,
+                           FlowBlock *block)
 {
     const RegisterCode *code = method->code;
     uint32_t last = flow_last_insn(code, block), count = insn_edge_count(code, last);
@@ -87,7 +89,7 @@ static Sweep sweep(const Flow *flow, const RegisterCode *code, uint32_t first, u
 }
 
 /* Wu and Larus, "Static Branch Frequency and Program Profile Analysis": inner loops come first. */
-float flow_estimate(Arena *arena, const Flow *flow, const Method *method, bool reads_profile)
+float flow_estimate(Arena *arena, const Flow *flow, const MethodView *method, bool reads_profile)
 {
     double *runs = ARENA_NEW(arena, double, flow->count);
     for (uint32_t i = flow->count; i-- > 0;) {
@@ -102,11 +104,18 @@ float flow_estimate(Arena *arena, const Flow *flow, const Method *method, bool r
     return (float)fmin(sweep(flow, method->code, 0, flow->count, false, runs).iterations, MAX_FREQUENCY);
 }
 
-Outline method_outline(const Method *method)
+static bool is_straight(const RegisterCode *code)
+{
+    for (uint32_t i = 0; i < code->insn_count; i++)
+        if (code->info[i].op == RC_IF || code->info[i].op == RC_LOOP || code->info[i].variant == VARIANT_UNRESOLVED)
+            return false;
+    return true;
+}
+
+static void trace_outline(const MethodView *method, Outline *outline)
 {
     SCOPED_ARENA(scratch);
     const RegisterCode *code = method->code;
-    Outline outline = {0};
     BitWord *seen = ARENA_NEW(&scratch, BitWord, bitset_words(code->insn_count));
     VEC(uint32_t) waiting = {0};
     VEC_PUSH(&scratch, waiting, 0);
@@ -118,15 +127,32 @@ Outline method_outline(const Method *method)
         bitset_add(seen, index);
         bool calls = op == RC_CALL && code->info[index].variant != VARIANT_GETTER;
         bool is_free = op == RC_ENTER || op == RC_MOVE || op == RC_CONSTANT || op == RC_GOTO || op == RC_RETURN;
-        outline.size += calls ? CALL_SIZE : !is_free;
-        outline.calls |= calls || op == RC_MONITOR_ENTER;
-        outline.allocates |= op == RC_NEW || op == RC_NEW_ARRAY;
-        outline.loops |= op == RC_LOOP;
+        outline->size = MIN(outline->size + (calls ? CALL_SIZE : !is_free), UINT16_MAX);
+        outline->calls |= calls || op == RC_MONITOR_ENTER;
+        outline->allocates |= op == RC_NEW || op == RC_NEW_ARRAY;
+        outline->loops |= op == RC_LOOP;
         uint64_t total;
         const uint32_t *counts = edge_counts(method, index, &total);
         for (uint32_t edge = 0; edge < insn_edge_count(code, index); edge++)
             if (total < MIN_RUNS_TO_PRUNE || counts[edge])
                 VEC_PUSH(&scratch, waiting, insn_edge_target(code, index, edge));
     }
-    return outline;
+}
+
+Outline method_outline(View *view, const Method *method)
+{
+    union {
+        uint64_t bits;
+        Outline outline;
+    } answer = {0};
+    _Static_assert(sizeof answer == sizeof answer.bits, "it is one answer of the view");
+    if (view_recall_hint(view, ASK_OUTLINE, method, &answer.bits) || !method->code)
+        return answer.outline;
+    const MethodView *seen = view_glance(view, (Method *)method);
+    trace_outline(seen, &answer.outline);
+    answer.outline.is_straight = is_straight(seen->code);
+    answer.outline.iterations_per_call = MIN(seen->iterations_per_call, UINT16_MAX);
+    answer.outline.compiled_nodes = MIN(tiers_compiled_nodes(method), UINT16_MAX);
+    answer.bits = view_hint(view, ASK_OUTLINE, method, answer.bits);
+    return answer.outline;
 }

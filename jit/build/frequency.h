@@ -2,17 +2,21 @@
 #ifndef KILN_FREQUENCY_H
 #define KILN_FREQUENCY_H
 #include "jit/build/flow.h"
+#include "jit/replay/view.h"
 
 /* Gives each block its edges' probabilities and each loop its trips. Returns the iterations of all loops for each
  * entry. */
-float flow_estimate(Arena *arena, const Flow *flow, const Method *method, bool reads_profile);
+float flow_estimate(Arena *arena, const Flow *flow, const MethodView *method, bool reads_profile);
 
 /* What is left of a method without the paths that have never been taken. */
 typedef struct {
-    uint32_t size; /* in instructions, of which a call counts as several */
-    bool allocates, calls, loops;
+    uint16_t size; /* in instructions, of which a call counts as several */
+    bool allocates : 1, calls : 1, loops : 1;
+    bool is_straight : 1; /* no branch at all, and nothing unresolved */
+    uint16_t iterations_per_call;
+    uint16_t compiled_nodes; /* of its tier-4 code; 0 if it has none */
 } Outline;
-Outline method_outline(const Method *method);
+Outline method_outline(View *view, const Method *method); /* the numbers stop at 65535 */
 
 #define MAX_FREQUENCY 1e9F /* keeps deep nests finite */
 

@@ -4,7 +4,6 @@
 #include <sys/param.h>
 
 #include "jit/build/builder.h"
-#include "jit/policy/tiers.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/flags/flags.h"
 #include "vm/link/dispatch.h"
@@ -41,7 +40,8 @@ static void add_reference_benefit(const Builder *b, Benefit *benefit, Node *argu
     RefType type = simplify_type(b->simplifier, b->path.block, argument);
     bool has_function = carries_function(b, argument);
     bool has_fresh = argument->op == IR_BOX || (argument->op == IR_NEW && is_fresh(b, argument));
-    bool is_sharper = type.klass && type.klass != declared && (type.is_exact || type.klass->concrete_count == 1);
+    bool is_sharper =
+        type.klass && type.klass != declared && (type.is_exact || view_has_one_class(b->view, type.klass));
     benefit->amount += has_function ? 6 : has_fresh ? 3 : is_sharper ? 2 : is_fresh(b, argument) ? 1 : 0;
     benefit->has_function |= has_function;
     benefit->has_fresh |= has_fresh;
@@ -56,13 +56,13 @@ static Benefit benefit_of(const Builder *b, const Method *callee, Node **args, c
         bool is_receiver = i == 0 && !method_is_static(callee);
         if (args[i]->type == TYPE_REF)
             add_reference_benefit(b, &benefit, args[i],
-                                  is_receiver ? callee->owner : declared_type(callee->owner, descriptor).klass);
+                                  is_receiver ? callee->owner : declared_type(b, callee->owner, descriptor).klass);
         benefit.amount += args[i]->op == IR_CONSTANT ? 0.5F : 0;
         descriptor = is_receiver ? descriptor : descriptor_skip_type(descriptor);
     }
     if (outline->allocates && callee->result_kind == KIND_REF)
         benefit.amount += 2;
-    const ProfileCell *cell = current_cell(b);
+    const Cell *cell = current_cell(b);
     if (cell && cell->marks & MARK_THREW)
         benefit.amount += 4;
     return benefit;
@@ -117,7 +117,7 @@ static InlineVerdict weigh(const InlineSite *site, const Outline *outline)
     /* The nodes of a tree interpreter would each get a copy of all the others. */
     if (outline->calls && b->wide_switch_depth > 0 && activations_of_selector(scope, callee) > MAX_RECURSION)
         return inline_no("polymorphic recursion");
-    if (outline->loops && !benefit.is_specializing && tiers_iterations_per_call(callee) > LONG_RUNNING_ITERATIONS)
+    if (outline->loops && !benefit.is_specializing && outline->iterations_per_call > LONG_RUNNING_ITERATIONS)
         return refuse_whole(b, frequency, "runs long on its own");
 
     bool shapes_objects = outline->size <= SHAPING_SIZE && frequency >= RARE_FREQUENCY &&
@@ -126,7 +126,7 @@ static InlineVerdict weigh(const InlineSite *site, const Outline *outline)
     if (is_small || shapes_objects || benefit.has_function)
         weight = fmaxf(weight, fminf(frequency, 1) * SETUP_WEIGHT);
     /* Compiled code shows what the callee will inline in turn. */
-    float cost = fmaxf((float)outline->size + 1, c->is_hot_spot ? 0 : (float)tiers_compiled_nodes(callee) / 2);
+    float cost = fmaxf((float)outline->size + 1, c->is_hot_spot ? 0 : (float)outline->compiled_nodes / 2);
     float priority = weight * benefit.amount / cost;
     /* The way from a lambda to the loop that calls it is worth that loop, however seldom it runs itself. */
     bool leads_to_function = c->is_hot_spot && b->root_makes_functions && frequency >= RARE_FREQUENCY &&
@@ -151,12 +151,12 @@ InlineVerdict inline_by_priority(const InlineSite *site)
     const Method *callee = site->callee;
     if (site->recursion > MAX_RECURSION_IN_HOT_SPOT)
         return refuse_whole(site->builder, site->frequency, "recursive inlining is too deep");
-    if (method_is_trivial(callee))
+    if (method_is_trivial(site->compilation, callee))
         return inline_always("trivial");
     if (callee->bytecode_length >
         MAX(flags.MaxInlineSize, flags.FreqInlineSize * (site->compilation->is_hot_spot ? 2 : 1)))
         return refuse_whole(site->builder, site->frequency, "too big");
-    Outline outline = method_outline(callee);
+    Outline outline = method_outline(site->compilation->view, callee);
     if (outline.size <= TRIVIAL_SIZE && !outline.loops && !outline.calls)
         return inline_always("inline (no larger than a call)");
     return weigh(site, &outline);

@@ -22,15 +22,9 @@ enum {
 
 InlinePolicy *inline_policy = inline_by_priority;
 
-bool method_is_trivial(const Method *method)
+bool method_is_trivial(const Compilation *c, const Method *method)
 {
-    const RegisterCode *code = method->code;
-    if (!code || method->bytecode_length > TRIVIAL_BYTES)
-        return false;
-    for (uint32_t i = 0; i < code->insn_count; i++)
-        if (code->info[i].op == RC_IF || code->info[i].op == RC_LOOP || code->info[i].variant == VARIANT_UNRESOLVED)
-            return false;
-    return true;
+    return method->bytecode_length <= TRIVIAL_BYTES && method_outline(c->view, method).is_straight;
 }
 
 /* Another link of a chain of fresh objects, such as the next stage of a stream, is no recursion. */
@@ -85,7 +79,7 @@ InlineVerdict inline_verdict(const Builder *b, const Method *callee, Node **args
         return inline_no("don't inline by annotation");
     if (method_getter_field(callee))
         return inline_always("accessor");
-    if (!callee->code)
+    if (!view_has_code(b->view, callee))
         return inline_no(callee->access & ACC_NATIVE ? "native method" : "never interpreted");
     if (scope->level >= MAX_LEVEL || b->emitted_count > node_budget(b->c) + MAX_NODES_BEYOND_BUDGET ||
         b->c->decisions.count > MAX_CALLS)
@@ -94,9 +88,9 @@ InlineVerdict inline_verdict(const Builder *b, const Method *callee, Node **args
     uint32_t recursion = activations(scope, callee, args);
     /* Tier 3's counters and loop exits belong to the root method. */
     if (b->c->tier != 4)
-        return recursion                   ? inline_no("recursive inlining is too deep")
-               : method_is_trivial(callee) ? inline_always("trivial")
-                                           : inline_no("tier 3 inlines only trivial methods");
+        return recursion                         ? inline_no("recursive inlining is too deep")
+               : method_is_trivial(b->c, callee) ? inline_always("trivial")
+                                                 : inline_no("tier 3 inlines only trivial methods");
     if (callee->flags & METHOD_FORCE_INLINE)
         return inline_always("force inline by annotation");
     if (is_commanded && recursion <= MAX_RECURSION)

@@ -47,5 +47,5 @@ typedef InlineVerdict InlinePolicy(const InlineSite *site);
 extern InlinePolicy *inline_policy;                       /* the one in force */
 InlineVerdict inline_by_priority(const InlineSite *site); /* the built-in one */
 
-bool method_is_trivial(const Method *method); /* a few bytes, without a branch */
+bool method_is_trivial(const Compilation *c, const Method *method); /* a few bytes, without a branch */
 #endif

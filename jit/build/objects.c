@@ -7,11 +7,11 @@
 #include "vm/link/known.h"
 #include "vm/link/loader.h"
 
-static Class *loaded_class(const Class *context, const char *descriptor)
+static Class *loaded_class(View *view, const Class *context, const char *descriptor)
 {
     if (descriptor[0] == '[') {
-        Class *component = loaded_class(context, descriptor + 1);
-        return component ? component->array_class : NULL;
+        Class *component = loaded_class(view, context, descriptor + 1);
+        return component ? view_array_class(view, component) : NULL;
     }
     if (descriptor[0] != 'L')
         return class_primitive(kind_of_descriptor(descriptor[0]));
@@ -20,12 +20,13 @@ static Class *loaded_class(const Class *context, const char *descriptor)
     if (!c && strncmp(name->text, "java/", strlen("java/")) == 0)
         c = class_find_loaded(boot_loader, name);
     /* The verifier lets any object pass for an interface. */
-    return c && !class_is_interface(c) ? c : NULL;
+    return c && class_is_interface(c) ? NULL : view_loaded_class(view, name, c);
 }
 
-RefType declared_type(const Class *context, const char *descriptor)
+RefType declared_type(const Builder *b, const Class *context, const char *descriptor)
 {
-    return (RefType){.klass = kind_of_descriptor(descriptor[0]) == KIND_REF ? loaded_class(context, descriptor) : NULL};
+    return (RefType){.klass = kind_of_descriptor(descriptor[0]) == KIND_REF ? loaded_class(b->view, context, descriptor)
+                                                                            : NULL};
 }
 
 static MemoryOrder field_order(const Field *field)
@@ -41,8 +42,7 @@ static Node *likely_final_value(Builder *b, const Field *field, const Node *obje
         return NULL;
     const Object *constant = node_object(object);
     if (constant && field->kind == KIND_REF && class_is_subtype(object_class(constant), field->owner)) {
-        Object *value = object_get_ref(constant, field->offset);
-        atomic_thread_fence(memory_order_acquire); /* the object that it points at may be new */
+        Object *value = view_reference(b->view, constant, field->offset);
         return value ? graph_object(b->graph, value) : NULL;
     }
     Node *value = fresh_last_stored(b, object, field->offset);
@@ -63,7 +63,7 @@ Node *build_get_field(Builder *b, Field *field, Node *object)
         return stored;
     Object *constant = node_object(object);
     if (constant && b->c->may_speculate && field->owner == known.CallSite && field->offset == offsets.CallSite_target) {
-        Object *target = object_get_ref(constant, field->offset);
+        Object *target = view_reference(b->view, constant, field->offset);
         if (target) {
             assume(b, ASSUME_TARGET, constant, target);
             return graph_object(b->graph, target);
@@ -71,7 +71,7 @@ Node *build_get_field(Builder *b, Field *field, Node *object)
     }
     Node *loaded = EMIT_NODE(b,
                              NODE(LOAD_FIELD, ir_type_of(field->kind), .field = field, .order = field_order(field),
-                                  .ref_type = declared_type(field->owner, field->descriptor->text)),
+                                  .ref_type = declared_type(b, field->owner, field->descriptor->text)),
                              object);
     /* Reflection can change a final field, hence the guard. It goes if the object turns out not to escape. */
     Node *likely = loaded->op == IR_LOAD_FIELD ? likely_final_value(b, field, object) : NULL;
@@ -202,16 +202,16 @@ Node *build_instance_of(Builder *b, Node *object, Node *klass)
 /* A test that never saw null needs no branch, and one for an interface is far cheaper for a single class. */
 static void speculate_on_tested(Builder *b, Node *object, Class *c)
 {
-    const ProfileCell *cell = current_cell(b);
+    Cell *cell = current_cell(b);
     SeenClass seen[PROFILED_CLASSES];
-    if (!cell || !profile_seen_classes(cell, seen) || !may_speculate_here(b, REASON_TYPE_PROFILE) ||
-        cell->marks & MARK_NULL_SEEN)
+    if (!cell || !cell->class_count || !may_speculate_here(b, REASON_TYPE_PROFILE) || cell->marks & MARK_NULL_SEEN)
         return;
     if (simplify_truth(b->simplifier, b->path.block, emit_is_non_null(b, object)) == TRUTH_FALSE)
         return;
     emit_guard(b, emit_is_non_null(b, object), true, REASON_TYPE_PROFILE);
     Node *klass = emit_class_of(b, object);
-    if (!cell->other_count && c->display_index == NOT_IN_DISPLAY && klass->op != IR_CLASS)
+    if (!cell->other_count && c->display_index == NOT_IN_DISPLAY && klass->op != IR_CLASS &&
+        view_seen_classes(b->view, cell, seen))
         emit_guard(b, emit_compare(b, klass, CONDITION_EQ, graph_class(b->graph, seen->klass)), true,
                    REASON_TYPE_PROFILE);
 }
@@ -219,7 +219,7 @@ static void speculate_on_tested(Builder *b, Node *object, Class *c)
 Node *build_type_test(Builder *b, Node *object, Class *c, bool is_cast)
 {
     const Scope *scope = b->scope;
-    if (b->c->collects_profile && profile_exists(scope->method))
+    if (profiles_here(b))
         EMIT_NODE(b, NODE(PROFILE_TYPE, TYPE_VOID, .method = scope->method, .number = scope->index), object);
     RefType type = simplify_type(b->simplifier, b->path.block, object);
     if (type.klass && class_is_subtype(type.klass, c))

@@ -13,7 +13,7 @@ enum { WIDE_CASES = 3, MIN_CALLS_TO_SPECULATE = 20, MIN_CALLS_TO_SPECULATE_IN_HO
 
 Class *assume_only_class(Builder *b, Class *c)
 {
-    Class *only = b->c->tier == 4 && c->concrete_count == 1 && !class_is_interface(c) ? c->concrete_class : NULL;
+    Class *only = b->c->tier == 4 && !class_is_interface(c) ? view_only_class(b->view, c) : NULL;
     if (only) {
         assume(b, ASSUME_ONE_CONCRETE, c, NULL);
         depend_on(b, c);
@@ -40,7 +40,7 @@ static Method *only_target(Builder *b, Method *resolved, RefType type)
         return target;
     if (b->c->tier != 4)
         return NULL;
-    if (is_concrete && !(target->flags & METHOD_OVERRIDDEN)) {
+    if (is_concrete && view_is_not_overridden(b->view, target)) {
         assume(b, ASSUME_NOT_OVERRIDDEN, target, NULL);
         return target;
     }
@@ -79,21 +79,22 @@ static void add_class(TypeSwitch *s, Method *resolved, SeenClass seen)
 }
 
 /* Shared code has seen the classes of all its callers, of which the receiver's type here may rule out some. */
-static void read_profile(Builder *b, TypeSwitch *s, Method *resolved, RefType type, const ProfileCell *cell)
+static void read_profile(Builder *b, TypeSwitch *s, Method *resolved, RefType type, Cell *cell)
 {
     SeenClass seen[PROFILED_CLASSES];
-    uint32_t count = cell ? profile_seen_classes(cell, seen) : 0;
+    uint32_t count = cell ? view_seen_classes(b->view, cell, seen) : 0;
     s->call_count = cell ? cell->other_count : 0;
     s->is_complete = !s->call_count && may_speculate_here(b, REASON_TYPE_PROFILE);
     for (uint32_t i = 0; i < count; i++)
         if (!type.klass || class_is_subtype(seen[i].klass, type.klass))
             add_class(s, resolved, seen[i]);
     /* The verifier lets any object pass for an interface, so even its only class needs a test. */
-    Class *only = resolved->owner->concrete_count == 1 ? resolved->owner->concrete_class : NULL;
-    if (only && !s->count && b->c->tier == 4)
+    bool has_one = b->c->tier == 4 && view_has_one_class(b->view, resolved->owner);
+    Class *only = has_one && !s->count ? view_only_class(b->view, resolved->owner) : NULL;
+    if (only)
         add_class(s, resolved, (SeenClass){only, 1});
     uint32_t enough = b->c->is_hot_spot ? MIN_CALLS_TO_SPECULATE_IN_HOT_SPOT : MIN_CALLS_TO_SPECULATE;
-    s->is_complete &= only || s->call_count >= enough;
+    s->is_complete &= has_one || s->call_count >= enough;
 }
 
 static int by_falling_calls(const void *a, const void *b)
@@ -143,7 +144,7 @@ static Path test_case(Builder *b, TypeSwitch *s, const Case *c, Node *receiver)
     return others;
 }
 
-Node *call_selected(Builder *b, Method *resolved, Node **args, const ProfileCell *cell)
+Node *call_selected(Builder *b, Method *resolved, Node **args, Cell *cell)
 {
     if (!b->path.block)
         return call_direct(b, resolved, args);

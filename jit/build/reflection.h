@@ -48,7 +48,7 @@ typedef struct {
 } MemberSite;
 
 /* reflection_sites.c: which members or handles a site is compiled for. */
-Node *build_watched_call(Builder *b, const Insn *insn, const InsnInfo *info, Method *callee, Node **args);
+Node *build_watched_call(Builder *b, const InsnInfo *info, Method *callee, Node **args);
 
 /* argument_arrays.c. Drops the members that the site's array does not fit, or notes their lengths for it. */
 void note_argument_array(Builder *b, MemberSite *site);

@@ -10,7 +10,7 @@ Node *emit_plain_load(Builder *b, Field *field, Node *object)
 {
     return EMIT_NODE(b,
                      NODE(LOAD_FIELD, ir_type_of(field->kind), .field = field,
-                          .ref_type = declared_type(field->owner, field->descriptor->text)),
+                          .ref_type = declared_type(b, field->owner, field->descriptor->text)),
                      object);
 }
 
@@ -119,7 +119,7 @@ static void require_receiver(Builder *b, MemberSite *site, Class *owner, const M
 {
     Node *receiver = site->args[1];
     guess_require(b, &site->guess, emit_is_non_null(b, receiver));
-    if (target && target->flags & METHOD_OVERRIDDEN && seen->receiver_class && !seen->saw_other_receivers &&
+    if (target && seen->receiver_class && !seen->saw_other_receivers && !view_is_not_overridden(b->view, target) &&
         may_speculate_here(b, REASON_TYPE_PROFILE) && emit_class_of(b, receiver)->op != IR_CLASS) {
         Node *likely = graph_class(b->graph, mirror_class(seen->receiver_class));
         emit_guard(b, emit_compare(b, emit_class_of(b, receiver), CONDITION_EQ, likely), true, REASON_TYPE_PROFILE);

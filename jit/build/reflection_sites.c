@@ -78,7 +78,8 @@ static Cases choose_cases(Builder *b, SiteProfile *profile, uint32_t call_count,
     cases.other_share = 1 - MIN((float)calls_of(cases.seen, cases.count) / (float)(call_count + 1), 1);
     cases.is_guarded =
         profile->value_count <= FEW_VALUES && !profile->has_more_values && may_speculate_here(b, REASON_TYPE_PROFILE);
-    if (profile->count < MIN_PROFILED_CALLS || 1 - cases.other_share < LEAST_COVERED_SHARE)
+    if (profile->count < MIN_PROFILED_CALLS || 1 - cases.other_share < LEAST_COVERED_SHARE ||
+        !view_has_values(b->view, cases.seen, cases.count))
         return (Cases){b, .other_share = 1};
     state_to_resume(b); /* made here, so that all cases share it */
     return cases;
@@ -152,11 +153,10 @@ static void load_accessor(Builder *b, MemberSite *site)
 }
 
 /* Makes the profile one that has seen nothing but this constant. */
-static void narrow_profile(SiteProfile *profile, const MemberClass *member_class, const Object *member)
+static void narrow_profile(View *view, SiteProfile *profile, const MemberClass *member_class, const Object *member)
 {
     bool override = OBJECT_FIELD(uint8_t, member, reflection_fields.override->offset);
-    SeenValue only = {.value = object_get_ref(member, member_class->accessors[override]->offset)};
-    atomic_thread_fence(memory_order_acquire); /* the accessor may be new */
+    SeenValue only = {.value = view_reference(view, member, member_class->accessors[override]->offset)};
     for (uint32_t i = 0; i < profile->value_count; i++)
         only = profile->values[i].value == only.value ? profile->values[i] : only;
     only.count = only.value ? MIN_PROFILED_CALLS : 0;
@@ -212,7 +212,7 @@ static Node *build_handle_call(Builder *b, SiteProfile *profile, Method *invoker
     return join_merge_value(b, &cases.results, ir_type_of(invoker->result_kind));
 }
 
-Node *build_watched_call(Builder *b, const Insn *insn, const InsnInfo *info, Method *callee, Node **args)
+Node *build_watched_call(Builder *b, const InsnInfo *info, Method *callee, Node **args)
 {
     emit_null_check(b, args[0]);
     if (b->c->tier != 4 || !b->path.block)
@@ -220,13 +220,14 @@ Node *build_watched_call(Builder *b, const Insn *insn, const InsnInfo *info, Met
     MemberSite site = {callee, args, .member_class = member_class_of(callee->owner)};
     if (!site.member_class) {
         const Method *declared = pool_resolved(&b->scope->method->owner->pool, info->pool_index);
-        site.profile = site_profile(insn, declared->owner);
+        site.profile = view_site_profile(b->view, b->scope->method, b->scope->index, declared->owner);
         return build_handle_call(b, &site.profile, callee, args);
     }
-    site.profile = site_profile(insn, site.member_class->accessor_class->all_interfaces[0]);
+    site.profile = view_site_profile(b->view, b->scope->method, b->scope->index,
+                                     site.member_class->accessor_class->all_interfaces[0]);
     const Object *constant = node_object(args[0]);
     if (constant && object_class(constant) == callee->owner)
-        narrow_profile(&site.profile, site.member_class, constant);
+        narrow_profile(b->view, &site.profile, site.member_class, constant);
     else
         note_argument_array(b, &site);
     MemberUse *outer = b->member_use;

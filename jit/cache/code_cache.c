@@ -5,7 +5,6 @@
 
 #include "jit/cache/code_space.h"
 #include "jit/cache/exit_table.h"
-#include "jit/cache/loader.h"
 #include "vm/flags/flags.h"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -56,7 +55,7 @@ static LoadResult install(MachineCode *machine_code, const Image *image, Holes h
     used_bytes += size_bytes;
     machine_code->entry = address;
 
-    machine_code->exits = exit_table_parse(image->exits, image->exits_bytes, holes);
+    machine_code->exits = exit_table_link(image_exits(image), image->exits_bytes, holes);
     if (!machine_code->exits || !image_link(image, code_space_writable(address), address, holes))
         return LOAD_BAD_OBJECT;
     code_space_publish(address, size_bytes);
@@ -64,17 +63,15 @@ static LoadResult install(MachineCode *machine_code, const Image *image, Holes h
     return LOAD_DONE;
 }
 
-LoadResult code_cache_load(const ObjectFile *object, uint32_t index, const uint64_t *holes, uint32_t hole_count,
-                           MachineCode **loaded)
+LoadResult code_cache_load(const Image *image, Holes holes, MachineCode **loaded)
 {
-    SCOPED_ARENA(arena);
-    Image image;
     *loaded = NULL;
-    if (!image_plan(&arena, object, index, &image))
+    if (!image)
         return LOAD_BAD_OBJECT;
     MachineCode *machine_code = checked_calloc(1, sizeof *machine_code);
-    machine_code->size_bytes = image.size_bytes;
-    LoadResult result = install(machine_code, &image, (Holes){holes, hole_count});
+    machine_code->size_bytes = image->code_bytes;
+    machine_code->instruction_bytes = image->instruction_bytes;
+    LoadResult result = install(machine_code, image, holes);
     if (result == LOAD_DONE)
         *loaded = machine_code;
     else

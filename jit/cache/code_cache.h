@@ -2,23 +2,23 @@
  * executable. Lookups take no lock; the other functions take a plain one. */
 #ifndef KILN_CODE_CACHE_H
 #define KILN_CODE_CACHE_H
-#include "jit/backend/worker.h"
+#include "jit/cache/loader.h"
 #include "vm/base/layout.h"
 
 /* One function in the cache. The struct and its tables are in malloc memory. */
 typedef struct {
     uintptr_t entry;
     uint32_t size_bytes;
-    struct Code *code; /* the policy's record of it */
+    uint32_t instruction_bytes; /* constants and jump tables follow them */
+    struct Code *code;          /* the policy's record of it */
     struct ExitTable *exits;
 } MachineCode;
 
 void code_cache_init(void); /* sized by -XX:ReservedCodeCacheSize */
 
 typedef enum { LOAD_DONE, LOAD_CACHE_FULL, LOAD_BAD_OBJECT } LoadResult;
-/* Copies function number `index` of a batch, with its constants, into the cache and fills its holes. */
-LoadResult code_cache_load(const ObjectFile *object, uint32_t index, const uint64_t *holes, uint32_t hole_count,
-                           MachineCode **loaded);
+/* Copies a function into the cache and fills its holes. A NULL image counts as a bad one. */
+LoadResult code_cache_load(const Image *image, Holes holes, MachineCode **loaded);
 void code_cache_free(MachineCode *machine_code); /* no thread may be in it, or about to enter */
 
 MachineCode *code_cache_find(uintptr_t pc); /* for a pc in a live function; quick */

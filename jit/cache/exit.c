@@ -26,7 +26,7 @@ struct ExitRecord {
 };
 
 typedef struct ExitTable {
-    size_t count;
+    uint32_t count, location_count;
     ExitRecord records[]; /* the locations follow, and then the operands */
 } ExitTable;
 
@@ -113,7 +113,7 @@ static bool parse_operand(Parser *parser, Scanner *scanner)
     switch (*scanner->next++) {
     case EXIT_OPERAND_32: is_valid = machine_scan_location(scanner, 4, &location); break;
     case EXIT_OPERAND_64: is_valid = machine_scan_location(scanner, 8, &location); break;
-    case EXIT_OPERAND_CONSTANT: is_valid = scan_sum(scanner, &location.displacement); break;
+    case EXIT_OPERAND_CONSTANT: is_valid = scan_displacement(scanner, &location); break;
     case EXIT_OPERAND_ARRAY:
         is_valid = scan_number(scanner, &count) && count <= UINT16_MAX && scan_text(scanner, ":") &&
                    machine_scan_location(scanner, 8, &location) && location.memory_bytes;
@@ -126,7 +126,7 @@ static bool parse_operand(Parser *parser, Scanner *scanner)
     return true;
 }
 
-static bool parse_exits(Parser *parser, const char *section, size_t size_bytes, Holes holes)
+static bool parse_exits(Parser *parser, const char *section, size_t size_bytes)
 {
     if (size_bytes && section[size_bytes - 1] != '\0')
         return false;
@@ -141,7 +141,7 @@ static bool parse_exits(Parser *parser, const char *section, size_t size_bytes, 
             record.pc_offset = header.test_offset;
             VEC_PUSH(parser->arena, parser->records, record);
         }
-        Scanner scanner = {section + offset + sizeof header, holes};
+        Scanner scanner = {section + offset + sizeof header};
         while (*scanner.next)
             if (!parse_operand(parser, &scanner))
                 return false;
@@ -156,17 +156,18 @@ static int compare_records(const void *a, const void *b)
     return (left > right) - (left < right);
 }
 
-ExitTable *exit_table_parse(const char *section, size_t size_bytes, Holes holes)
+ExitTable *exit_table_parse(const char *section, size_t size_bytes, size_t *table_bytes)
 {
     SCOPED_ARENA(arena);
     Parser parser = {.arena = &arena};
-    if (!parse_exits(&parser, section, size_bytes, holes))
+    if (!parse_exits(&parser, section, size_bytes))
         return NULL;
 
     size_t locations_bytes = parser.locations.count * sizeof(Location);
     size_t operands_bytes = parser.operands.count * sizeof(LocationNumber);
-    ExitTable *table =
-        checked_calloc(1, sizeof *table + parser.records.count * sizeof(ExitRecord) + locations_bytes + operands_bytes);
+    *table_bytes = sizeof(ExitTable) + parser.records.count * sizeof(ExitRecord) + locations_bytes + operands_bytes;
+    ExitTable *table = checked_calloc(1, *table_bytes);
+    table->location_count = parser.locations.count;
     char *locations = (char *)(table->records + parser.records.count), *operands = locations + locations_bytes;
     if (operands_bytes) {
         memcpy(locations, parser.locations.items, locations_bytes);
@@ -180,4 +181,19 @@ ExitTable *exit_table_parse(const char *section, size_t size_bytes, Holes holes)
         record->locations = (uint32_t)(locations - (char *)record);
     }
     return table;
+}
+
+ExitTable *exit_table_link(const ExitTable *table, size_t table_bytes, Holes holes)
+{
+    ExitTable *linked = memcpy(checked_realloc(NULL, table_bytes), table, table_bytes);
+    Location *locations = (Location *)(linked->records + linked->count);
+    for (Location *location = locations; location < locations + linked->location_count; location++) {
+        if (location->hole > holes.count) {
+            free(linked);
+            return NULL;
+        }
+        location->displacement += location->hole ? holes.values[location->hole - 1] : 0;
+        location->displacement &= location->is_page_offset ? 0xfff : UINT64_MAX;
+    }
+    return linked;
 }

@@ -1,10 +1,14 @@
 #include "jit/cache/loader.h"
 
 #include <gelf.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "jit/backend/object_file.h"
 #include "jit/cache/code_space.h"
+#include "jit/cache/exit_table.h"
 #include "jit/cache/machine.h"
+#include "vm/base/arena.h"
 
 static Elf_Data *section_data(const ObjectIndex *object, uint32_t section)
 {
@@ -33,77 +37,111 @@ static bool next_relocation(Relocations *r)
     return true;
 }
 
-static const Piece *find_piece(const Image *image, uint32_t section)
-{
-    for (const Piece *piece = image->pieces.items; piece < image->pieces.items + image->pieces.count; piece++)
-        if (piece->section == section)
-            return piece;
-    return NULL;
-}
+typedef struct {
+    uint32_t section, offset;
+} Piece;
 
-static bool add_piece(Arena *arena, Image *image, uint32_t section)
+typedef struct {
+    Arena *arena;
+    const ObjectIndex *object;
+    VEC(Piece) pieces; /* the code comes first */
+    VEC(Patch) patches;
+    uint32_t size_bytes;
+} Plan;
+
+/* Adds the section unless it is there. */
+static bool place_section(Plan *plan, uint32_t section, uint32_t *offset)
 {
-    const Elf_Data *data = section_data(image->object, section);
+    VEC_EACH(piece, plan->pieces) {
+        *offset = piece->offset;
+        if (piece->section == section)
+            return true;
+    }
+    const Elf_Data *data = section_data(plan->object, section);
     if (!data || (data->d_size && !data->d_buf) || data->d_align > CODE_GRANULE_BYTES)
         return false;
     size_t alignment = data->d_align ? data->d_align : 1;
-    uint32_t offset = (uint32_t)ALIGN_UP(image->size_bytes, alignment);
-    VEC_PUSH(arena, image->pieces, (Piece){section, offset});
-    image->size_bytes = offset + (uint32_t)data->d_size;
+    *offset = (uint32_t)ALIGN_UP(plan->size_bytes, alignment);
+    VEC_PUSH(plan->arena, plan->pieces, (Piece){section, *offset});
+    plan->size_bytes = *offset + (uint32_t)data->d_size;
     return true;
 }
 
-bool image_plan(Arena *arena, const ObjectFile *object, uint32_t function, Image *image)
+static bool resolve(Plan *plan, const GElf_Sym *symbol, Patch *patch)
 {
-    const ObjectIndex *index = object->index;
-    *image = (Image){.object = index};
-    if (!index || function >= index->function_count || !add_piece(arena, image, index->functions[function].code))
-        return false;
-    for (uint32_t i = 0; i < image->pieces.count; i++)
-        for (Relocations r = relocations_of(index, image->pieces.items[i].section); next_relocation(&r);) {
-            uint32_t section = r.symbol.st_shndx;
-            if (section != SHN_UNDEF && !find_piece(image, section) && !add_piece(arena, image, section))
-                return false;
-        }
-    uint32_t exits = index->functions[function].exits;
-    const Elf_Data *data = section_data(index, exits);
-    if (data) {
-        image->exits = data->d_buf;
-        image->exits_bytes = data->d_size;
+    uint32_t number = 0;
+    if (symbol->st_shndx != SHN_UNDEF) {
+        bool is_placed = place_section(plan, symbol->st_shndx, &number);
+        patch->symbol = SYMBOL_IMAGE;
+        patch->addend += (int64_t)(number + symbol->st_value);
+        return is_placed;
     }
-    return !index->relocations[exits];
+    const char *name = elf_strptr(plan->object->elf, plan->object->symbol_names, symbol->st_name);
+    bool is_hole = name_is_numbered(name, HOLE_PREFIX, UINT32_MAX, &number);
+    patch->symbol = is_hole ? (int64_t)number : SYMBOL_EXIT_STUB;
+    return is_hole || (name && strcmp(name, EXIT_STUB_SYMBOL) == 0);
 }
 
-static bool resolve(const Image *image, const GElf_Sym *symbol, uintptr_t address, Holes holes, uint64_t *value)
+static bool plan_function(Plan *plan, uint32_t code_section)
 {
-    if (symbol->st_shndx != SHN_UNDEF) {
-        *value = address + find_piece(image, symbol->st_shndx)->offset + symbol->st_value;
-        return true;
+    if (!place_section(plan, code_section, &(uint32_t){0}))
+        return false;
+    for (uint32_t i = 0; i < plan->pieces.count; i++) {
+        Piece piece = plan->pieces.items[i];
+        for (Relocations r = relocations_of(plan->object, piece.section); next_relocation(&r);) {
+            Patch patch = {r.relocation.r_addend, piece.offset + r.relocation.r_offset,
+                           .type = GELF_R_TYPE(r.relocation.r_info)};
+            if (r.relocation.r_offset >= section_data(plan->object, piece.section)->d_size ||
+                !resolve(plan, &r.symbol, &patch))
+                return false;
+            VEC_PUSH(plan->arena, plan->patches, patch);
+        }
     }
-    const char *name = elf_strptr(image->object->elf, image->object->symbol_names, symbol->st_name);
-    uint32_t hole;
-    if (name_is_numbered(name, HOLE_PREFIX, holes.count, &hole)) {
-        *value = holes.values[hole];
-        return true;
+    return true;
+}
+
+Image *image_extract(const ObjectFile *object, uint32_t function)
+{
+    SCOPED_ARENA(arena);
+    const ObjectIndex *index = object->index;
+    Plan plan = {&arena, .object = index};
+    if (!index || function >= index->function_count || !plan_function(&plan, index->functions[function].code) ||
+        index->relocations[index->functions[function].exits])
+        return NULL;
+    const Elf_Data *text = section_data(index, index->functions[function].exits);
+    size_t exits_bytes;
+    struct ExitTable *exits = exit_table_parse(text ? text->d_buf : NULL, text ? text->d_size : 0, &exits_bytes);
+    if (!exits)
+        return NULL;
+
+    Image header = {plan.size_bytes, section_data(index, index->functions[function].code)->d_size, exits_bytes,
+                    plan.patches.count};
+    Image *image = checked_calloc(1, image_size_bytes(&header));
+    *image = header;
+    for (uint32_t i = 0; i < plan.patches.count; i++)
+        image->patches[i] = plan.patches.items[i];
+    char *code = mempcpy(image->patches + image->patch_count, exits, exits_bytes);
+    free(exits);
+    VEC_EACH(piece, plan.pieces) {
+        const Elf_Data *data = section_data(index, piece->section);
+        if (data->d_size)
+            memcpy(code + piece->offset, data->d_buf, data->d_size);
     }
-    *value = machine_exit_stub();
-    return name && strcmp(name, EXIT_STUB_SYMBOL) == 0;
+    return image;
 }
 
 bool image_link(const Image *image, char *destination, uintptr_t address, Holes holes)
 {
-    for (const Piece *piece = image->pieces.items; piece < image->pieces.items + image->pieces.count; piece++) {
-        const Elf_Data *data = section_data(image->object, piece->section);
-        if (data->d_size)
-            memcpy(destination + piece->offset, data->d_buf, data->d_size);
-        for (Relocations r = relocations_of(image->object, piece->section); next_relocation(&r);) {
-            size_t offset = piece->offset + r.relocation.r_offset;
-            uint64_t value;
-            if (r.relocation.r_offset >= data->d_size || !resolve(image, &r.symbol, address, holes, &value) ||
-                !machine_relocate(GELF_R_TYPE(r.relocation.r_info), destination + offset, address + offset,
-                                  value + (uint64_t)r.relocation.r_addend))
-                return false;
-        }
+    memcpy(destination, (const char *)image_exits(image) + image->exits_bytes, image->code_bytes);
+    for (const Patch *patch = image->patches; patch < image->patches + image->patch_count; patch++) {
+        if (patch->symbol >= holes.count)
+            return false;
+        uint64_t value = patch->symbol == SYMBOL_IMAGE       ? address
+                         : patch->symbol == SYMBOL_EXIT_STUB ? machine_exit_stub()
+                                                             : holes.values[patch->symbol];
+        if (!machine_relocate(patch->type, destination + patch->offset, address + patch->offset,
+                              value + (uint64_t)patch->addend))
+            return false;
     }
     return true;
 }

@@ -1,23 +1,36 @@
-/* Takes one function out of a batch's object, with the constants and jump tables that it refers to. */
+/* A function as one flat block that holds no address, so that it can be stored and loaded anywhere: its code with the
+ * constants and jump tables that it refers to, the places to patch, and its exits. */
 #ifndef KILN_IMAGE_LOADER_H
 #define KILN_IMAGE_LOADER_H
-#include "jit/backend/object_file.h"
+#include "jit/backend/worker.h"
 #include "jit/cache/location.h"
-#include "vm/base/arena.h"
+
+enum { SYMBOL_IMAGE = -1, SYMBOL_EXIT_STUB = -2 };
 
 typedef struct {
-    uint32_t section, offset;
-} Piece;
+    int64_t addend;
+    uint32_t offset, type;
+    int64_t symbol; /* a hole's number, or one of the above */
+} Patch;
 
 typedef struct {
-    const ObjectIndex *object;
-    VEC(Piece) pieces; /* the code comes first */
-    uint32_t size_bytes;
-    const char *exits;
-    size_t exits_bytes;
+    uint32_t code_bytes;        /* with the constants */
+    uint32_t instruction_bytes; /* which come first */
+    uint32_t exits_bytes, patch_count;
+    Patch patches[]; /* the exit table follows, and then the code */
 } Image;
 
-/* Both return false if the object is not what the emitter promises. */
-bool image_plan(Arena *arena, const ObjectFile *object, uint32_t function, Image *image);
+static inline const struct ExitTable *image_exits(const Image *image)
+{
+    return (const struct ExitTable *)(image->patches + image->patch_count);
+}
+
+static inline size_t image_size_bytes(const Image *image)
+{
+    return sizeof *image + image->patch_count * sizeof(Patch) + image->exits_bytes + image->code_bytes;
+}
+
+/* Takes one function out of a batch's object, into malloc memory. NULL if that is not what the emitter promises. */
+Image *image_extract(const ObjectFile *object, uint32_t function);
 bool image_link(const Image *image, char *destination, uintptr_t address, Holes holes); /* to run at `address` */
 #endif

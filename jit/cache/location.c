@@ -26,27 +26,27 @@ bool scan_number(Scanner *scanner, uint64_t *number)
     return true;
 }
 
-static bool scan_term(Scanner *scanner, uint64_t *term)
+static bool scan_term(Scanner *scanner, Location *location)
 {
     Scanner ahead = *scanner;
     bool is_negative = scan_text(&ahead, "-");
     scan_text(&ahead, "+");
     bool is_hole = scan_text(&ahead, HOLE_PREFIX);
     uint64_t number;
-    if (!scan_number(&ahead, &number) || (is_hole && number >= ahead.holes.count))
+    if (!scan_number(&ahead, &number) || (is_hole && (is_negative || location->hole || number >= UINT16_MAX)))
         return false;
     if (is_hole)
-        number = ahead.holes.values[number];
-    *term = is_negative ? -number : number;
+        location->hole = (uint16_t)(number + 1);
+    else
+        location->displacement += is_negative ? -number : number;
     *scanner = ahead;
     return true;
 }
 
-bool scan_sum(Scanner *scanner, uint64_t *sum)
+bool scan_displacement(Scanner *scanner, Location *location)
 {
-    if (!scan_term(scanner, sum))
-        return false;
-    for (uint64_t term; scan_term(scanner, &term);)
-        *sum += term;
-    return true;
+    bool has_term = false;
+    while (scan_term(scanner, location))
+        has_term = true;
+    return has_term;
 }

@@ -18,19 +18,20 @@ typedef struct {
     uint8_t base, index; /* words of the context (jit/cache/exit_context.h) */
     uint8_t shift;
     IndexWidth index_width;
-    uint16_t memory_bytes;      /* 0 if it is not in memory */
-    uint16_t is_address_32_bit; /* the sum wraps at 32 bits */
+    uint8_t memory_bytes;          /* 0 if it is not in memory */
+    uint8_t is_address_32_bit : 1; /* the sum wraps at 32 bits */
+    uint8_t is_page_offset : 7;    /* only the low 12 bits of the displacement count */
+    uint16_t hole;                 /* 1 + the number of the one that loading adds to the displacement; or 0 */
 } Location;
 
 #define EMPTY_LOCATION ((Location){.base = NO_REGISTER, .index = NO_REGISTER})
 
 typedef struct {
     const char *next;
-    Holes holes;
 } Scanner;
 
 /* Each moves on only if it matches. */
 bool scan_text(Scanner *scanner, const char *text);
-bool scan_number(Scanner *scanner, uint64_t *number); /* with no sign */
-bool scan_sum(Scanner *scanner, uint64_t *sum);       /* of numbers and holes, such as -8 or h3+16 */
+bool scan_number(Scanner *scanner, uint64_t *number);         /* with no sign */
+bool scan_displacement(Scanner *scanner, Location *location); /* numbers and at most one hole: -8, h3+16 */
 #endif

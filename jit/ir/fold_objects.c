@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "jit/replay/view.h"
 #include "vm/link/dispatch.h"
 #include "vm/link/finals.h"
 #include "vm/link/loader.h"
@@ -57,11 +58,12 @@ Node *fold_length(Simplifier *s, Node *node)
 }
 
 /* NULL for a default value that may yet change. */
-static Node *read_constant(Graph *graph, const void *address, Kind kind, bool may_be_default, uint32_t stable_depth)
+static Node *read_constant(Graph *graph, const Object *holder, uint32_t offset, Kind kind, bool may_be_default,
+                           uint32_t stable_depth)
 {
-    Value value = value_load(address, kind);
+    Value value = value_load((const char *)holder + offset, kind);
     atomic_thread_fence(memory_order_acquire); /* the object that it points at may be new */
-    if (!value.bits && !may_be_default)
+    if (!may_be_default && !view_is_set(graph->view, holder, offset, value.bits))
         return NULL;
     if (kind != KIND_REF)
         return graph_constant(graph, ir_type_of(kind), value.j);
@@ -106,13 +108,13 @@ static bool has_trusted_finals(const Class *c)
 
 typedef enum { CHANGES, CONSTANT_ONCE_SET, CONSTANT } Constancy;
 
-static Constancy static_constancy(const Field *field)
+static Constancy static_constancy(View *view, const Field *field)
 {
     bool is_stream = field->owner == known.System &&
                      (symbol_is(field->name, "in") || symbol_is(field->name, "out") || symbol_is(field->name, "err"));
     if (is_stream)
         return CHANGES;
-    if (field->access & ACC_FINAL && class_is_initialized(field->owner) && !field_may_be_reassigned(field))
+    if (field->access & ACC_FINAL && view_is_initialized(view, field->owner) && !field_may_be_reassigned(field))
         return CONSTANT;
     return field->flags & FIELD_STABLE ? CONSTANT_ONCE_SET : CHANGES;
 }
@@ -154,8 +156,8 @@ static bool is_always_trusted(const Field *field)
 /* The classes with trusted finals have a few that the VM changes, and so does Reference. */
 static bool may_assume(const Graph *graph, const Field *field)
 {
-    return graph->may_assume_finals && field_is_sealed(field) && !has_trusted_finals(field->owner) &&
-           field->owner != known.Reference;
+    return graph->may_assume_finals && !has_trusted_finals(field->owner) && field->owner != known.Reference &&
+           view_is_sealed(graph->view, field);
 }
 
 bool graph_can_trust_final(const Graph *graph, const Field *field)
@@ -175,8 +177,12 @@ void graph_trust_final(Graph *graph, Field *field)
     graph_class(graph, field->owner); /* so that the code is gone before the field is */
 }
 
+/* From these frequencies on, a private number is worth keeping the code out of the disk cache. */
+#define LOOP_FREQUENCY 16.0F
+#define DIVISION_FREQUENCY 0.25F
+
 /* What the load would give from `holder`; NULL if that is not known. */
-static Node *field_of(Simplifier *s, const Node *node, Node *holder)
+static Node *field_of(Simplifier *s, const Node *node, Node *holder, bool is_divisor)
 {
     Field *field = node->field;
     bool is_static = field->access & ACC_STATIC;
@@ -188,24 +194,40 @@ static Node *field_of(Simplifier *s, const Node *node, Node *holder)
         return NULL;
     if (is_vm_class)
         return graph_class(s->graph, mirror_class(object));
-    Constancy constancy = is_static ? static_constancy(field) : instance_constancy(field);
+    Constancy constancy = is_static ? static_constancy(s->graph->view, field) : instance_constancy(field);
     if (node->order > ORDER_ONCE || (constancy == CHANGES && !may_assume(s->graph, field)))
+        return NULL;
+    bool is_public = holder->is_public || field_is_public(field, object);
+    bool is_worth_it = is_divisor || (is_static && node->block->frequency >= LOOP_FREQUENCY);
+    if (field->kind != KIND_REF && !is_public && !view_may_fold_private(s->graph->view, is_worth_it))
         return NULL;
     if (constancy == CHANGES)
         graph_trust_final(s->graph, field);
     uint32_t stable_depth = field->flags & FIELD_STABLE ? strspn(field->descriptor->text, "[") : 0;
-    return read_constant(s->graph, (const char *)object + field->offset, field->kind, constancy == CONSTANT,
-                         stable_depth);
+    Node *value = read_constant(s->graph, object, field->offset, field->kind, constancy == CONSTANT, stable_depth);
+    if (value && field->descriptor->text[0] == '[') /* a literal's bytes, or a table of the JDK's */
+        value->is_public |= holder->is_public || (is_static && is_public);
+    return value;
 }
 
 Node *fold_load_field(Simplifier *s, Node *node)
 {
     Node *holder = node->inputs[0];
     if (holder->op != IR_SELECT)
-        return field_of(s, node, holder);
-    Node *if_true = field_of(s, node, node_resolved(holder->inputs[1]));
-    Node *if_false = if_true ? field_of(s, node, node_resolved(holder->inputs[2])) : NULL;
+        return field_of(s, node, holder, false);
+    Node *if_true = field_of(s, node, node_resolved(holder->inputs[1]), false);
+    Node *if_false = if_true ? field_of(s, node, node_resolved(holder->inputs[2]), false) : NULL;
     return if_false ? simplify_emit_select(s, node, holder->inputs[0], if_true, if_false) : NULL;
+}
+
+Node *simplify_divisor(Simplifier *s, const Block *block, Node *divisor)
+{
+    bool is_widened = divisor->op == IR_CONVERT && divisor->inputs[0]->type == TYPE_I32;
+    const Node *load = is_widened ? divisor->inputs[0] : divisor;
+    if (load->op != IR_LOAD_FIELD || block->frequency < DIVISION_FREQUENCY)
+        return divisor;
+    const Node *value = field_of(s, load, load->inputs[0], true);
+    return value && value->op == IR_CONSTANT ? graph_constant(s->graph, divisor->type, value->number) : divisor;
 }
 
 Node *fold_load_element(Simplifier *s, Node *node)
@@ -217,6 +239,9 @@ Node *fold_load_element(Simplifier *s, Node *node)
         return NULL;
     if (access_kind_of_elements(object_class(&array->object)) != node->kind)
         return NULL;
-    return read_constant(s->graph, array_element_address(array, (int32_t)index->number), node->kind, false,
+    if (node->kind != KIND_REF && !node->inputs[0]->is_public && !view_may_fold_private(s->graph->view, false))
+        return NULL;
+    const char *element = array_element_address(array, (int32_t)index->number);
+    return read_constant(s->graph, &array->object, (uint32_t)(element - (const char *)array), node->kind, false,
                          stable_depth - 1);
 }

@@ -80,6 +80,7 @@ struct Node {
     struct Fact *facts;   /* the simplifier's */
     const Range *range;   /* of an integer phi, wherever the value holds; NULL if unknown */
     uint8_t stable_depth; /* of a constant array: how many of its dimensions are @Stable */
+    bool is_public;       /* of a constant string or array: the disk cache may hold what it contains */
 };
 
 struct Block {
@@ -95,6 +96,7 @@ struct Block {
 
 typedef struct {
     Arena *arena;
+    struct View *view;   /* of the running VM (jit/replay/view.h) */
     VEC(Block *) blocks; /* the entry first; after graph_order_blocks, in reverse postorder */
     uint32_t node_count;
     VEC(Node *) constants; /* see graph_constant */

@@ -48,6 +48,10 @@ bool references_are_distinct(const Node *a, const Node *b);
  * notes any assumption that the code must then die with. */
 bool graph_can_trust_final(const Graph *graph, const Field *field);
 void graph_trust_final(Graph *graph, Field *field);
+/* The constant for a divisor whose load was not folded only for the disk cache's sake (jit/replay/view.h); or itself.
+ */
+Node *simplify_divisor(Simplifier *s, const Block *block, Node *divisor);
+
 /* What a load of this kind gives after a store of `value`. Any new node goes before `position`, unless that is NULL. */
 Node *value_as_stored(Graph *graph, Node *position, Node *value, Kind kind);
 

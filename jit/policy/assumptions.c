@@ -1,5 +1,6 @@
 #include "jit/policy/assumptions.h"
 
+#include "jit/replay/replay.h"
 #include "vm/heap/object.h"
 #include "vm/interp/stack_walk.h"
 #include "vm/link/finals.h"
@@ -78,6 +79,7 @@ static void arm_polls(UNUSED Thread *t, UNUSED void *argument)
 
 void assumptions_class_added(Thread *t, Class *added)
 {
+    replay_note_class(t, added);
     bool found = added->loader == boot_loader && invalidate_dependents(t, added->name);
     const Class *super = added->super;
     for (uint32_t i = 0; super && i < super->vtable_length && i < added->vtable_length; i++)

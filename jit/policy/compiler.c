@@ -1,50 +1,25 @@
 #include "jit/policy/compiler.h"
 
-#include <string.h>
 #include <sys/param.h>
 
-#include "jit/ir/simplify.h"
-#include "jit/ir/text.h"
-#include "jit/lower/lower.h"
-#include "jit/passes/loops/effort.h"
-#include "jit/passes/passes.h"
-#include "jit/policy/install.h"
 #include "jit/policy/queue.h"
 #include "jit/policy/sampler.h"
-#include "jit/policy/tiers.h"
 #include "vm/flags/flags.h"
-#include "vm/thread/safepoint.h"
+#include "vm/thread/thread.h"
 
 /* A batch shares GCC's fixed cost, but its first method waits for its last. */
-enum { BATCH_METHODS = 32, BATCH_INSNS = 4000 };
+enum { BATCH_INSNS = 4000 };
 enum { CORES_PER_WORKER = 4, MAX_DEFAULT_WORKERS = 4 };
 
 typedef struct {
     Request request;
-    Arena arena;
-    Compilation compilation;
-    Lowered lowered;
-    Effort effort;
-    Code *code;
-    Object *mirror; /* a job is on the native stack, so this keeps the method's class loaded */
-} Job;
+    Job job;
+} Task;
 
-typedef struct {
-    Worker *worker;
-    LirFunction functions[BATCH_METHODS];
-    uint32_t count;
-    Effort effort;
-    ObjectFile object;
-    WorkerResult result;
-} WorkerCall;
-
-static bool has_started, has_stopped;
-static _Atomic int64_t busy_nanos;
-
-int64_t compiler_busy_nanos(void)
-{
-    return busy_nanos;
-}
+static bool has_started;
+static _Atomic bool has_stopped;
+static uint32_t task_count; /* under way, in all threads */
+static uint64_t finished_count;
 
 uint32_t compiler_count(void)
 {
@@ -63,151 +38,71 @@ static void stop_compiling(const char *reason)
     queue_close();
 }
 
-/* The graph's constants include those that were folded away, after the class or the target that they led to was used.
- */
-static void note_dependencies(const Compilation *c, Code *code)
+void compiler_run(Thread *t, Worker *worker, Job **jobs, uint32_t count)
 {
-    for (uint32_t i = 0; i < c->graph->constants.capacity; i++) {
-        const Node *constant = c->graph->constants.items[i];
-        if (constant && (constant->op == IR_CLASS || node_object(constant)))
-            exit_tables_keep_class(&code->tables,
-                                   constant->op == IR_CLASS ? constant->klass : object_class(node_object(constant)));
-    }
-    VEC_EACH(field, c->graph->assumed_finals)
-        VEC_PUSH(NULL, code->assumptions, (Assumption){.kind = ASSUME_SEALED, .subject = *field});
-    VEC_EACH(assumption, c->assumptions) {
-        VEC_PUSH(NULL, code->assumptions, *assumption);
-        if (assumption->kind == ASSUME_TARGET) {
-            exit_tables_keep(&code->tables, assumption->subject);
-            exit_tables_keep(&code->tables, assumption->target);
-        }
-    }
+    if (has_stopped || jobs_compile(t, worker, jobs, count))
+        return;
+    vm_mutex_lock(t, &jit_lock);
+    stop_compiling(worker_problem(worker));
+    vm_mutex_unlock(&jit_lock);
 }
 
-/* No safepoint comes between building the graph and lowering it, so the objects in it cannot move. */
-static bool prepare(Thread *t, Job *job)
-{
-    const Request *request = &job->request;
-    Compilation *c = &job->compilation;
-    *c = (Compilation){
-        .arena = &job->arena, .method = request->method, .entry_index = request->entry_index, .tier = request->tier};
-    c->collects_profile = c->tier == 3 && flags.TieredStopAtLevel >= 3;
-    c->may_speculate = c->tier == 4 && tiers_may_speculate(c->method);
-    c->is_hot_spot = c->tier == 4 && (c->method->tiers->is_hot_spot || flags.StressHotSpots);
-    /* Only the sampler makes up for a hurry, and only for the standard entry. */
-    c->is_hurried =
-        request->is_hurried && !c->is_hot_spot && flags.HotSpotSampleInterval && c->entry_index == STANDARD_ENTRY;
-    safepoint_poll(t);
-    EMIT(compile_start, job->code->id);
-    TIMED_STEP("build", c->tier, compilation_build_graph(c));
-    passes_run(c->graph, c->tier, method_external_name(c->arena, c->method));
-    job->code->final_ir = flags.WhiteBoxAPI ? strdup(graph_text(c->graph)) : NULL;
-    job->effort = c->collects_profile ? EFFORT_QUICK : effort_for(c->graph);
-    note_dependencies(c, job->code);
-    bool is_lowered;
-    TIMED_STEP("lower", c->tier, is_lowered = lower(c, &job->lowered, &job->code->tables));
-    return is_lowered;
-}
-
-static void finish(Thread *t, Job *job, const char *lasting_problem)
+static void finish(Thread *t, Task *task)
 {
     vm_mutex_lock(t, &jit_lock);
-    if (lasting_problem) {
-        EMIT(compile_fail, job->code->id, lasting_problem);
-        job->request.method->tiers->is_uncompilable = true;
-        code_discard(job->code);
-    }
-    queue_finish(&job->request);
+    job_close(&task->job);
+    task_count--;
+    finished_count++;
+    queue_finish(&task->request);
     vm_mutex_unlock(&jit_lock);
-    arena_free(&job->arena);
-    job->mirror = NULL;
 }
 
-/* Waits for the first method, and adds those of its tier that are waiting already. */
-static uint32_t gather(Thread *t, Job *jobs)
+/* Waits for the first method that needs GCC, and adds those of its tier that are waiting already. */
+static uint32_t gather(Thread *t, Task *tasks)
 {
     uint32_t count = 0;
     for (uint32_t insn_count = 0; count < BATCH_METHODS && insn_count < BATCH_INSNS;) {
-        Job *job = &jobs[count];
+        Task *task = &tasks[count];
+        const Request *request = &task->request;
         vm_mutex_lock(t, &jit_lock);
-        bool found = queue_take(t, count ? jobs[0].request.tier : 0, &job->request);
-        if (found) {
-            job->code = code_new(job->request.method, job->request.entry_index, job->request.tier);
-            job->mirror = job->request.method->owner->mirror;
-        }
+        bool found = queue_take(t, count ? tasks[0].request.tier : 0, &task->request);
+        if (found)
+            job_open(&task->job, request->method, request->entry_index, request->tier, request->is_hurried);
+        task_count += found;
         vm_mutex_unlock(&jit_lock);
         if (!found)
             break;
-        int64_t started = monotonic_nanos();
-        bool is_prepared = prepare(t, job);
-        busy_nanos += monotonic_nanos() - started;
-        if (is_prepared)
-            insn_count += jobs[count++].lowered.function.insn_count;
+        if (job_prepare(t, &task->job, FIT_NEVER) && !job_take_from_cache(t, &task->job))
+            insn_count += tasks[count++].job.lowered.function.insn_count;
         else
-            finish(t, job, "a frame state is too large");
+            finish(t, task);
     }
     return count;
 }
 
-static void call_worker(void *argument)
-{
-    WorkerCall *call = argument;
-    int64_t started = monotonic_nanos();
-    call->result = worker_compile(call->worker, call->functions, call->count, call->effort, &call->object);
-    busy_nanos += monotonic_nanos() - started;
-}
-
-static void compile(Thread *t, Worker *worker, Job **jobs, uint32_t count)
-{
-    WorkerCall call = {worker, .count = count, .effort = jobs[0]->effort};
-    for (uint32_t i = 0; i < count; i++)
-        call.functions[i] = jobs[i]->lowered.function;
-    if (has_stopped)
-        call.result = WORKER_LOST;
-    else
-        TIMED_STEP("gcc", jobs[0]->request.tier, safepoint_run_safe(t, call_worker, &call));
-    if (call.result == WORKER_LOST) {
-        vm_mutex_lock(t, &jit_lock);
-        stop_compiling(worker_problem(worker));
-        vm_mutex_unlock(&jit_lock);
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        Job *job = jobs[i];
-        if (call.result == WORKER_REJECTED && count > 1) { /* one by one, to find the culprit */
-            compile(t, worker, &job, 1);
-            continue;
-        }
-        const char *problem = call.result == WORKER_DONE
-                                  ? code_install(t, job->code, &job->compilation, &job->lowered, &call.object, i)
-                                  : worker_problem(worker);
-        /* Or a fault of the backend would only make tests slower. */
-        if (problem && flags.VerifyIR && call.result != WORKER_LOST)
-            fatal("%s was not compiled: %s", method_external_name(&job->arena, job->request.method), problem);
-        finish(t, job, problem);
-    }
-    object_file_free(&call.object);
-}
-
 /* GCC's options hold for a whole batch. */
-static void compile_by_effort(Thread *t, Worker *worker, Job *jobs, uint32_t count)
+static void compile_by_effort(Thread *t, Worker *worker, Task *tasks, uint32_t count)
 {
     for (int effort = EFFORT_LOOPS; effort >= EFFORT_QUICK; effort--) {
         Job *batch[BATCH_METHODS];
         uint32_t batch_count = 0;
-        for (uint32_t i = 0; i < count; i++)
-            if (jobs[i].effort == (Effort)effort)
-                batch[batch_count++] = &jobs[i];
+        for (Task *task = tasks; task < tasks + count; task++)
+            if (task->job.mirror && task->job.effort == (Effort)effort)
+                batch[batch_count++] = &task->job;
         if (batch_count)
-            compile(t, worker, batch, batch_count);
+            compiler_run(t, worker, batch, batch_count);
+        for (Task *task = tasks; task < tasks + count; task++)
+            if (task->job.mirror && task->job.effort == (Effort)effort)
+                finish(t, task);
     }
 }
 
 static void serve(Thread *t, UNUSED void *argument)
 {
     Worker *worker = worker_new();
-    Job jobs[BATCH_METHODS] = {0};
+    Task tasks[BATCH_METHODS] = {0};
     for (;;) {
-        compile_by_effort(t, worker, jobs, gather(t, jobs));
+        compile_by_effort(t, worker, tasks, gather(t, tasks));
         code_reclaim(t, false);
     }
 }
@@ -226,4 +121,14 @@ bool compiler_start(void)
             sampler_start();
     }
     return !has_stopped;
+}
+
+/* Daemon threads may go on asking. */
+void compiler_drain(Thread *t)
+{
+    vm_mutex_lock(t, &jit_lock);
+    uint64_t enough = finished_count + task_count + (uint64_t)queue_waiting_per_worker() * compiler_count();
+    while ((task_count || queue_waiting_per_worker()) && finished_count < enough)
+        vm_mutex_wait(t, &jit_lock);
+    vm_mutex_unlock(&jit_lock);
 }

@@ -2,10 +2,12 @@
  * the result. */
 #ifndef KILN_COMPILER_H
 #define KILN_COMPILER_H
-#include "vm/base/base.h"
+#include "jit/policy/job.h"
 
 /* Starts them unless they run already. False if nothing can be compiled any more. Needs jit_lock. */
 bool compiler_start(void);
 uint32_t compiler_count(void);
-int64_t compiler_busy_nanos(void); /* summed over the threads, with the time that they wait for their workers */
+/* Like jobs_compile, for any thread. Once a worker is lost, nothing more is compiled. */
+void compiler_run(Thread *t, Worker *worker, Job **jobs, uint32_t count);
+void compiler_drain(Thread *t); /* waits for the requests so far */
 #endif

@@ -1,36 +1,18 @@
 #include "jit/policy/install.h"
 
-#include <stdio.h>
-#include <unistd.h>
-
 #include "jit/policy/assumptions.h"
 #include "jit/policy/queue.h"
 #include "jit/policy/sampler.h"
 #include "jit/policy/tiers.h"
+#include "jit/replay/replay.h"
 #include "vm/flags/flags.h"
 #include "vm/link/loader.h"
 
-/* perf looks for the names of generated code at this path. */
-static void name_for_perf(const Code *code)
-{
-    static FILE *map;
-    SCOPED_ARENA(arena);
-    if (!map)
-        map = fopen(arena_printf(&arena, "/tmp/perf-%d.map", getpid()), "wxe");
-    if (map) {
-        fprintf(map, "%lx %x %s [tier %d]\n", code->machine->entry, code->machine->size_bytes,
-                method_external_name(&arena, code->method), code->id.tier);
-        fflush(map);
-    }
-}
-
 static void report(const Code *code, const Compilation *c)
 {
-    EMIT(install, code->id, code->machine->size_bytes);
+    EMIT(install, code->id, code->machine->size_bytes, code->machine->entry);
     VEC_EACH(decision, c->decisions)
         EMIT(inlining, code->id, decision->callee, decision->bci, decision->depth, decision->inlined, decision->reason);
-    if (flags.PerfMap)
-        name_for_perf(code);
 }
 
 static uint32_t count_nodes(const Graph *graph)
@@ -53,13 +35,15 @@ static void refuse_while_full(void)
     queue_close();
 }
 
-const char *code_install(Thread *t, Code *code, const Compilation *c, const Lowered *lowered, const ObjectFile *object,
-                         uint32_t index)
+const char *code_install(Thread *t, Job *job, const Image *image)
 {
-    LoadResult result = code_cache_load(object, index, lowered->holes, lowered->function.hole_count, &code->machine);
+    Code *code = job->code;
+    const Compilation *c = &job->compilation;
+    Holes holes = {job->lowered.holes, job->lowered.function.hole_count};
+    LoadResult result = code_cache_load(image, holes, &code->machine);
     if (result == LOAD_CACHE_FULL) {
         code_reclaim(t, true);
-        result = code_cache_load(object, index, lowered->holes, lowered->function.hole_count, &code->machine);
+        result = code_cache_load(image, holes, &code->machine);
     }
     if (result == LOAD_BAD_OBJECT)
         return "its object file cannot be loaded";
@@ -68,7 +52,11 @@ const char *code_install(Thread *t, Code *code, const Compilation *c, const Lowe
     vm_mutex_lock(t, &jit_lock);
     if (result == LOAD_CACHE_FULL)
         refuse_while_full();
-    if (result == LOAD_DONE && assumptions_hold(code)) {
+    const Code *old = code_in_use(code->method, code->entry_index);
+    bool replaces_good_code = old && old->id.tier == 4 && !old->has_failed_often;
+    bool is_overtaken = old && old->id.tier > c->tier && !flags.ReplayCompilation;
+    bool is_installed = result == LOAD_DONE && !is_overtaken && assumptions_hold(code);
+    if (is_installed) {
         code->machine->code = code;
         if (c->tier == 4 && c->entry_index == STANDARD_ENTRY) {
             code->method->tiers->compiled_nodes = count_nodes(c->graph);
@@ -80,10 +68,16 @@ const char *code_install(Thread *t, Code *code, const Compilation *c, const Lowe
         code_make_entrant(code);
         sampler_note_new_code();
     } else {
-        EMIT(compile_fail, code->id, result == LOAD_DONE ? "an assumption no longer holds" : "the code cache is full");
+        EMIT(compile_fail, code->id,
+             result != LOAD_DONE ? "the code cache is full"
+             : is_overtaken      ? "better code came first"
+                                 : "an assumption no longer holds");
         code_discard(code);
     }
     vm_mutex_unlock(&jit_lock);
     vm_mutex_unlock(&hierarchy_lock);
+    job->code = NULL;
+    if (is_installed && job->record)
+        replay_note_compiled(t, c->method, job->record, !c->view->guide && replaces_good_code);
     return NULL;
 }

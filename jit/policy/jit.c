@@ -6,6 +6,7 @@
 #include "jit/policy/assumptions.h"
 #include "jit/policy/tiers.h"
 #include "jit/policy/unloading.h"
+#include "jit/replay/replay.h"
 
 void jit_init(void)
 {
@@ -17,6 +18,7 @@ void jit_init(void)
         .method_is_hot = tiers_method_is_hot,
         .loop_is_hot = tiers_loop_is_hot,
         .notice_invalidation = notice_invalidation,
+        .class_coming = replay_before_class,
         .class_added = assumptions_class_added,
         .call_site_changing = assumptions_call_site_changing,
         .field_exposing = assumptions_field_exposing,

@@ -6,6 +6,7 @@
 
 #include "jit/policy/compiler.h"
 #include "jit/policy/tiers.h"
+#include "jit/replay/replay.h"
 #include "vm/code/register_code.h"
 #include "vm/flags/flags.h"
 #include "vm/link/loader.h"
@@ -39,7 +40,8 @@ static void add(Thread *t, Request request, bool waits)
 
 void queue_request(Thread *t, Method *method, uint32_t entry_index, int tier)
 {
-    add(t, (Request){.method = method, .entry_index = entry_index, .tier = tier}, !flags.BackgroundCompilation);
+    if (!replay_holds_back(method, entry_index))
+        add(t, (Request){.method = method, .entry_index = entry_index, .tier = tier}, !flags.BackgroundCompilation);
 }
 
 void queue_request_exactly(Thread *t, Method *method, uint32_t entry_index, int tier)

@@ -3,6 +3,7 @@
 #include <sys/param.h>
 
 #include "jit/policy/unloading.h"
+#include "jit/replay/replay.h"
 #include "vm/code/profile.h"
 #include "vm/flags/compile_commands.h"
 #include "vm/flags/flags.h"
@@ -130,6 +131,7 @@ MethodTiers *tiers_adopt(Method *method)
 {
     if (!method->tiers) {
         unloading_note_warm(method);
+        replay_note_warm();
         MethodTiers *tiers = CLASS_NEW(method->owner, MethodTiers, 1);
         tiers->is_uncompilable = method->bytecode_length > MAX_BYTECODE_BYTES || compile_command_excludes(method);
         tiers->is_unstitchable = !flags.UseStitchedCode || first_tier == 4 || compile_command_excludes(method);
@@ -246,6 +248,7 @@ static bool is_called_by_compiled_code(const Thread *t, const Method *method)
 
 void tiers_method_is_hot(Thread *t, Method *method)
 {
+    replay_checkpoint(t);
     vm_mutex_lock(t, &jit_lock);
     bool was_warm = method->tiers;
     MethodTiers *tiers = tiers_warm_up(method);
@@ -282,6 +285,7 @@ static const Code *consider_loop(Thread *t, Method *method, const Insn *header, 
 
 uintptr_t tiers_loop_is_hot(Thread *t, Method *method, const Insn *header)
 {
+    replay_checkpoint(t);
     vm_mutex_lock(t, &jit_lock);
     const Code *code = consider_loop(t, method, header, false);
     uintptr_t entry = code ? code->machine->entry : 0;
@@ -291,6 +295,7 @@ uintptr_t tiers_loop_is_hot(Thread *t, Method *method, const Insn *header)
 
 bool tiers_loop_should_leave(Thread *t, Method *method, const Insn *header)
 {
+    replay_checkpoint(t);
     vm_mutex_lock(t, &jit_lock);
     const Code *code = consider_loop(t, method, header, true);
     bool has_better = code && code->id.tier == 4;
@@ -352,6 +357,7 @@ void tiers_guard_failed(Thread *t, Code *code, const GuardInfo *guard)
     if (guard->reason == REASON_UNSUPPORTED || guard->reason == REASON_STACK)
         return;
     Method *method = code->method;
+    replay_checkpoint(t);
     vm_mutex_lock(t, &jit_lock);
     MethodTiers *tiers = method->tiers;
     tiers_warm_up(guard->method);

@@ -1,6 +1,7 @@
 #include "jit/policy/unloading.h"
 
 #include "jit/policy/queue.h"
+#include "jit/replay/replay.h"
 #include "jit/stitch/stitch.h"
 #include "vm/code/profile.h"
 #include "vm/link/loader.h"
@@ -46,6 +47,7 @@ void code_drop_dead(RootVisitor *visit, void *context, bool has_unloaded)
         return;
     queue_drop_unloaded();
     stitch_drop_unloaded();
+    replay_forget_unloaded();
     for (uint32_t i = warm_methods.count; i-- > 0;) {
         if (class_is_unloaded(warm_methods.items[i]->owner))
             warm_methods.items[i] = VEC_POP(warm_methods);

@@ -8,6 +8,7 @@
 #include "jit/plugin/ir_cases.h"
 #include "jit/plugin/loader.h"
 #include "jit/policy/jit.h"
+#include "jit/replay/replay.h"
 #include "runtime/aot/ahead_of_time.h"
 #include "runtime/boot/options.h"
 #include "runtime/jni/jni_bridge.h"
@@ -129,6 +130,7 @@ static void start_services(Thread *t)
 {
     if (flags.TestIR)
         ir_cases_run_and_exit(t, flags.TestIR);
+    replay_start(options_property("sun.java.command"), options_property("java.class.path"));
     if (flags.UseCompiler)
         jit_start();
     if (flags.Precompile)

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "jit/replay/replay.h"
 #include "runtime/boot/boot.h"
 #include "runtime/boot/options.h"
 #include "runtime/jni/jni_bridge.h"
@@ -17,6 +18,7 @@
 
 static void stop_vm(Thread *t)
 {
+    replay_end(t);
     safepoint_stop_world_for_good(t);
     EMIT(vm_end, 0);
     reflection_trace_write();

@@ -109,9 +109,18 @@ static inline WorkerResult compile_drafts(Worker *worker, Effort effort, ObjectF
     return worker_compile(worker, functions, drafts.count, effort, object);
 }
 
+static inline LoadResult load_function(const ObjectFile *object, uint32_t index, const uint64_t *holes,
+                                       uint32_t hole_count, MachineCode **loaded)
+{
+    Image *image = image_extract(object, index);
+    LoadResult result = code_cache_load(image, (Holes){holes, hole_count}, loaded);
+    free(image);
+    return result;
+}
+
 static inline LoadResult load_draft(const ObjectFile *object, uint32_t index, MachineCode **loaded)
 {
-    return code_cache_load(object, index, drafts.items[index].holes.items, drafts.items[index].holes.count, loaded);
+    return load_function(object, index, drafts.items[index].holes.items, drafts.items[index].holes.count, loaded);
 }
 
 /* Compiles and loads every draft, or ends the program. */

@@ -30,7 +30,7 @@ static uint32_t fill(uint32_t function, MachineCode *loaded[MOST])
 {
     uint32_t count = 0;
     LoadResult result;
-    while ((result = code_cache_load(&object, function, (uint64_t[]){count + 1}, 1, &loaded[count])) == LOAD_DONE)
+    while ((result = load_function(&object, function, (uint64_t[]){count + 1}, 1, &loaded[count])) == LOAD_DONE)
         cr_assert_lt(++count, MOST);
     cr_assert_eq(result, LOAD_CACHE_FULL);
     cr_assert_leq(code_cache_used_bytes(), CACHE_BYTES);
@@ -66,9 +66,9 @@ Test(code_cache, fills_up_and_reuses_what_is_freed)
 Test(code_cache, refuses_what_it_cannot_link)
 {
     MachineCode *loaded;
-    cr_assert_eq(code_cache_load(&object, 2, (uint64_t[]){1}, 1, &loaded), LOAD_BAD_OBJECT);
-    cr_assert_eq(code_cache_load(&object, SMALL, NULL, 0, &loaded), LOAD_BAD_OBJECT);
-    cr_assert_eq(code_cache_load(&object, SMALL, (uint64_t[]){1UL << 40}, 1, &loaded), LOAD_BAD_OBJECT);
+    cr_assert_eq(load_function(&object, 2, (uint64_t[]){1}, 1, &loaded), LOAD_BAD_OBJECT);
+    cr_assert_eq(load_function(&object, SMALL, NULL, 0, &loaded), LOAD_BAD_OBJECT);
+    cr_assert_eq(load_function(&object, SMALL, (uint64_t[]){1UL << 40}, 1, &loaded), LOAD_BAD_OBJECT);
     cr_assert_eq(code_cache_used_bytes(), 0);
 }
 

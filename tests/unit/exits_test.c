@@ -195,8 +195,11 @@ static bool parses(const char *operands)
 {
     char section[sizeof(ExitHeader) + 64] = {0};
     memcpy(section + sizeof(ExitHeader), operands, strlen(operands) + 1);
-    void *table = exit_table_parse(section, sizeof(ExitHeader) + strlen(operands) + 1, (Holes){(uint64_t[]){8}, 1});
-    bool is_valid = table != NULL;
+    size_t table_bytes;
+    void *table = exit_table_parse(section, sizeof(ExitHeader) + strlen(operands) + 1, &table_bytes);
+    void *linked = table ? exit_table_link(table, table_bytes, (Holes){(uint64_t[]){8}, 1}) : NULL;
+    bool is_valid = linked != NULL;
+    free(linked);
     free(table);
     return is_valid;
 }

@@ -20,6 +20,7 @@ typedef struct {
     /* The interpreter has found POLL_INVALIDATED set. */
     void (*notice_invalidation)(Thread *t);
 
+    void (*class_coming)(Thread *t); /* before any class is defined; it may reach a safepoint */
     /* Called with hierarchy_lock held, after the class has joined the hierarchy and before any thread can use it. */
     void (*class_added)(Thread *t, Class *added);
     /* Called with hierarchy_lock held, before the new target is stored. */

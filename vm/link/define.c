@@ -295,6 +295,8 @@ Class *class_define(Thread *t, const ClassDefinition *definition)
 {
     SCOPED_ARENA(arena);
     Loader *loader = definition->loader;
+    if (jit_hooks.class_coming)
+        jit_hooks.class_coming(t);
     if (!definition->from_image)
         unloading_collect_if_due(t);
     Class *c = derive_with_mirror(t, &arena, definition);

@@ -106,10 +106,10 @@ static Node *clone_instance(Builder *b, Node *object, Class *c)
     return copy;
 }
 
-static bool is_cloned_by_fields(const Class *c)
+static bool is_cloned_by_fields(const Builder *b, const Class *c)
 {
     return (c->flags & (CLASS_CLONEABLE | CLASS_FINALIZABLE)) == CLASS_CLONEABLE && !(c->access & ACC_ABSTRACT) &&
-           c->reference_type == REFERENCE_NONE && class_is_initialized(c) &&
+           c->reference_type == REFERENCE_NONE && view_is_initialized(b->view, c) &&
            c->instance_bytes <= sizeof(Object) + MAX_SINGLE_FIELDS * sizeof(Ref);
 }
 
@@ -119,7 +119,7 @@ static bool clone_object(Site *site)
     Builder *b = site->b;
     Node *object = site->args[0];
     Class *c = type_here(b, object).klass;
-    if (!c || !may_guard(site) || !(class_is_array(c) || is_cloned_by_fields(c)))
+    if (!c || !may_guard(site) || !(class_is_array(c) || is_cloned_by_fields(b, c)))
         return false;
     guard(site, emit_has_class(b, object, c));
     return gives(site, class_is_array(c) ? clone_array(site, object, c) : clone_instance(b, object, c));

@@ -6,9 +6,9 @@
 
 enum { HAS_NO_CACHE, HAS_CACHE };
 
-static Object *static_reference(const Class *c, const Symbol *name)
+static Object *static_reference(const Builder *b, const Class *c, const Symbol *name)
 {
-    const Field *field = c && class_is_initialized(c) ? class_declared_field(c, name, NULL) : NULL;
+    const Field *field = c && view_is_initialized(b->view, c) ? class_declared_field(c, name, NULL) : NULL;
     return field ? object_get_ref(c->mirror, field->offset) : NULL;
 }
 
@@ -16,8 +16,9 @@ static Object *static_reference(const Class *c, const Symbol *name)
 static Object *find_cache(Builder *b, const Class *box_class)
 {
     const char *name = box_class->name->text, *simple_name = name + box_class->package->length + 1;
-    Class *holder = class_find_loaded(boot_loader, symbol_of(arena_printf(b->arena, "%s$%sCache", name, simple_name)));
-    return static_reference(holder, SYM("cache"));
+    const Symbol *holder = symbol_of(arena_printf(b->arena, "%s$%sCache", name, simple_name));
+    return static_reference(b, view_loaded_class(b->view, holder, class_find_loaded(boot_loader, holder)),
+                            SYM("cache"));
 }
 
 static bool box(Site *site)
@@ -25,7 +26,7 @@ static bool box(Site *site)
     Builder *b = site->b;
     Class *c = site->method->owner;
     Node *cache = graph_object(b->graph, site->detail == HAS_CACHE ? find_cache(b, c) : NULL);
-    if (b->c->tier != 4 || !class_is_initialized(c) || (site->detail == HAS_CACHE && !node_object(cache)))
+    if (b->c->tier != 4 || !view_is_initialized(b->view, c) || (site->detail == HAS_CACHE && !node_object(cache)))
         return false;
     Field *field = box_value_field(c);
     Node *value = site->args[0];
@@ -38,8 +39,8 @@ static bool box(Site *site)
 static bool box_boolean(Site *site)
 {
     Builder *b = site->b;
-    Object *yes = static_reference(site->method->owner, SYM("TRUE"));
-    Object *no = static_reference(site->method->owner, SYM("FALSE"));
+    Object *yes = static_reference(b, site->method->owner, SYM("TRUE"));
+    Object *no = static_reference(b, site->method->owner, SYM("FALSE"));
     return yes && gives(site, EMIT_NODE(b, NODE(SELECT, TYPE_REF, ), site->args[0], graph_object(b->graph, yes),
                                         graph_object(b->graph, no)));
 }

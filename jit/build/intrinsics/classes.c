@@ -45,7 +45,8 @@ static bool is_assignable_from(Site *site)
 static bool new_array(Site *site)
 {
     Builder *b = site->b;
-    Class *array_class = node_object(site->args[0]) ? mirror_class(node_object(site->args[0]))->array_class : NULL;
+    Class *array_class =
+        node_object(site->args[0]) ? view_array_class(b->view, mirror_class(node_object(site->args[0]))) : NULL;
     if (array_class && !has_failed_here(b, REASON_ARITHMETIC))
         return gives(site, build_new_array(b, array_class, site->args[1]));
     if (!may_guard(site))
@@ -106,7 +107,8 @@ static bool get_length(Site *site)
 static bool allocate_instance(Site *site)
 {
     Class *c = node_object(site->args[1]) ? mirror_class(node_object(site->args[1])) : NULL;
-    if (!c || !c->instance_bytes || c->access & ACC_ABSTRACT || c == known.Class || !class_is_initialized(c))
+    if (!c || !c->instance_bytes || c->access & ACC_ABSTRACT || c == known.Class ||
+        !view_is_initialized(site->b->view, c))
         return false;
     return gives(site, build_new(site->b, c));
 }

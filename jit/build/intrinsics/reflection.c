@@ -17,11 +17,14 @@ static bool profile_boolean(Site *site)
     const Array *counters = (const Array *)node_object(site->args[1]);
     if (!counters || !site->b->c->may_speculate || counters->length != 2)
         return first_argument(site);
-    int32_t if_false = ARRAY_DATA(int32_t, counters)[0], if_true = ARRAY_DATA(int32_t, counters)[1];
-    if (!if_false == !if_true)
+    const int32_t *counts = ARRAY_DATA(int32_t, counters);
+    uint64_t seen =
+        view_hint_of_object(site->b->view, ASK_BOOLEAN_PROFILE, &counters->object, (counts[0] != 0) + 2 * (counts[1] != 0));
+    bool if_false = seen & 1, if_true = seen & 2;
+    if (if_false == if_true)
         return first_argument(site);
     emit_guard(site->b, site->args[0], if_true, REASON_BRANCH);
-    return gives(site, int_constant(site->b, if_true != 0));
+    return gives(site, int_constant(site->b, if_true));
 }
 
 /* The caller of the method that asks, if it has been inlined that far. */

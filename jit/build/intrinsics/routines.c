@@ -14,7 +14,7 @@ Node *call_method(const Site *site)
     InlineVerdict verdict = block ? inline_verdict(site->b, method, site->args, block->frequency) : (InlineVerdict){0};
     if (verdict.inlines)
         return build_inlined(site->b, method, site->args, verdict);
-    RefType type = declared_type(method->owner, descriptor_result(method->descriptor->text));
+    RefType type = declared_type(site->b, method->owner, descriptor_result(method->descriptor->text));
     return emit_call(site->b, NODE(CALL, site->type, .method = method, .ref_type = type), method->arg_count,
                      site->args);
 }
@@ -52,7 +52,7 @@ static bool call_allocating(Site *site, uint32_t number)
 {
     Builder *b = site->b;
     Method *method = site->method;
-    RefType type = declared_type(method->owner, descriptor_result(method->descriptor->text));
+    RefType type = declared_type(b, method->owner, descriptor_result(method->descriptor->text));
     Node *object = emit(b, NODE(SCAN, TYPE_REF, .number = number, .ref_type = type), method->arg_count, site->args);
     Node *bits = EMIT_NODE(b, NODE(BITCAST, TYPE_I64, ), object);
     return branch_to_call(site, emit_is_accepted(b, bits), ROOM_PROBABILITY, object);

@@ -29,7 +29,8 @@ enum {
 static Node *word_at(Builder *b, Node *array, Node *offset)
 {
     int64_t word;
-    if (!node_object(array) || offset->op != IR_CONSTANT)
+    if (!node_object(array) || offset->op != IR_CONSTANT ||
+        !(array->is_public || view_may_fold_private(b->view, false)))
         return EMIT_NODE(b, NODE(LOAD_RAW, TYPE_I64, .kind = KIND_LONG), array, offset);
     memcpy(&word, (const char *)node_object(array) + offset->number, sizeof word);
     return graph_constant(b->graph, TYPE_I64, word);

@@ -113,7 +113,7 @@ static bool access_known_place(Site *site, const Node *raw)
         Node access = {
             .op = is_store ? IR_STORE_FIELD : IR_LOAD_FIELD, .type = raw->type, .field = field, .order = raw->order};
         if (!is_store)
-            access.ref_type = declared_type(field->owner, field->descriptor->text);
+            access.ref_type = declared_type(b, field->owner, field->descriptor->text);
         return gives(site, emit(b, &access, 1 + is_store, (Node *[]){base, value}));
     }
     RefType type = type_here(b, base);
@@ -179,10 +179,10 @@ static bool access_memory(Site *site)
 /* NULL if the class has not been loaded, and the code then lasts only until it is. */
 static Class *loaded_or_assumed_not(Builder *b, Symbol *name)
 {
-    Class *c = class_find_loaded(boot_loader, name);
+    Class *c = view_is_not_loaded(b->view, name) ? NULL : class_find_loaded(boot_loader, name);
     if (!c)
         assume(b, ASSUME_NOT_LOADED, name, NULL);
-    return c;
+    return view_loaded_class(b->view, name, c) ?: c;
 }
 
 /* A @Scoped method has a frame of its own for two reasons: closing a shared session waits for such frames, and a fault
@@ -193,7 +193,8 @@ static bool access_in_scope(Site *site)
     Builder *b = site->b;
     Method *method = site->method;
     if (b->c->tier != 4 || !b->c->may_speculate || !may_guard(site) || !(method->flags & METHOD_SCOPED) ||
-        !method->code || method->arg_count < 4 || method->arg_kinds[2] != KIND_REF || method->arg_kinds[3] != KIND_LONG)
+        !view_has_code(b->view, method) || method->arg_count < 4 || method->arg_kinds[2] != KIND_REF ||
+        method->arg_kinds[3] != KIND_LONG)
         return false;
     /* Files are mapped by a channel, by a downcall, or by JNI, which loads the first of these too. */
     if (loaded_or_assumed_not(b, SYM("sun/nio/ch/FileChannelImpl$Unmapper")) ||

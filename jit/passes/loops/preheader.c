@@ -1,7 +1,7 @@
 #include "jit/passes/loops/preheader.h"
 
 #include "jit/passes/loops/copy.h"
-#include "vm/code/profile.h"
+#include "jit/replay/view.h"
 #include "vm/link/dispatch.h"
 
 bool preheader_find(Preheader *p, Block *header)
@@ -42,17 +42,16 @@ Node *preheader_choose(Preheader *p, Node *a, Condition condition, Node *b)
     return simplify_node(p->s, select);
 }
 
-static bool has_failed_at(const Node *state, Reason reason)
+static bool has_failed_at(const Graph *graph, const Node *state, Reason reason)
 {
-    const Method *method = state->method;
-    return method && profile_exists(method) &&
-           profile_cell(method, &method->code->insns[state->number])->marks & 1 << reason;
+    const Cell *cells = graph->view && state->method ? view_method(graph->view, state->method)->cells : NULL;
+    return cells && cells[state->number].marks & 1 << reason;
 }
 
 bool preheader_may_guard(Preheader *p, Reason reason)
 {
     const Node *poll = loop_poll(&p->loop);
-    return p->graph->may_hoist_guards && poll && !has_failed_at(poll->state, reason);
+    return p->graph->may_hoist_guards && poll && !has_failed_at(p->graph, poll->state, reason);
 }
 
 void preheader_guard(Preheader *p, Reason reason, Node *test, bool is_nonzero)

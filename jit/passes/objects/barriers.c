@@ -4,6 +4,7 @@
  *
  * No later pass may add a safepoint or move a store. */
 #include "jit/passes/pass_list.h"
+#include "jit/replay/view.h"
 #include "vm/heap/heap.h"
 
 static bool stores_references(const Node *node)
@@ -13,10 +14,10 @@ static bool stores_references(const Node *node)
     return node->op == IR_STORE_ELEMENT && node->kind == KIND_REF;
 }
 
-/* An object never becomes young again. */
-static bool is_old(const Node *value)
+/* An object never becomes young again, but in the next run it may be young still. */
+static bool is_old(const Graph *graph, const Node *value)
 {
-    return node_object(value) && !object_is_young(node_object(value));
+    return node_object(value) && !view_is_recorded(graph->view) && !object_is_young(node_object(value));
 }
 
 /* The slow path dirties two cards. */
@@ -46,7 +47,7 @@ void barriers_run(Graph *graph)
             if (node_has(node, OP_SAFEPOINT))
                 newest = is_small_allocation(node) ? node : NULL;
             else if (stores_references(node) &&
-                     (node->inputs[0] == newest || is_old(node->inputs[node->input_count - 1])))
+                     (node->inputs[0] == newest || is_old(graph, node->inputs[node->input_count - 1])))
                 node->flag = true;
         }
         at_end[block->id] = newest;

@@ -114,11 +114,9 @@ static bool scan_separator(Scanner *scanner)
 static bool scan_offset(Scanner *scanner, Location *location)
 {
     scan_text(scanner, "#");
-    bool is_page_offset = scan_text(scanner, ":lo12:");
-    if (scan_sum(scanner, &location->displacement)) {
-        location->displacement &= is_page_offset ? 0xfff : UINT64_MAX;
+    location->is_page_offset = scan_text(scanner, ":lo12:");
+    if (scan_displacement(scanner, location))
         return true;
-    }
     if (!scan_register(scanner, &location->index))
         return false;
     if (!scan_separator(scanner))
@@ -139,7 +137,7 @@ static bool scan_offset(Scanner *scanner, Location *location)
 bool machine_scan_location(Scanner *scanner, uint16_t size_bytes, Location *location)
 {
     if (!scan_text(scanner, "["))
-        return scan_sum(scanner, &location->displacement) || scan_register(scanner, &location->base);
+        return scan_displacement(scanner, location) || scan_register(scanner, &location->base);
     location->memory_bytes = size_bytes;
     return scan_register(scanner, &location->base) && (!scan_separator(scanner) || scan_offset(scanner, location)) &&
            scan_text(scanner, "]");

@@ -62,10 +62,10 @@ bool machine_scan_location(Scanner *scanner, uint16_t size_bytes, Location *loca
     if (*scanner->next == '%')
         return scan_register(scanner, &location->base, &is_32_bit);
     if (scan_text(scanner, "$"))
-        return scan_sum(scanner, &location->displacement);
+        return scan_displacement(scanner, location);
 
     location->memory_bytes = size_bytes;
-    bool has_displacement = scan_sum(scanner, &location->displacement);
+    bool has_displacement = scan_displacement(scanner, location);
     if (scan_text(scanner, "(%rip)") || !scan_text(scanner, "("))
         return has_displacement;
     if (*scanner->next == '%' && !scan_register(scanner, &location->base, &is_32_bit))

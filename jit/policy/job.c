@@ -1,0 +1,203 @@
+#include "jit/policy/job.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "jit/ir/simplify.h"
+#include "jit/ir/text.h"
+#include "jit/passes/loops/effort.h"
+#include "jit/passes/passes.h"
+#include "jit/policy/install.h"
+#include "jit/policy/tiers.h"
+#include "jit/replay/replay.h"
+#include "jit/replay/stored_code.h"
+#include "vm/flags/flags.h"
+#include "vm/thread/safepoint.h"
+
+static _Atomic int64_t busy_nanos;
+
+int64_t compiler_busy_nanos(void)
+{
+    return busy_nanos;
+}
+
+static Compilation *open_with(Job *job, Method *method, uint32_t entry_index, int tier, const Record *guide)
+{
+    *job = (Job){.code = code_new(method, entry_index, tier), .mirror = method->owner->mirror};
+    View *view = view_new(&job->arena, method, guide);
+    job->compilation =
+        (Compilation){.arena = &job->arena, .view = view, .method = method, .entry_index = entry_index, .tier = tier};
+    view->keeps_all = flags.RecordCompilation || flags.ReplayCompilation;
+    view->hides_values = guide ? guide->flags & RECORD_HIDES_VALUES : stored_code_is_kept();
+    view->makes_record = flags.RecordCompilation || (!guide && replay_keeps_records());
+    return &job->compilation;
+}
+
+void job_open(Job *job, Method *method, uint32_t entry_index, int tier, bool is_hurried)
+{
+    Compilation *c = open_with(job, method, entry_index, tier, NULL);
+    c->collects_profile = tier == 3 && flags.TieredStopAtLevel >= 3;
+    c->may_speculate = tier == 4 && tiers_may_speculate(method);
+    c->is_hot_spot = tier == 4 && (method->tiers->is_hot_spot || flags.StressHotSpots);
+    /* Only the sampler makes up for a hurry, and only for the standard entry. */
+    c->is_hurried = is_hurried && !c->is_hot_spot && flags.HotSpotSampleInterval && entry_index == STANDARD_ENTRY;
+}
+
+void job_open_recorded(Job *job, Method *method, const Record *record)
+{
+    Compilation *c = open_with(job, method, record->entry_index, record->tier, record);
+    c->collects_profile = record->flags & RECORD_COLLECTS_PROFILE;
+    c->may_speculate = record->flags & RECORD_MAY_SPECULATE;
+    c->is_hot_spot = record->flags & RECORD_IS_HOT_SPOT;
+    c->is_hurried = record->flags & RECORD_IS_HURRIED;
+}
+
+/* The graph's constants include those that were folded away, after the class or the target that they led to was used.
+ */
+static void note_dependencies(const Compilation *c, Code *code)
+{
+    for (uint32_t i = 0; i < c->graph->constants.capacity; i++) {
+        const Node *constant = c->graph->constants.items[i];
+        if (constant && (constant->op == IR_CLASS || node_object(constant)))
+            exit_tables_keep_class(&code->tables,
+                                   constant->op == IR_CLASS ? constant->klass : object_class(node_object(constant)));
+    }
+    VEC_EACH(field, c->graph->assumed_finals)
+        VEC_PUSH(NULL, code->assumptions, (Assumption){.kind = ASSUME_SEALED, .subject = *field});
+    VEC_EACH(assumption, c->assumptions) {
+        VEC_PUSH(NULL, code->assumptions, *assumption);
+        if (assumption->kind == ASSUME_TARGET) {
+            exit_tables_keep(&code->tables, assumption->subject);
+            exit_tables_keep(&code->tables, assumption->target);
+        }
+    }
+}
+
+static bool fits(const Job *job, Fit worst)
+{
+    const View *view = job->compilation.view;
+    if (view->fit > worst)
+        EMIT(compile_drop, job->code->method, job->code->id.tier, job->code->id.osr_bci, view->misfit);
+    return view->fit <= worst;
+}
+
+/* No safepoint comes between building the graph and lowering it, so the objects in it cannot move. */
+static bool build_and_lower(Job *job, Fit worst)
+{
+    Compilation *c = &job->compilation;
+    events_begin_compile(job->code->id);
+    TIMED_STEP("build", c->tier, compilation_build_graph(c));
+    if (!fits(job, worst))
+        return false;
+    passes_run(c->graph, c->tier, method_external_name(c->arena, c->method));
+    if (!fits(job, worst))
+        return false;
+    job->code->final_ir = flags.WhiteBoxAPI ? strdup(graph_text(c->graph)) : NULL;
+    job->effort = c->collects_profile ? EFFORT_QUICK : effort_for(c->graph);
+    note_dependencies(c, job->code);
+    bool is_lowered;
+    TIMED_STEP("lower", c->tier, is_lowered = lower(c, &job->lowered, &job->code->tables));
+    if (!is_lowered)
+        job->problem = "a frame state is too large";
+    return is_lowered;
+}
+
+bool job_prepare(Thread *t, Job *job, Fit worst)
+{
+    Compilation *c = &job->compilation;
+    if (view_uses_names(c->view))
+        names_start(t);
+    safepoint_poll(t);
+    int64_t started = monotonic_nanos();
+    bool is_prepared = build_and_lower(job, worst);
+    if (is_prepared && c->view->makes_record)
+        job->record = view_make_record(c->view, c, c->method->tiers->recompile_count);
+    job->is_cacheable = is_prepared && stored_code_is_used() && !c->view->has_values;
+    if (job->is_cacheable)
+        job->code_key = stored_code_key(&job->lowered.function, job->effort);
+    busy_nanos += monotonic_nanos() - started;
+    return is_prepared;
+}
+
+static void install(Thread *t, Job *job, const Image *image)
+{
+    job->is_stored = job->is_only_stored && image;
+    if (job->is_stored)
+        replay_note_compiled(t, job->compilation.method, job->record, false);
+    else if (!job->is_only_stored)
+        job->problem = code_install(t, job, image);
+}
+
+bool job_take_from_cache(Thread *t, Job *job)
+{
+    Image *image = job->is_cacheable ? stored_code_get(t, job->code_key, &job->code->id.origin) : NULL;
+    if (image)
+        install(t, job, image);
+    free(image);
+    return image;
+}
+
+typedef struct {
+    Worker *worker;
+    LirFunction functions[BATCH_METHODS];
+    uint32_t ids[BATCH_METHODS];
+    uint32_t count;
+    Effort effort;
+    ObjectFile object;
+    WorkerResult result;
+    int64_t nanos;
+} WorkerCall;
+
+static void call_worker(void *argument)
+{
+    WorkerCall *call = argument;
+    int64_t started = monotonic_nanos();
+    call->result = worker_compile(call->worker, call->functions, call->count, call->effort, &call->object);
+    busy_nanos += call->nanos = monotonic_nanos() - started;
+}
+
+static void take_from_object(Thread *t, Job *job, const ObjectFile *object, uint32_t index)
+{
+    Image *image = image_extract(object, index);
+    if (image && job->is_cacheable && job->compilation.view->hides_values)
+        stored_code_put(job->code_key, job->compilation.method, image);
+    install(t, job, image);
+    free(image);
+}
+
+bool jobs_compile(Thread *t, Worker *worker, Job **jobs, uint32_t count)
+{
+    WorkerCall call = {worker, .count = count, .effort = jobs[0]->effort};
+    for (uint32_t i = 0; i < count; i++) {
+        call.functions[i] = jobs[i]->lowered.function;
+        call.ids[i] = jobs[i]->code->id.id;
+    }
+    safepoint_run_safe(t, call_worker, &call);
+    EMIT(compile_batch, jobs[0]->compilation.tier, {call.ids, count}, call.nanos);
+    for (uint32_t i = 0; i < count; i++) {
+        Job *job = jobs[i];
+        if (call.result == WORKER_DONE)
+            take_from_object(t, job, &call.object, i);
+        else if (call.result == WORKER_LOST || count == 1)
+            job->problem = arena_printf(&job->arena, "%s", worker_problem(worker));
+        else if (!jobs_compile(t, worker, &job, 1)) /* one by one, to find the culprit */
+            call.result = WORKER_LOST;
+        /* Or a fault of the backend would only make tests slower. */
+        if (job->problem && flags.VerifyIR && call.result != WORKER_LOST)
+            fatal("%s was not compiled: %s", method_external_name(&job->arena, job->compilation.method), job->problem);
+    }
+    object_file_free(&call.object);
+    return call.result != WORKER_LOST;
+}
+
+void job_close(Job *job)
+{
+    if (job->problem) {
+        EMIT(compile_fail, job->code->id, job->problem);
+        job->compilation.method->tiers->is_uncompilable = true;
+    }
+    if (job->code)
+        code_discard(job->code);
+    arena_free(&job->arena);
+    *job = (Job){0};
+}

@@ -1,0 +1,97 @@
+#include "jit/replay/precompile.h"
+
+#include "jit/policy/compiler.h"
+#include "jit/policy/tiers.h"
+#include "jit/replay/replay.h"
+#include "vm/exception/exception.h"
+#include "vm/interp/call.h"
+#include "vm/link/loader.h"
+
+/* The variants that the instructions will have; NULL if one that is likely to run cannot be resolved now. */
+static uint8_t *foresee_variants(Thread *t, Arena *arena, Method *method)
+{
+    const RegisterCode *code = method->code;
+    uint8_t *variants = ARENA_NEW(arena, uint8_t, code->insn_count);
+    bool leads_to_throw = false;
+    for (uint32_t i = code->insn_count; i-- > 0;) {
+        const InsnInfo *info = &code->info[i];
+        leads_to_throw |= info->op == RC_THROW;
+        variants[i] = info->variant;
+        if (insn_has(code, i, RC_RESOLVES)) {
+            variants[i] = leads_to_throw ? VARIANT_UNRESOLVED : (uint8_t)insn_resolve_ahead(t, method, i);
+            if (variants[i] == VARIANT_UNRESOLVED && !leads_to_throw)
+                return NULL;
+        }
+        leads_to_throw &= !info->starts_block;
+    }
+    return variants;
+}
+
+static void close_jobs(Thread *t, Job **jobs, uint32_t count)
+{
+    vm_mutex_lock(t, &jit_lock);
+    while (count)
+        job_close(jobs[--count]);
+    vm_mutex_unlock(&jit_lock);
+}
+
+static bool open_job(Thread *t, Job *job, Method *method, Arena *arena)
+{
+    if (!method->bytecode || method->name == SYM("<clinit>") || method_getter_field(method))
+        return false;
+    uint8_t *variants = register_code_of(t, method) ? foresee_variants(t, arena, method) : NULL;
+    exception_take(t);
+    if (!variants)
+        return false;
+    vm_mutex_lock(t, &jit_lock);
+    bool is_allowed = !tiers_warm_up(method)->is_uncompilable;
+    if (is_allowed)
+        job_open(job, method, STANDARD_ENTRY, 3, false);
+    vm_mutex_unlock(&jit_lock);
+    if (is_allowed) {
+        job->is_only_stored = true;
+        job->compilation.view->foreseen = method;
+        job->compilation.view->foreseen_variants = variants;
+    }
+    return is_allowed;
+}
+
+static uint32_t compile_batch(Thread *t, Job **batch, uint32_t count)
+{
+    static Worker *worker;
+    worker = worker ?: worker_new();
+    if (count)
+        compiler_run(t, worker, batch, count);
+    uint32_t compiled = 0;
+    for (uint32_t i = 0; i < count; i++)
+        compiled += batch[i]->is_stored;
+    close_jobs(t, batch, count);
+    return compiled;
+}
+
+uint32_t precompile_class(Thread *t, Class *c)
+{
+    if (!replay_keeps_records() || !class_link(t, c)) {
+        exception_take(t);
+        return 0;
+    }
+    SCOPED_ARENA(arena);
+    Job jobs[BATCH_METHODS], *batch[BATCH_METHODS];
+    uint32_t count = 0, compiled = 0;
+    for (Method *method = c->methods; method < c->methods + c->method_count; method++) {
+        Job *job = batch[count] = &jobs[count];
+        if (!open_job(t, job, method, &arena))
+            continue;
+        if (job_prepare(t, job, FIT_NEVER) && job->is_cacheable && !job_take_from_cache(t, job)) {
+            count++;
+        } else {
+            compiled += job->is_stored;
+            close_jobs(t, &job, 1);
+        }
+        if (count == BATCH_METHODS) {
+            compiled += compile_batch(t, batch, count);
+            count = 0;
+        }
+    }
+    return compiled + compile_batch(t, batch, count);
+}

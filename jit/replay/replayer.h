@@ -1,0 +1,10 @@
+/* -XX:ReplayCompilation: makes the compiles of a file, in its order, and no others. Each is made at the first
+ * checkpoint at which its record is ready, while the thread that came there waits, so nothing depends on time. */
+#ifndef KILN_REPLAYER_H
+#define KILN_REPLAYER_H
+#include "vm/base/base.h"
+
+void replayer_start(const char *path);
+void replayer_advance(Thread *t, uint64_t checkpoint, bool is_last_chance);
+void replayer_end(Thread *t);
+#endif

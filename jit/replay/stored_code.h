@@ -1,0 +1,14 @@
+/* Machine code in the disk cache. Its key is all that GCC saw, so a hit is right by construction. */
+#ifndef KILN_STORED_CODE_H
+#define KILN_STORED_CODE_H
+#include "jit/cache/loader.h"
+#include "vm/events/events.h"
+#include "vm/store/hash.h"
+
+bool stored_code_is_used(void);
+bool stored_code_is_kept(void); /* new code too */
+
+Hash stored_code_key(const LirFunction *function, Effort effort);
+Image *stored_code_get(Thread *t, Hash key, Origin *origin); /* in malloc memory; NULL leaves the origin as it is */
+void stored_code_put(Hash key, const Method *method, const Image *image);
+#endif

@@ -1,0 +1,60 @@
+/* The view from behind: for whoever runs a compilation, and for the view's own files. */
+#ifndef KILN_VIEWER_H
+#define KILN_VIEWER_H
+#include "jit/build/compilation.h"
+#include "jit/replay/record.h"
+#include "jit/replay/table.h"
+#include "jit/replay/view.h"
+
+/* How this run differs from the record that is followed. The worst is kept. */
+typedef enum {
+    FIT_EXACT,
+    FIT_NOT_YET, /* it knows less */
+    FIT_NEVER,   /* it contradicts the record */
+} Fit;
+
+typedef struct NamedCount {
+    Class *klass; /* NULL until it has been looked up */
+    ClassName name;
+    uint32_t count;
+} NamedCount;
+
+struct View {
+    Arena *arena;
+    const Loader *loader; /* of the method that is compiled */
+    const Record *guide;  /* or NULL */
+    bool makes_record;
+    bool keeps_all; /* also what another inlining policy might ask for */
+    bool hides_values, has_values, selects_by_type;
+    const Method *foreseen; /* is compiled as if its instructions had these variants (jit/replay/precompile.h) */
+    const uint8_t *foreseen_variants;
+    Fit fit;
+    const char *misfit; /* in words */
+    Round first_round;
+    Table answers;
+    Table needs;   /* by ClassName: its flags */
+    Table objects; /* by address: its number, in the order of first mention */
+    Table methods; /* by address */
+    VEC(MethodView *) entered;
+};
+
+View *view_new(Arena *arena, const Method *root, const Record *guide);
+Record *view_make_record(View *view, const Compilation *c, uint32_t recompile_count); /* in the arena */
+
+/* view.c */
+void view_note_misfit(View *view, Fit fit, const char *what, const char *subject);
+void view_need(View *view, const Class *c, ClassName flags);
+/* The record's answer, or the first that was given; `subject` is a lasting name. */
+uint64_t view_answer(View *view, Question question, uint64_t subject, uint64_t answer_now);
+bool view_recall(View *view, Question question, uint64_t subject, uint64_t *answer);
+/* Whether both this run and the record say yes. `otherwise` is the fit if only the record does. */
+bool view_agree(View *view, Question question, uint64_t subject, bool is_true, Fit otherwise, const char *about);
+
+static inline bool view_uses_names(const View *view)
+{
+    return view && (view->guide || view->makes_record);
+}
+
+/* view_methods.c */
+void method_view_write(View *view, const MethodView *method, Stream *stream);
+#endif
