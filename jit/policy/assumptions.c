@@ -54,6 +54,33 @@ void assumptions_unregister(Code *code)
     }
 }
 
+/* The nearest caller outside java.lang.invoke. */
+static const char *changer_of_call_site(Arena *arena, const Thread *t)
+{
+    for (StackWalk walk = stack_walk_begin(t); stack_walk_next(&walk);)
+        if (walk.method->owner->package != known.CallSite->package)
+            return method_external_name(arena, walk.method);
+    return NULL;
+}
+
+static void report_broken(const Thread *t, const Assumption *assumption)
+{
+    SCOPED_ARENA(arena);
+    CompileId id = assumption->code->id;
+    const void *subject = assumption->subject;
+    const Field *field = subject;
+    switch (assumption->kind) {
+    case ASSUME_NOT_OVERRIDDEN: EMIT(invalidation, id, "not_overridden", method_external_name(&arena, subject)); break;
+    case ASSUME_ONE_CONCRETE: EMIT(invalidation, id, "one_concrete_class", class_external_name(&arena, subject)); break;
+    case ASSUME_TARGET: EMIT(invalidation, id, "call_site_target", changer_of_call_site(&arena, t)); break;
+    case ASSUME_NOT_LOADED: EMIT(invalidation, id, "not_loaded", ((const Symbol *)subject)->text); break;
+    case ASSUME_SEALED:
+        EMIT(invalidation, id, "final_field",
+             arena_printf(&arena, "%s.%s", class_external_name(&arena, field->owner), field->name->text));
+        break;
+    }
+}
+
 /* Returns whether any code became invalid. */
 static bool invalidate_dependents(Thread *t, const void *subject)
 {
@@ -63,6 +90,7 @@ static bool invalidate_dependents(Thread *t, const void *subject)
         if (assumption->subject != subject || assumption->code->is_invalid ||
             (!is_told_beforehand && holds(assumption)))
             continue;
+        report_broken(t, assumption);
         vm_mutex_lock(t, &jit_lock);
         assumption->code->is_invalid = found = true;
         code_make_not_entrant(assumption->code, "marked for deoptimization");
