@@ -60,11 +60,13 @@ fail() {
     exit 1
 }
 
-# run STATUS COMMAND...: requires that exit status, and keeps the output for the expect functions.
+# run STATUS COMMAND...: requires that exit status, and keeps the output for the expect functions. Each run
+# starts cold, unless the test sets KILN_CACHE_DIR to a folder of its own.
 run() {
     local wanted=$1 status=0
     shift
     last_command=$*
+    rm -rf "$scratch/cache"
     "$@" >"$scratch/stdout" 2>"$scratch/stderr" </dev/null || status=$?
     ((status == wanted)) || fail_last_run "exited with $status, not $wanted"
 }

@@ -54,7 +54,7 @@ const char *code_install(Thread *t, Job *job, const Image *image)
         refuse_while_full();
     const Code *old = code_in_use(code->method, code->entry_index);
     bool replaces_good_code = old && old->id.tier == 4 && !old->has_failed_often;
-    bool is_overtaken = old && old->id.tier > c->tier && !flags.ReplayCompilation;
+    bool is_overtaken = old && old->id.id != job->replaced_id && old->id.tier > c->tier;
     bool is_installed = result == LOAD_DONE && !is_overtaken && assumptions_hold(code);
     if (is_installed) {
         code->machine->code = code;

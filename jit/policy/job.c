@@ -23,7 +23,10 @@ int64_t compiler_busy_nanos(void)
 
 static Compilation *open_with(Job *job, Method *method, uint32_t entry_index, int tier, const Record *guide)
 {
-    *job = (Job){.code = code_new(method, entry_index, tier), .mirror = method->owner->mirror};
+    const Code *old = code_in_use(method, entry_index);
+    *job = (Job){.code = code_new(method, entry_index, tier),
+                 .replaced_id = old ? old->id.id : 0,
+                 .mirror = method->owner->mirror};
     View *view = view_new(&job->arena, method, guide);
     job->compilation =
         (Compilation){.arena = &job->arena, .view = view, .method = method, .entry_index = entry_index, .tier = tier};

@@ -13,6 +13,7 @@ typedef struct {
     Lowered lowered;
     Effort effort;
     Code *code;
+    uint32_t replaced_id; /* of the code in use when it began, or 0 */
     Object *mirror;       /* keeps the method's class loaded */
     const Record *record; /* of this compilation, if anyone wants one */
     Hash code_key;        /* in the disk cache */

@@ -18,8 +18,8 @@ static bool profile_boolean(Site *site)
     if (!counters || !site->b->c->may_speculate || counters->length != 2)
         return first_argument(site);
     const int32_t *counts = ARRAY_DATA(int32_t, counters);
-    uint64_t seen =
-        view_hint_of_object(site->b->view, ASK_BOOLEAN_PROFILE, &counters->object, (counts[0] != 0) + 2 * (counts[1] != 0));
+    uint64_t seen = view_hint_of_object(site->b->view, ASK_BOOLEAN_PROFILE, &counters->object,
+                                        (counts[0] != 0) + 2 * (counts[1] != 0));
     bool if_false = seen & 1, if_true = seen & 2;
     if (if_false == if_true)
         return first_argument(site);
