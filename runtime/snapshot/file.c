@@ -22,7 +22,8 @@
 enum {
     LARGEST_PAGE_BYTES = 64 << 10,
     HASHED_PIECE_BYTES = 64 << 10,
-    CLOCK_TICK_MICROS = 10000, /* the longest of a kernel's, which times files by it */
+    WRITTEN_PIECE_BYTES = 16 << 10, /* the page cache keeps a piece together, and a fault maps all of it */
+    CLOCK_TICK_MICROS = 10000,      /* the longest of a kernel's, which times files by it */
     CHECKED_FROM = offsetof(SnapshotHeader, environment),
 };
 static const char MAGIC[16] = "kiln snapshot\n";
@@ -86,7 +87,8 @@ static void require_written(bool is_written, const char *path)
 static void write_at(int descriptor, uint64_t offset, const void *from, size_t size_bytes)
 {
     for (size_t done = 0; done < size_bytes;) {
-        ssize_t count = pwrite(descriptor, (const char *)from + done, size_bytes - done, (off_t)(offset + done));
+        ssize_t count = pwrite(descriptor, (const char *)from + done, MIN(size_bytes - done, WRITTEN_PIECE_BYTES),
+                               (off_t)(offset + done));
         require_written(count > 0, snapshot_path());
         done += (size_t)count;
     }

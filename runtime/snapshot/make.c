@@ -124,7 +124,7 @@ static void collect_garbage(Thread *t)
     Method *process = known_method(t, "java/lang/ref/Reference", "processPendingReferences", "()V");
     Method *count = known_method(t, "jdk/internal/util/ReferencedKeySet", "size", "()I");
     const Field *types = known_field(t, METHOD_TYPE, "internTable");
-    enum { ROUNDS = 4 }; /* each moves objects into the gaps that the one before has measured */
+    enum { ROUNDS = 2 }; /* the first finds the dead entries */
     for (int round = 0; round < ROUNDS || heap_has_pending_references(); round++) {
         if (heap_has_pending_references())
             java_call(t, process, NULL);

@@ -29,6 +29,21 @@ void *metadata_alloc(size_t size_bytes)
     return (void *)(METADATA_BASE + offset);
 }
 
+void *metadata_alloc_cold(size_t size_bytes)
+{
+    enum { CHUNK_BYTES = 256 << 10 };
+    static char *top, *end;
+    size_bytes = ALIGN_UP(size_bytes, 8);
+    if (size_bytes > CHUNK_BYTES / 16)
+        return metadata_alloc(size_bytes);
+    if (size_bytes > (size_t)(end - top)) {
+        top = metadata_alloc(CHUNK_BYTES);
+        end = top + CHUNK_BYTES;
+    }
+    top += size_bytes;
+    return top - size_bytes;
+}
+
 void *metadata_copy(const void *from, size_t size_bytes)
 {
     void *copy = metadata_alloc(size_bytes);

@@ -9,6 +9,8 @@
 void metadata_init(void);
 void metadata_wipe(void); /* back to zeros, while nothing has been allocated */
 void *metadata_alloc(size_t size_bytes) __attribute__((returns_nonnull)); /* zeroed, 8-aligned */
+/* For the one thread that makes the boot snapshot: on pages apart, for what most runs never read. */
+void *metadata_alloc_cold(size_t size_bytes) __attribute__((returns_nonnull));
 void *metadata_copy(const void *from, size_t size_bytes) __attribute__((returns_nonnull));
 size_t metadata_used_bytes(void); /* from METADATA_BASE */
 

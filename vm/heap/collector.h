@@ -16,7 +16,8 @@ typedef struct {
     Effort effort;
     const char *cause;
     size_t wanted_lines;
-    bool ignores_native_stacks; /* vm/heap/image.h */
+    /* Only for vm/heap/image.h: no native stack is scanned, and all that can move leaves the lines from here on. */
+    size_t first_cleared_line;
 } Collection;
 
 static inline bool collection_is_full(const Collection *collection)

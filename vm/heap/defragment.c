@@ -87,7 +87,9 @@ static void choose_window(size_t length)
 
 void defragment_choose(const Collection *collection)
 {
-    if (collection->effort == COLLECT_WINDOW)
+    if (collection->first_cleared_line)
+        evacuate_lines(collection->first_cleared_line, space.top_line);
+    else if (collection->effort == COLLECT_WINDOW)
         choose_window(collection->wanted_lines);
     else
         choose_sparse_blocks(collection->effort == COLLECT_TIGHT ? TIGHT_SPARSE_PERCENT : SPARSE_PERCENT);

@@ -4,6 +4,8 @@
 
 #include "vm/heap/collector.h"
 
+enum { SMALL_PROGRAM_BYTES = 1 << 20 }; /* one that allocates no more should not pay for a huge page */
+
 static void clear_root(Object **root, UNUSED void *unused)
 {
     *root = NULL;
@@ -13,7 +15,11 @@ void heap_collect_for_image(Thread *t)
 {
     roots_visit_of_process(clear_root, NULL);
     allocator_drop_pinned_buffer();
-    collector_run(t, (Collection){.effort = COLLECT_FULL, .cause = "Boot snapshot", .ignores_native_stacks = true});
+    /* Everything moves to the top, and then back into the lowest gaps between the pinned objects. */
+    size_t first_lines[] = {space.first_line, space.top_line};
+    for (size_t i = 0; i < COUNT_OF(first_lines); i++)
+        collector_run(
+            t, (Collection){.effort = COLLECT_FULL, .cause = "Boot snapshot", .first_cleared_line = first_lines[i]});
 }
 
 size_t heap_image_bytes(void)
@@ -43,5 +49,6 @@ uint64_t *heap_adopt_image(size_t size_bytes)
 {
     Run run = space_take(lines_for(size_bytes), lines_for(size_bytes), LINE_OLD);
     CHECK((uintptr_t)run.start == heap_base());
+    space_keep_pages_small(lines_for(size_bytes + SMALL_PROGRAM_BYTES));
     return &space.starts[space.first_line];
 }

@@ -7,8 +7,8 @@
 bool heap_is_large(void);
 uintptr_t heap_base(void);
 
-/* A full collection that first clears every root but the class loaders, and scans no native stack. The caller is the
- * only Java thread, holds no object, and never returns to Java or native code. */
+/* A compacting collection that first clears every root but the class loaders, and scans no native stack. The caller is
+ * the only Java thread, holds no object, and never returns to Java or native code. */
 void heap_collect_for_image(Thread *t);
 
 typedef struct {

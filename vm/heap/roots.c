@@ -63,7 +63,7 @@ void roots_find_ambiguous(const Collection *collection)
 {
     continuations_begin(collection_is_full(collection), heap_scan_ambiguous);
     ambiguous.count = 0;
-    if (collection->ignores_native_stacks)
+    if (collection->first_cleared_line)
         return;
     for (Thread *t = thread_list(); t; t = t->next)
         thread_visit_ambiguous(t, scan_range, NULL);

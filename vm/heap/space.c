@@ -69,6 +69,11 @@ void space_init(size_t capacity_bytes)
     rewind_cursors();
 }
 
+void space_keep_pages_small(size_t lines)
+{
+    madvise(line_address(space.first_line), ALIGN_UP(lines, HUGE_PAGE_LINES) * LINE_BYTES, MADV_NOHUGEPAGE);
+}
+
 void space_touch(size_t lines)
 {
     size_t page_bytes = (size_t)getpagesize();

@@ -84,8 +84,9 @@ static inline void space_set_start(const void *address)
 }
 
 void space_init(size_t capacity_bytes);
-void space_touch(size_t lines);           /* makes that much of an empty heap resident */
-void *space_map_table(size_t size_bytes); /* zeroed, and resident only where it is touched */
+void space_keep_pages_small(size_t lines); /* in at least that much at the start of the heap */
+void space_touch(size_t lines);            /* makes that much of an empty heap resident */
+void *space_map_table(size_t size_bytes);  /* zeroed, and resident only where it is touched */
 
 /* Gives `state` to a run of free lines, at a low address. Its start is NULL if there is none of `least_lines`. */
 Run space_take(size_t least_lines, size_t most_lines, LineState state);

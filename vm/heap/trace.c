@@ -262,7 +262,8 @@ void trace_begin(const Collection *collection)
     tracer.buffers[0].age = LINE_OLD;
     tracer.buffers[1].age = LINE_SURVIVOR;
     tracer.survivor_lines_left = tracer.full ? 0 : sizing_survivor_lines();
-    tracer.immovable_bytes = collection->effort == COLLECT_WINDOW ? SIZE_MAX : LARGE_OBJECT_BYTES;
+    tracer.immovable_bytes =
+        collection->effort == COLLECT_WINDOW || collection->first_cleared_line ? SIZE_MAX : LARGE_OBJECT_BYTES;
     tracer.top = grow_stack(NULL, 0);
 }
 

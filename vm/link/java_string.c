@@ -5,6 +5,7 @@
 
 #include "vm/base/metadata.h"
 #include "vm/base/snapshotted.h"
+#include "vm/flags/flags.h"
 #include "vm/link/internal.h"
 #include "vm/link/known.h"
 
@@ -73,14 +74,14 @@ static Characters decode(Arena *arena, const char *text, size_t size_bytes)
     return compress(arena, chars, length);
 }
 
-static Object *string_of_characters(Thread *t, Characters characters)
+static Object *string_of_characters(Thread *t, Characters characters, bool is_pinned)
 {
     if (characters.size_bytes > INT32_MAX) {
         throw_out_of_memory(t, "Requested array size exceeds VM limit");
         return NULL;
     }
     Array *value = array_new(t, class_primitive_array(KIND_BYTE), (int32_t)characters.size_bytes);
-    Object *string = value ? object_new(t, known.String) : NULL;
+    Object *string = value ? (is_pinned ? object_new_pinned : object_new)(t, known.String) : NULL;
     if (!string)
         return NULL;
     memcpy(ARRAY_DATA(uint8_t, value), characters.bytes, characters.size_bytes);
@@ -93,7 +94,7 @@ static Object *string_of_characters(Thread *t, Characters characters)
 Object *string_new(Thread *t, const char *text)
 {
     SCOPED_ARENA(arena);
-    return string_of_characters(t, decode(&arena, text, strlen(text)));
+    return string_of_characters(t, decode(&arena, text, strlen(text)), false);
 }
 
 Object *string_from_utf16(Thread *t, const uint16_t *chars, int32_t length)
@@ -103,7 +104,7 @@ Object *string_from_utf16(Thread *t, const uint16_t *chars, int32_t length)
         return NULL;
     }
     SCOPED_ARENA(arena);
-    return string_of_characters(t, compress(&arena, chars, (size_t)length));
+    return string_of_characters(t, compress(&arena, chars, (size_t)length), false);
 }
 
 int32_t string_length(const Object *string)
@@ -251,7 +252,8 @@ Object *string_of_symbol(Thread *t, const Symbol *symbol)
     Object *string = intern(characters, NULL);
     if (string)
         return string;
-    string = string_of_characters(t, characters);
+    /* Most will be pinned as constants, and the boot snapshot is smaller if those lie together. */
+    string = string_of_characters(t, characters, flags.MakeSnapshot);
     return string ? intern(characters, string) : NULL;
 }
 
