@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "jit/replay/precompile.h"
 #include "runtime/boot/boot.h"
 #include "vm/code/register_code.h"
 #include "vm/exception/exception.h"
@@ -110,7 +111,7 @@ static uint32_t compile_class(Thread *t, Inputs *inputs, Loader *loader, const c
     for (Method *method = c->methods; method < c->methods + c->method_count; method++)
         if (method->bytecode && !register_code_of(t, method))
             exception_take(t);
-    return 0;
+    return flags.UseCompiler ? precompile_class(t, c) : 0;
 }
 
 static void report_problems(const Inputs *inputs)
