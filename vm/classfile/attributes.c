@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+#include "vm/base/metadata.h"
+#include "vm/flags/flags.h"
+
 #define AS_ATTRIBUTE_INFO(name, ...) {#name, __VA_ARGS__},
 const AttributeInfo attribute_info[ATTRIBUTE_UNKNOWN] = {FOR_EACH_ATTRIBUTE(AS_ATTRIBUTE_INFO)};
 
@@ -33,7 +36,9 @@ const Attributes *attributes_keep(const Class *owner, const AttributeSet *set)
     for (uint32_t left = present; left; left &= left - 1, count++)
         data_bytes += set->bytes[__builtin_ctz(left)].length;
 
-    Attributes *attributes = class_alloc(owner, sizeof *attributes + count * sizeof(uint32_t) + data_bytes);
+    size_t size_bytes = sizeof(Attributes) + count * sizeof(uint32_t) + data_bytes;
+    bool is_cold = flags.MakeSnapshot && !owner->zone && present >> ATTRIBUTE_LineNumberTable & 1;
+    Attributes *attributes = is_cold ? metadata_alloc_cold(size_bytes) : class_alloc(owner, size_bytes);
     attributes->present = present;
     uint8_t *data = (uint8_t *)&attributes->ends[count];
     for (uint32_t left = present, i = 0, end = 0; left; left &= left - 1) {
