@@ -6,6 +6,7 @@
 #include "jit/replay/replayer.h"
 #include "jit/replay/warm_start.h"
 #include "vm/flags/flags.h"
+#include "vm/link/dynamic_accessors.h"
 #include "vm/store/store.h"
 #include "vm/thread/thread.h"
 
@@ -23,6 +24,8 @@ void replay_start(const char *command, const char *class_path)
     keeps_records = uses_catalogs && store_is_writable();
     starts_warm = uses_catalogs && store_is_readable();
     uses_names = keeps_records || starts_warm || flags.RecordCompilation || flags.ReplayCompilation;
+    if (uses_names)
+        accessor_list_start();
     catalogs_name_program(command, class_path);
 }
 

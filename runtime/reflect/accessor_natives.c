@@ -12,6 +12,7 @@
 #include "vm/base/metadata.h"
 #include "vm/flags/flag_info.h"
 #include "vm/interp/call.h"
+#include "vm/link/dynamic_accessors.h"
 #include "vm/link/dynamic_entries.h"
 
 #define ACCESSORS ACCESSOR_CLASS("Accessors")
@@ -148,6 +149,12 @@ static Value accepts(UNUSED Thread *t, Value *args)
     return INT_VALUE(spread(args, values) != NULL);
 }
 
+static Value announce(UNUSED Thread *t, Value *args)
+{
+    accessor_list_add(args[0].ref);
+    return args[0];
+}
+
 /* The native design: out to C, and from there into Java again. */
 static Value call_natively(Thread *t, Value *args)
 {
@@ -203,6 +210,7 @@ void accessor_natives_register(void)
     if (!mode_is("handle") && !mode_is("native") && !mode_is("inflate"))
         exit_with_error("-XX:ReflectionAccessor must be handle, native or inflate, not '%s'", flags.ReflectionAccessor);
     static const VmNativeEntry natives[] = {
+        {ACCESSORS, "announced", NULL, announce},
         {ACCESSORS, "usesCallees", NULL, uses_callees},
         {ACCESSORS, "usesOffsets", NULL, uses_offsets},
         {ACCESSORS, "shapeOf", "(Ljava/lang/reflect/Member;Z)J", shape_of},

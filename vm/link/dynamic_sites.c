@@ -6,6 +6,7 @@
 #include "vm/base/snapshotted.h"
 #include "vm/flags/flags.h"
 #include "vm/link/dispatch.h"
+#include "vm/link/dynamic_accessors.h"
 #include "vm/link/dynamic_entries.h"
 #include "vm/link/loader.h"
 
@@ -54,6 +55,7 @@ SiteProfile site_profile(const Insn *call, Class *value_class)
 /* Looks beyond value_count, which a race may lower and raise again. */
 void sites_visit_weak(RootVisitor *visit, void *context)
 {
+    accessor_list_visit_weak(visit, context);
     for (uint32_t place = 0; watcher && place < PROFILE_COUNT; place++) {
         SiteProfile *profile = profiles[place];
         for (uint32_t i = 0; profile && i < PROFILED_VALUES; i++) {

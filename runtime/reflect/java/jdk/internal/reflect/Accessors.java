@@ -21,7 +21,7 @@ final class Accessors {
     static MethodAccessorImpl newMethodAccessor(Method method, boolean isCallerSensitive) {
         trace(method);
         if (!isCallerSensitive && isPlain(method, Modifier.isStatic(method.getModifiers())))
-            return new SharedMethodAccessor(method);
+            return announced(new SharedMethodAccessor(method));
         return MethodHandleAccessorFactory.newMethodAccessor(method, isCallerSensitive);
     }
 
@@ -30,7 +30,7 @@ final class Accessors {
         trace(constructor);
         // The instance is allocated before the arguments are checked, which a finalizer could notice.
         if (!hasFinalizer(constructor.getDeclaringClass()) && isPlain(constructor, true))
-            return new SharedConstructorAccessor(constructor);
+            return announced(new SharedConstructorAccessor(constructor));
         return MethodHandleAccessorFactory.newConstructorAccessor(constructor);
     }
 
@@ -44,7 +44,7 @@ final class Accessors {
     static FieldAccessorImpl newFieldAccessor(Field field, boolean isReadOnly) {
         trace(field);
         if (USES_OFFSETS && initialize(field, Modifier.isStatic(field.getModifiers())))
-            return new OffsetFieldAccessor(field, isReadOnly);
+            return announced(new OffsetFieldAccessor(field, isReadOnly));
         return MethodHandleAccessorFactory.newFieldAccessor(field, isReadOnly);
     }
 
@@ -82,6 +82,9 @@ final class Accessors {
     }
 
     private static native long shapeOf(Member member, boolean isOpenToAll);
+
+    /** Lets code from an earlier run find the accessors that it was compiled for. */
+    private static native <T> T announced(T accessor);
 
     private static native boolean usesCallees();
 

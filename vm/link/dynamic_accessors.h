@@ -1,0 +1,12 @@
+/* The accessors that reflection has made, oldest first and held weakly. Code from an earlier run looks here for those
+ * that it was compiled for, since no profile of this run may have seen them yet. Nothing here reaches a safepoint. */
+#ifndef KILN_DYNAMIC_ACCESSORS_H
+#define KILN_DYNAMIC_ACCESSORS_H
+#include "vm/base/hooks.h"
+
+void accessor_list_start(void); /* until then, and once it is full, nothing is added */
+void accessor_list_add(Object *accessor);
+uint32_t accessor_list_count(void);
+Object *accessor_list_at(uint32_t index); /* NULL if it has died */
+void accessor_list_visit_weak(RootVisitor *visit, void *context);
+#endif
