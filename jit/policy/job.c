@@ -1,12 +1,11 @@
 #include "jit/policy/job.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "jit/ir/simplify.h"
-#include "jit/ir/text.h"
 #include "jit/passes/loops/effort.h"
 #include "jit/passes/passes.h"
+#include "jit/plugin/final_ir.h"
 #include "jit/policy/install.h"
 #include "jit/policy/tiers.h"
 #include "jit/replay/replay.h"
@@ -95,7 +94,7 @@ static bool build_and_lower(Job *job, Fit worst)
     passes_run(c->graph, c->tier, method_external_name(c->arena, c->method));
     if (!fits(job, worst))
         return false;
-    job->code->final_ir = flags.WhiteBoxAPI ? strdup(graph_text(c->graph)) : NULL;
+    job->code->final_ir = flags.WhiteBoxAPI ? final_ir_text(c->graph) : NULL;
     job->effort = c->collects_profile ? EFFORT_QUICK : effort_for(c->graph);
     note_dependencies(c, job->code);
     bool is_lowered;
