@@ -5,6 +5,7 @@
 #include "jit/policy/queue.h"
 #include "jit/policy/sampler.h"
 #include "vm/flags/flags.h"
+#include "vm/store/progress.h"
 #include "vm/thread/thread.h"
 
 /* A batch shares GCC's fixed cost, but its first method waits for its last. */
@@ -128,7 +129,11 @@ void compiler_drain(Thread *t)
 {
     vm_mutex_lock(t, &jit_lock);
     uint64_t enough = finished_count + task_count + (uint64_t)queue_waiting_per_worker() * compiler_count();
-    while ((task_count || queue_waiting_per_worker()) && finished_count < enough)
+    uint64_t first = finished_count;
+    while ((task_count || queue_waiting_per_worker()) && finished_count < enough) {
+        progress_show(finished_count - first, enough - first, "waiting compiles");
         vm_mutex_wait(t, &jit_lock);
+    }
     vm_mutex_unlock(&jit_lock);
+    progress_show(enough - first, enough - first, "waiting compiles");
 }
