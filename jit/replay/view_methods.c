@@ -6,6 +6,7 @@
 #include "jit/replay/seeds.h"
 #include "jit/replay/viewer.h"
 #include "vm/link/known.h"
+#include "vm/link/loader.h"
 
 enum { MOST_COUNTED = 1 << 30 }; /* for seeds, whose counts would otherwise add up from run to run */
 
@@ -211,6 +212,31 @@ static void add_recorded(View *view, MethodView *m, Reader reader, bool is_seed)
         add_recorded_cell(view, m, (uint32_t)number - 1, &reader, is_seed);
 }
 
+static bool reads_direction(const MethodView *m, uint32_t index)
+{
+    const InsnInfo *info = &m->code->info[index];
+    return info->op == RC_GET_STATIC && pool_member_name(&m->method->owner->pool, info->pool_index) == SYM("REVERSE");
+}
+
+/* Set.of and Map.of iterate forwards or backwards, by the toss of a coin at start-up. Code for the cache must do both,
+ * and the other way uses the same fields. */
+static void allow_either_direction(MethodView *m)
+{
+    const Class *owner = m->method->owner;
+    if (owner->loader != boot_loader || !strstr(owner->name->text, "java/util/ImmutableCollections$"))
+        return;
+    bool has_direction = false;
+    for (uint32_t i = 0; i + 1 < m->code->insn_count; i++) {
+        InsnInfo *info = &m->code->info[i];
+        has_direction |= reads_direction(m, i);
+        if (reads_direction(m, i) && info[1].op == RC_IF && m->cells)
+            m->cells[i + 1].edge_counts = NULL;
+        if (has_direction && (info->op == RC_GET_FIELD || info->op == RC_PUT_FIELD) &&
+            info->variant == VARIANT_UNRESOLVED && pool_resolved(&owner->pool, info->pool_index))
+            m->states[i] = info->variant = VARIANT_PLAIN;
+    }
+}
+
 static const RecordedMethod *find_unchanged(const Record *record, const Method *method, MethodName name)
 {
     const RecordedMethod *recorded = record ? record_find_method(record, name) : NULL;
@@ -237,6 +263,8 @@ static MethodView *look_at(View *view, Method *method)
     const Record *seed = name.owner ? seed_for(name) : NULL;
     if ((recorded = find_unchanged(seed, method, name)))
         add_recorded(view, m, record_reader(seed, recorded), true);
+    if (view->hides_values)
+        allow_either_direction(m);
     return m;
 }
 

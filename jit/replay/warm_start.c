@@ -17,6 +17,7 @@
 #define LEAST_SLEEP MILLIS(0.5)
 #define MOST_SLEEP MILLIS(50)
 #define ROUND_NANOS MILLIS(4) /* after which it looks again for the hottest */
+#define BACKLOG_NANOS MILLIS(60)
 /* A hot method waits for its record while classes are still being loaded or code installed, but not for ever. */
 #define PATIENCE_WITHOUT_PROGRESS MILLIS(250)
 #define PATIENCE MILLIS(4000)
@@ -35,7 +36,7 @@ typedef struct {
 } Pending;
 
 static enum { NOT_BEGUN, LOADING, RUNNING, NOTHING_TO_DO } _Atomic state;
-static _Atomic int64_t last_progress;
+static _Atomic int64_t last_progress, last_backlog;
 
 /* The thread's own, but `by_entry` is also read with jit_lock, and both are changed while the world is stopped. */
 static VEC(Pending *) waiting;
@@ -217,6 +218,8 @@ static void install_for_good(Thread *t, UNUSED void *argument)
         Outcome outcome = work_for_a_round(t);
         if (has_new_classes || outcome != FOUND_NOTHING)
             last_progress = monotonic_nanos();
+        if (outcome == LEFT_SOME)
+            last_backlog = monotonic_nanos();
         int64_t nanos = MIN(LEAST_SLEEP + (monotonic_nanos() - last_progress) / 16, MOST_SLEEP);
         if (outcome == LEFT_SOME)
             safepoint_poll(t);
@@ -254,6 +257,11 @@ bool warm_start_expects(const Method *method, uint32_t entry_index)
     begin();
     if (state != RUNNING)
         return state == LOADING;
+    /* GCC would take the core that cached code needs. What is still hot afterwards will ask again. */
+    const Code *code = code_in_use(method, entry_index);
+    if (monotonic_nanos() - last_backlog < BACKLOG_NANOS && !(code && code->has_failed_often) &&
+        !thread_current()->is_quiet)
+        return true;
     Pending *pending = table_pointer(&by_entry, key_of(method, entry_index));
     if (!pending || pending->is_settled) /* its class may be too new for the thread to have seen */
         return !pending && is_listed(method, entry_index);

@@ -198,8 +198,11 @@ static bool access_in_scope(Site *site)
         return false;
     /* Files are mapped by a channel, by a downcall, or by JNI, which loads the first of these too. */
     if (loaded_or_assumed_not(b, SYM("sun/nio/ch/FileChannelImpl$Unmapper")) ||
-        loaded_or_assumed_not(b, SYM("jdk/internal/foreign/abi/NativeEntryPoint")))
+        loaded_or_assumed_not(b, SYM("jdk/internal/foreign/abi/NativeEntryPoint"))) {
+        if (b->path.block && type_here(b, site->args[2]).is_null)
+            return false;
         guard_non_null(site, site->args[2]);
+    }
     Class *shared = loaded_or_assumed_not(b, SYM("jdk/internal/foreign/SharedSession"));
     if (shared) {
         Join join = {0};
