@@ -114,13 +114,16 @@ Image *image_extract(const ObjectFile *object, uint32_t function)
     if (!exits)
         return NULL;
 
+    const Elf_Data *lines = section_data(index, index->functions[function].lines);
     Image header = {plan.size_bytes, section_data(index, index->functions[function].code)->d_size, exits_bytes,
-                    plan.patches.count};
+                    plan.patches.count, lines ? lines->d_size / sizeof(LineRecord) : 0};
     Image *image = checked_calloc(1, image_size_bytes(&header));
     *image = header;
     for (uint32_t i = 0; i < plan.patches.count; i++)
         image->patches[i] = plan.patches.items[i];
-    char *code = mempcpy(image->patches + image->patch_count, exits, exits_bytes);
+    if (image->line_count)
+        memcpy((void *)image_lines(image), lines->d_buf, image->line_count * sizeof(LineRecord));
+    char *code = mempcpy((void *)image_exits(image), exits, exits_bytes);
     free(exits);
     VEC_EACH(piece, plan.pieces) {
         const Elf_Data *data = section_data(index, piece->section);
@@ -132,7 +135,7 @@ Image *image_extract(const ObjectFile *object, uint32_t function)
 
 bool image_link(const Image *image, char *destination, uintptr_t address, Holes holes)
 {
-    memcpy(destination, (const char *)image_exits(image) + image->exits_bytes, image->code_bytes);
+    memcpy(destination, image_code(image), image->code_bytes);
     for (const Patch *patch = image->patches; patch < image->patches + image->patch_count; patch++) {
         if (patch->symbol >= holes.count)
             return false;

@@ -2,7 +2,7 @@
  * constants and jump tables that it refers to, the places to patch, and its exits. */
 #ifndef KILN_IMAGE_LOADER_H
 #define KILN_IMAGE_LOADER_H
-#include "jit/backend/worker.h"
+#include "jit/backend/object_file.h"
 #include "jit/cache/location.h"
 
 enum { SYMBOL_IMAGE = -1, SYMBOL_EXIT_STUB = -2 };
@@ -17,17 +17,29 @@ typedef struct {
     uint32_t code_bytes;        /* with the constants */
     uint32_t instruction_bytes; /* which come first */
     uint32_t exits_bytes, patch_count;
-    Patch patches[]; /* the exit table follows, and then the code */
+    uint32_t line_count; /* 0 unless an instrument wanted them */
+    Patch patches[];     /* the lines follow, then the exit table, and then the code */
 } Image;
+
+static inline const LineRecord *image_lines(const Image *image)
+{
+    return (const LineRecord *)(image->patches + image->patch_count);
+}
 
 static inline const struct ExitTable *image_exits(const Image *image)
 {
-    return (const struct ExitTable *)(image->patches + image->patch_count);
+    return (const struct ExitTable *)(image_lines(image) + image->line_count);
+}
+
+static inline const char *image_code(const Image *image)
+{
+    return (const char *)image_exits(image) + image->exits_bytes;
 }
 
 static inline size_t image_size_bytes(const Image *image)
 {
-    return sizeof *image + image->patch_count * sizeof(Patch) + image->exits_bytes + image->code_bytes;
+    return sizeof *image + image->patch_count * sizeof(Patch) + image->line_count * sizeof(LineRecord) +
+           image->exits_bytes + image->code_bytes;
 }
 
 /* Takes one function out of a batch's object, into malloc memory. NULL if that is not what the emitter promises. */

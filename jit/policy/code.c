@@ -99,6 +99,7 @@ static void code_free(Code *code)
     }
     exit_tables_free(&code->tables);
     free(code->assumptions.items);
+    free(code->lines);
     free(code->final_ir);
     free(code);
 }

@@ -21,6 +21,7 @@ typedef struct Code {
     MachineCode *machine;
     char *final_ir; /* in malloc memory; only under -XX:+WhiteBoxAPI */
     ExitTables tables;
+    struct CodeLines *lines;     /* jit/inspect/lines.h; or NULL */
     VEC(Assumption) assumptions; /* in malloc memory */
     struct Code *next;           /* of all */
     struct Code *next_in_use;    /* with the same hash of method */
