@@ -36,10 +36,11 @@ Knowledge facts_about(Simplifier *s, const Block *block, Node *node)
     const Fact *fact = find_fact(s, block, node, NULL);
     if (fact)
         return fact->knowledge;
-    Knowledge knowledge = {range_of_definition(node), node->ref_type, node_is_literal(node) ? node : NULL};
-    if (knowledge.type.klass && !knowledge.type.is_exact)
-        knowledge.type.is_exact = class_is_leaf(knowledge.type.klass);
-    return knowledge;
+    RefType type = node->ref_type;
+    return (Knowledge){
+        range_of_definition(node),
+        {type.klass, type.is_exact || (type.klass && class_is_leaf(type.klass)), type.is_non_null, type.is_null},
+        node_is_literal(node) ? node : NULL};
 }
 
 RefType simplify_type(Simplifier *s, const Block *block, Node *reference)
