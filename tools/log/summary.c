@@ -55,8 +55,8 @@ static void print_totals(Arena *arena, const Summary *s)
         printf("tier %d           %ld installs, %ld KB", tier, total(s, installs, "count"),
                total(s, installs, "bytes") >> 10);
         if (tier > FIRST_TIER)
-            printf(", %ld from the disk cache; %.1f ms in kiln's steps, %.1f ms in GCC", total(s, installs, "reused"),
-                   millis(s, arena_printf(arena, "compile_step %d", tier)),
+            printf(", %ld made in an earlier run; %.1f ms in kiln's steps, %.1f ms in GCC",
+                   total(s, installs, "reused"), millis(s, arena_printf(arena, "compile_step %d", tier)),
                    millis(s, arena_printf(arena, "compile_batch %d", tier)));
         putchar('\n');
     }

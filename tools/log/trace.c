@@ -91,7 +91,7 @@ static void close_lane(Trace *trace, uint32_t lane, json_t *end)
     trace->lanes.items[lane] = NULL;
 }
 
-/* -XX:EventLogOmit may have left out its start. */
+/* It may never have begun. */
 static void end_compilation(Trace *trace, json_t *end)
 {
     for (uint32_t lane = 0; lane < trace->lanes.count; lane++)
@@ -139,7 +139,7 @@ static void convert(json_t *event, void *context)
     int64_t start_nanos = trace->now_nanos - event_integer(event, "duration_nanos");
     if (event_is(event, "compile_start"))
         begin_compilation(trace, event);
-    else if (event_is(event, "install") || event_is(event, "compile_fail"))
+    else if (event_is(event, "install") || event_is(event, "compile_fail") || event_is(event, "compile_drop"))
         end_compilation(trace, event);
     else if (event_is(event, "compile_step"))
         put_slice(trace, field(event, "name"), event, thread,

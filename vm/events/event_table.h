@@ -26,12 +26,13 @@ enum { EVENT_LOG_VERSION = 1 };
       F(INT, tier, "the tier asked for; the compilation may get a higher one") \
       F(INT, osr_bci, "the loop, for on-stack replacement; or -1") \
       F(INT, waiting, "requests in the queue, this one included")) \
-    X(compile_drop, "A request has left the queue uncompiled.", \
+    X(compile_drop, "A request, or a recorded compilation that does not fit this run, has been given up.", \
       F(METHOD, method, "the method") \
       F(INT, tier, "the tier asked for") \
       F(INT, osr_bci, "as in `compile_queue`") \
-      F(TEXT, reason, "why")) \
-    X(compile_start, "A compilation has begun. It ends in `install` or `compile_fail`, unless the VM ends first.", \
+      F(TEXT, reason, "why") \
+      F(INT, id, "of its compilation, if that had begun; or 0")) \
+    X(compile_start, "A compilation has begun. Unless the VM ends first, `install`, `compile_fail` or `compile_drop` ends it.", \
       F(COMPILE, compile, "")) \
     X(compile_step, "A step of a compilation has ended.", \
       F(TEXT, name, "`build`, the name of a pass, `lower`, or for tier 2 `stitch`") \

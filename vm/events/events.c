@@ -67,8 +67,8 @@ CompileId events_current_compile(void)
 
 void events_note_code_cache(size_t used_bytes, size_t capacity_bytes, bool has_refused)
 {
-    static int64_t reported_bytes;
-    static bool reported_refusal;
+    static _Atomic int64_t reported_bytes;
+    static atomic_bool reported_refusal;
     if (has_refused <= reported_refusal && llabs((int64_t)used_bytes - reported_bytes) < CODE_CACHE_STEP_BYTES)
         return;
     reported_bytes = (int64_t)used_bytes;

@@ -83,6 +83,6 @@ CompileId events_current_compile(void);
         EMIT(compile_step, step_name, step_tier, monotonic_nanos() - started, events_current_compile().id); \
     } while (0)
 
-/* Emits code_cache if the change is worth a line. The callers exclude one another. */
+/* Emits code_cache if the change is worth a line. */
 void events_note_code_cache(size_t used_bytes, size_t capacity_bytes, bool has_refused);
 #endif

@@ -36,7 +36,7 @@ static double seconds_of(const Event *event)
 /* It ends a line, where it moves no column. */
 static const char *origin_label(Origin origin)
 {
-    return origin == ORIGIN_DISK_CACHE ? "   (disk cache)" : "";
+    return origin == ORIGIN_DISK_CACHE ? "   (disk cache)" : origin == ORIGIN_SNAPSHOT ? "   (snapshot)" : "";
 }
 
 static void print_class_load(const Event *event)
@@ -47,7 +47,7 @@ static void print_class_load(const Event *event)
     __auto_type load = event->class_load;
     write_line(class_loading_log, arena_printf(&arena, "[%.3fs][info][class,load] %s source: %s%s", seconds_of(event),
                                                class_external_name(&arena, load.loaded), load.origin == ORIGIN_SNAPSHOT ? "shared objects file" : load.source ?: "unknown",
-                                               origin_label(load.origin)));
+                                               load.origin == ORIGIN_SNAPSHOT ? "" : origin_label(load.origin)));
 }
 
 static void print_collection(const Event *event)
@@ -72,19 +72,23 @@ static int mark(bool present, char letter)
     return present ? letter : ' ';
 }
 
-/* Milliseconds, id, attributes, tier, method and size; then the remark, if there is one. */
+char *compilation_line(Arena *arena, int64_t nanos, CompileId compile, const char *remark)
+{
+    const Method *method = compile.method;
+    bool is_osr = compile.osr_bci != NOT_OSR;
+    return arena_printf(arena, "%" PRId64 " %4" PRIu32 " %c%c%c%c%c %" PRId32 "       %s%s %s%s",
+                        nanos / NANOS_PER_MILLI, compile.id, mark(is_osr, '%'),
+                        mark(method->access & ACC_SYNCHRONIZED, 's'), mark(method->exception_count, '!'),
+                        mark(!flags.BackgroundCompilation, 'b'), mark(method->access & ACC_NATIVE, 'n'), compile.tier,
+                        method_label(arena, method), is_osr ? arena_printf(arena, " @ %" PRId32, compile.osr_bci) : "",
+                        size_label(arena, method), remark ?: origin_label(compile.origin));
+}
+
 static void print_compilation(const Event *event, CompileId compile, const char *remark, const char *reason)
 {
     SCOPED_ARENA(arena);
-    const Method *method = compile.method;
-    bool is_osr = compile.osr_bci != NOT_OSR;
-    print_line(arena_printf(
-        &arena, "%" PRId64 " %4" PRIu32 " %c%c%c%c%c %" PRId32 "       %s%s %s%s", event->nanos / NANOS_PER_MILLI,
-        compile.id, mark(is_osr, '%'), mark(method->access & ACC_SYNCHRONIZED, 's'), mark(method->exception_count, '!'),
-        mark(!flags.BackgroundCompilation, 'b'), mark(method->access & ACC_NATIVE, 'n'), compile.tier,
-        method_label(&arena, method), is_osr ? arena_printf(&arena, " @ %" PRId32, compile.osr_bci) : "",
-        size_label(&arena, method),
-        remark ? arena_printf(&arena, "   %s: %s", remark, reason) : origin_label(compile.origin)));
+    print_line(compilation_line(&arena, event->nanos, compile,
+                                remark ? arena_printf(&arena, "   %s: %s", remark, reason) : NULL));
 }
 
 static void print_install(const Event *event)

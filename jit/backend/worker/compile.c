@@ -9,10 +9,12 @@ enum { PARAMETER_COUNT = 6 };
 
 static void locate(Emitter *e, int index)
 {
-    if (e->has_locations)
-        e->location = gcc_jit_context_new_location(
-            e->context, gcc_jit_object_get_debug_string(gcc_jit_function_as_object(e->function)),
-            index / LIR_COLUMNS + 1, index % LIR_COLUMNS + 1);
+    if (!e->locates_effects)
+        return;
+    const char *file = arena_printf(&e->arena, FUNCTION_PREFIX "%u", e->number);
+    e->effect_location =
+        gcc_jit_context_new_location(e->context, file, index / LIR_COLUMNS + 1, index % LIR_COLUMNS + 1);
+    e->location = e->locates_values ? e->effect_location : NULL;
 }
 
 static void emit_instructions(Emitter *e)
@@ -60,7 +62,7 @@ static void emit_function(Emitter *e, const LirFunction *lir, uint32_t number)
                                                PARAMETER_COUNT, parameters, false);
     e->lir = lir;
     e->number = number;
-    e->location = NULL;
+    e->location = e->effect_location = NULL;
     e->block = new_block(e);
     variables_init(e);
     labels_init(e);
@@ -85,7 +87,8 @@ static void write_product(const Emitter *e, Product product, const char *path)
 bool compile_to_assembly(const Batch *batch, const char *path)
 {
     Emitter emitter = {.context = gcc_jit_context_acquire(), .target = target_describe()}, *e = &emitter;
-    e->has_locations = batch->product == PRODUCT_OBJECT_WITH_LINES || batch->product == PRODUCT_VECTOR_REMARKS;
+    e->locates_effects = batch->product == PRODUCT_OBJECT_WITH_LINES || batch->product == PRODUCT_VECTOR_REMARKS;
+    e->locates_values = batch->effort != EFFORT_QUICK;
     options_apply(e, batch->effort);
     types_init(e);
     for (uint32_t i = 0; i < batch->count; i++)

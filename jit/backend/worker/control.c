@@ -109,7 +109,7 @@ void emit_branch(Emitter *e, const LirInsn *insn)
         other = &e->labels[insn->target];
     }
     settle(e);
-    gcc_jit_block_end_with_conditional(e->block, e->location, condition, target->block, other->block);
+    gcc_jit_block_end_with_conditional(e->block, e->effect_location, condition, target->block, other->block);
     e->block = NULL;
 }
 
@@ -137,7 +137,7 @@ void emit_switch(Emitter *e, const LirInsn *insn)
     }
     RValue *value = use_as(e, insn->a, e->i32);
     settle(e);
-    gcc_jit_block_end_with_switch(e->block, e->location, value, e->labels[insn->target].block, count, cases);
+    gcc_jit_block_end_with_switch(e->block, e->effect_location, value, e->labels[insn->target].block, count, cases);
     e->block = NULL;
 }
 
@@ -145,7 +145,7 @@ void emit_return(Emitter *e, const LirInsn *insn)
 {
     RValue *value = insn->a ? use_as(e, insn->a, e->i64) : constant(e, e->i64, 0);
     settle(e);
-    gcc_jit_block_end_with_return(e->block, e->location, value);
+    gcc_jit_block_end_with_return(e->block, e->effect_location, value);
     e->block = NULL;
 }
 
@@ -179,6 +179,8 @@ void emit_call(Emitter *e, const LirInsn *insn)
     if (!e->target.calls_reach_low_memory)
         callee = opaque(e, callee);
     callee = cast(e, callee, e->signatures[signature]);
-    define_now(e, insn->result,
-               gcc_jit_context_new_call_through_ptr(e->context, e->location, callee, count, arguments));
+    RValue *call = gcc_jit_context_new_call_through_ptr(e->context, e->effect_location, callee, count, arguments);
+    settle(e);
+    e->location = e->effect_location; /* a call takes the location of its assignment */
+    define_now(e, insn->result, call);
 }

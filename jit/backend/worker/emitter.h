@@ -41,7 +41,7 @@ typedef struct {
     Arena arena;
     gcc_jit_context *context;
     Target target;
-    bool uses_hints, vectorizes, has_locations;
+    bool uses_hints, vectorizes, locates_effects, locates_values;
     Type *i32, *i64, *u32, *u64, *f32, *f64, *pointer, *hole_type;
     Type *kind_types[KIND_COUNT];
     Type *array_pointers[KIND_COUNT];
@@ -55,8 +55,10 @@ typedef struct {
     const LirFunction *lir;
     uint32_t number, local_count;
     gcc_jit_function *function;
-    Block *block;               /* NULL after a jump */
-    gcc_jit_location *location; /* of the instruction; NULL unless the product needs it */
+    Block *block; /* NULL after a jump */
+    /* Of the instruction, if the product needs it. At -O0 GCC keeps a value with a location of its own out of its
+     * user's expression, so there only effects have one, and the code stays the same. */
+    gcc_jit_location *location, *effect_location;
     Variable *variables;
     Label *labels;
     VEC(LirVar) waiting;

@@ -85,7 +85,7 @@ static void describe_array(Emitter *e, Template *template, const LirVar *vars, u
     for (uint32_t i = 0; i < count; i++) {
         RValue *value = use_as(e, vars[i], e->u64);
         LValue *element = gcc_jit_context_new_array_access(e->context, e->location, array, constant(e, e->i64, i));
-        gcc_jit_block_add_assignment(e->block, e->location, element, value);
+        gcc_jit_block_add_assignment(e->block, e->effect_location, element, value);
     }
     fprintf(template->text, "%c%u:%%%d%c", EXIT_OPERAND_ARRAY, count, add_operand(template, "m", array),
             EXIT_OPERAND_END);
@@ -169,7 +169,7 @@ void emit_exit(Emitter *e, const LirInsn *insn)
     settle(e);
 
     /* libgccjit crashes if an operand is newer than its asm. */
-    gcc_jit_extended_asm *statement = gcc_jit_block_add_extended_asm(e->block, e->location, text);
+    gcc_jit_extended_asm *statement = gcc_jit_block_add_extended_asm(e->block, e->effect_location, text);
     free(text);
     gcc_jit_extended_asm_set_volatile_flag(statement, true);
     for (int i = 0; i < template.count; i++)

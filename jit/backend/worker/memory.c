@@ -167,7 +167,7 @@ void emit_store(Emitter *e, const LirInsn *insn)
     } else {
         LValue *place = place_of(e, insn);
         settle(e);
-        gcc_jit_block_add_assignment(e->block, e->location, place, value);
+        gcc_jit_block_add_assignment(e->block, e->effect_location, place, value);
     }
 }
 
@@ -198,7 +198,8 @@ void emit_fence(Emitter *e, const LirInsn *insn)
         return;
     }
     settle(e);
-    gcc_jit_extended_asm *statement = gcc_jit_block_add_extended_asm(e->block, e->location, e->target.store_fence);
+    gcc_jit_extended_asm *statement =
+        gcc_jit_block_add_extended_asm(e->block, e->effect_location, e->target.store_fence);
     gcc_jit_extended_asm_set_volatile_flag(statement, true);
     gcc_jit_extended_asm_add_clobber(statement, "memory");
 }

@@ -166,7 +166,7 @@ void define_now(Emitter *e, LirVar var, RValue *value)
     if (var)
         assign(e, var, value);
     else
-        gcc_jit_block_add_eval(e->block, e->location, value);
+        gcc_jit_block_add_eval(e->block, e->effect_location, value);
 }
 
 void define(Emitter *e, LirVar var, RValue *value)

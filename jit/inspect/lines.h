@@ -1,0 +1,24 @@
+/* From any address in the code of tiers 3 and 4 to its bytecode and the calls that it is inlined in, for profilers. */
+#ifndef KILN_LINES_H
+#define KILN_LINES_H
+#include "jit/inspect/loaded.h"
+
+/* At start-up: GCC is to say where each instruction comes from. Without that, an address counts as that of the
+ * next exit, which is a call, a poll or a failed guard. */
+void code_lines_keep_all(void);
+bool code_lines_are_kept(void); /* so that code in the disk cache that has no lines is compiled again */
+
+/* Innermost first; `count` is 0 if nothing is known. Takes no lock, so a signal handler may call it. */
+const CodePosition *code_positions_at(uintptr_t pc, uint32_t *count);
+
+/* The exact part as a table. A row holds up to the offset of the next, and has no positions where exits lie. */
+typedef struct {
+    uint32_t offset, position_count;
+    const CodePosition *positions;
+} CodeLine;
+uint32_t code_line_count(const MachineCode *machine);
+const CodeLine *code_line_at(const MachineCode *machine, uint32_t index);
+
+void code_lines_keep(Thread *t, const Loaded *loaded);
+uint32_t source_flatten(const Source *source, CodePosition *positions); /* returns how many; `positions` may be NULL */
+#endif
