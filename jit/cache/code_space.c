@@ -8,6 +8,7 @@
 #include "jit/cache/machine.h"
 #include "vm/base/arena.h"
 #include "vm/base/layout.h"
+#include "vm/events/events.h"
 #include "vm/flags/flags.h"
 
 typedef struct {
@@ -20,6 +21,7 @@ typedef struct {
     char *writable_view;
     VEC(Gap) gaps;                /* ascending, and no two touch */
     _Atomic size_t written_bytes; /* since the writable view was last emptied */
+    _Atomic size_t used_bytes, peak_bytes, piece_count, refusal_count;
 } Space;
 
 enum { MAX_WRITTEN_BYTES = 128 << 10 };
@@ -92,16 +94,33 @@ static uintptr_t take_from_gap(Space *space, size_t size_bytes)
 uintptr_t code_space_allocate(CodeSpaceKind kind, size_t size_bytes)
 {
     bool is_allowed = (used_bytes += size_bytes) <= (size_t)flags.ReservedCodeCacheSize;
-    uintptr_t address = is_allowed ? take_from_gap(&spaces[kind], size_bytes) : 0;
-    if (!address)
+    Space *space = &spaces[kind];
+    uintptr_t address = is_allowed ? take_from_gap(space, size_bytes) : 0;
+    if (address) {
+        space->piece_count++;
+        if ((space->used_bytes += size_bytes) > space->peak_bytes)
+            space->peak_bytes = space->used_bytes;
+    } else {
         used_bytes -= size_bytes;
+        space->refusal_count++;
+    }
+    events_note_code_cache(used_bytes, flags.ReservedCodeCacheSize, !address);
     return address;
+}
+
+CodeSpaceUsage code_space_usage(CodeSpaceKind kind)
+{
+    const Space *space = &spaces[kind];
+    return (CodeSpaceUsage){space->base, space->used_bytes, space->peak_bytes, space->piece_count,
+                            space->refusal_count};
 }
 
 void code_space_release(uintptr_t address, size_t size_bytes)
 {
     Space *space = space_of(address);
-    used_bytes -= size_bytes;
+    space->used_bytes -= size_bytes;
+    space->piece_count--;
+    events_note_code_cache(used_bytes -= size_bytes, flags.ReservedCodeCacheSize, false);
     Gap freed = {address, address + size_bytes};
     VEC_PUSH(NULL, space->gaps, freed);
     Gap *gap = &VEC_LAST(space->gaps);

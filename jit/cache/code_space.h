@@ -13,6 +13,13 @@ void code_space_init(CodeSpaceKind kind, size_t size_bytes);
 uintptr_t code_space_allocate(CodeSpaceKind kind, size_t size_bytes); /* 0 if there is no room */
 void code_space_release(uintptr_t address, size_t size_bytes);
 
+/* Of one space; the reading takes no lock. */
+typedef struct {
+    uintptr_t base;
+    size_t used_bytes, peak_bytes, piece_count, refusal_count;
+} CodeSpaceUsage;
+CodeSpaceUsage code_space_usage(CodeSpaceKind kind);
+
 char *code_space_writable(uintptr_t address);
 void code_space_publish(uintptr_t address, size_t size_bytes); /* after writing; any thread may then run it */
 #endif

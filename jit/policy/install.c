@@ -1,5 +1,6 @@
 #include "jit/policy/install.h"
 
+#include "jit/inspect/loaded.h"
 #include "jit/policy/assumptions.h"
 #include "jit/policy/queue.h"
 #include "jit/policy/sampler.h"
@@ -47,6 +48,8 @@ const char *code_install(Thread *t, Job *job, const Image *image)
     }
     if (result == LOAD_BAD_OBJECT)
         return "its object file cannot be loaded";
+    if (result == LOAD_DONE)
+        inspect_loaded(t, &(Loaded){code, c, &job->lowered, job->effort, image});
 
     vm_mutex_lock(t, &hierarchy_lock);
     vm_mutex_lock(t, &jit_lock);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "jit/inspect/lines.h"
 #include "jit/ir/simplify.h"
 #include "jit/passes/loops/effort.h"
 #include "jit/passes/passes.h"
@@ -79,7 +80,8 @@ static bool fits(const Job *job, Fit worst)
 {
     const View *view = job->compilation.view;
     if (view->fit > worst)
-        EMIT(compile_drop, job->code->method, job->code->id.tier, job->code->id.osr_bci, view->misfit);
+        EMIT(compile_drop, job->code->method, job->code->id.tier, job->code->id.osr_bci, view->misfit,
+             job->code->id.id);
     return view->fit <= worst;
 }
 
@@ -124,19 +126,25 @@ bool job_prepare(Thread *t, Job *job, Fit worst)
 static void install(Thread *t, Job *job, const Image *image)
 {
     job->is_stored = job->is_only_stored && image;
-    if (job->is_stored)
+    if (job->is_stored) {
+        CompileId id = job->code->id;
+        EMIT(compile_drop, id.method, id.tier, id.osr_bci, "it is stored for later runs", id.id);
         replay_note_compiled(t, job->compilation.method, job->record, false);
-    else if (!job->is_only_stored)
+    } else if (!job->is_only_stored) {
         job->problem = code_install(t, job, image);
+    }
 }
 
 bool job_take_from_cache(Thread *t, Job *job)
 {
     Image *image = job->is_cacheable ? stored_code_get(t, job->code_key, &job->code->id.origin) : NULL;
-    if (image)
+    bool is_hit = image && (image->line_count || !code_lines_are_kept());
+    if (is_hit)
         install(t, job, image);
+    else
+        job->code->id.origin = ORIGIN_THIS_RUN;
     free(image);
-    return image;
+    return is_hit;
 }
 
 typedef struct {

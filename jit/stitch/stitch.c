@@ -3,6 +3,7 @@
 #include <sys/param.h>
 
 #include "jit/cache/code_space.h"
+#include "jit/inspect/assembly.h"
 #include "jit/policy/code.h"
 #include "jit/stitch/stitcher.h"
 #include "vm/code/quicken.h"
@@ -100,8 +101,10 @@ static Piece *make_code(Method *method, Stitched *stitched)
                   .inlines_compiled = stitched->version < VERSIONS_THAT_INLINE_COMPILED};
     stitch_all_traces(&s);
     Piece *piece = s.as.size_bytes < MAX_CODE_BYTES ? place(&s.as, method) : NULL;
-    if (piece)
+    if (piece) {
+        assembly_prepare_stitched(&s, piece->address);
         open_entries(&s, piece);
+    }
     return piece;
 }
 
