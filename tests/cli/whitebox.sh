@@ -5,6 +5,7 @@ source "$(dirname "$0")/../harness.sh"
 
 jar=$(pkg-config --variable=whitebox "$KILN_BUILD_DIR/lib/pkgconfig/kiln.pc")
 CLASSPATH=$jar compile_fixtures WhiteBoxed
+export KILN_CACHE_DIR=$scratch/kept
 program=(-cp "$jar:$scratch/classes" WhiteBoxed)
 
 run 0 "$KILN" -XX:+WhiteBoxAPI -XX:+VerifyIR -XX:CompileCommand=exclude,WhiteBoxed::excluded \
