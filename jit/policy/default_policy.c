@@ -1,16 +1,20 @@
 /* The built-in tier policy. GCC is slow, which shapes it: tier 3 is skipped while the worker is behind, and code whose
  * guards fail now and then stays in use until its successor is ready. */
+#include <math.h>
 #include <sys/param.h>
 
 #include "jit/policy/tier_policy.h"
 #include "vm/flags/flags.h"
 
 enum {
-    REPEATED_CALLS = 2,                 /* by then, one whole call has been profiled */
-    BEHIND_REQUESTS = 3,                /* for each worker */
-    SETTLING_NANOS = 200 * 1000 * 1000, /* a rate measured over less time than this says little */
+    REPEATED_CALLS = 2,  /* by then, one whole call has been profiled */
+    BEHIND_REQUESTS = 3, /* for each worker */
     COLD_NANOS = 1000 * 1000 * 1000,
-    FIRST_HEAT = 1000, /* credited to a new request, which has none of its own yet */
+    /* In instructions. A call between compiled code and a frame of tier 2 goes through an adapter, either way. */
+    ENTRY_FROM_COMPILED_WORK = 12,
+    ENTRY_FROM_FRAMES_WORK = 2,
+    UPGRADE_SAVING_PER_SECOND = 100 * 1000 * 1000,
+    FIXED_COMPILE_INSTRUCTIONS = 15, /* GCC takes as long over an empty function */
     /* Failed guards before code is compiled again. The lower tiers profile the new paths meanwhile. */
     FAILURES_TO_RECOMPILE = 12,
     DEAR_FAILURES_TO_RECOMPILE = 3,
@@ -41,14 +45,20 @@ static int next_tier(const TierQuestion *q)
 
 static bool has_gone_cold(const QueuedQuestion *q)
 {
-    return q->idle_nanos > COLD_NANOS && q->waiting_per_worker > BEHIND_REQUESTS;
+    return !q->time_share && q->idle_nanos > COLD_NANOS && q->waiting_per_worker > BEHIND_REQUESTS;
 }
 
+/* The time that compiled code would save each second, for each unit of GCC's time. */
 static double urgency(const QueuedQuestion *q)
 {
-    uint64_t heat =
-        FIRST_HEAT + q->calls + q->iterations / ITERATIONS_PER_CALL + q->failed_guards * ITERATIONS_PER_CALL;
-    return (double)heat / (double)(q->waited_nanos + SETTLING_NANOS);
+    if (q->is_recompile)
+        return INFINITY;
+    if (q->time_share)
+        return q->time_share * UPGRADE_SAVING_PER_SECOND / (FIXED_COMPILE_INSTRUCTIONS + q->instructions);
+    double saved =
+        (q->calls_per_second + q->iterations_per_second + 1) * q->instructions_per_step +
+        q->calls_per_second * (q->is_called_by_compiled_code ? ENTRY_FROM_COMPILED_WORK : -ENTRY_FROM_FRAMES_WORK);
+    return saved / (FIXED_COMPILE_INSTRUCTIONS + q->instructions);
 }
 
 static int tier_when_taken(const QueuedQuestion *q)

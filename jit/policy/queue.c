@@ -1,17 +1,21 @@
 #include "jit/policy/queue.h"
 
-#include <math.h>
-#include <string.h>
 #include <sys/param.h>
 
 #include "jit/policy/compiler.h"
 #include "jit/policy/tiers.h"
 #include "jit/replay/replay.h"
 #include "vm/code/register_code.h"
+#include "vm/code/work.h"
 #include "vm/flags/flags.h"
 #include "vm/link/loader.h"
 
 enum { BEHIND_REQUESTS = 3, HURRYING_REQUESTS = 16 }; /* for each worker */
+enum {
+    NANOS_PER_SECOND = 1000 * 1000 * 1000,
+    SETTLING_NANOS = NANOS_PER_SECOND / 20, /* a rate measured over less time than this says little */
+    MEMORY_NANOS = NANOS_PER_SECOND / 4,
+};
 
 static VEC(Request) waiting;
 static uint32_t idle_count; /* of compiler threads */
@@ -22,16 +26,41 @@ static bool *queued_flag(const Request *request)
     return &request->method->tiers->is_queued[request->entry_index != STANDARD_ENTRY];
 }
 
+static int32_t osr_bci(const Request *request)
+{
+    return request->entry_index == STANDARD_ENTRY ? NOT_OSR : request->method->code->info[request->entry_index].bci;
+}
+
+static void drop(Request *request, const char *reason)
+{
+    EMIT(compile_drop, request->method, request->tier, osr_bci(request), reason);
+    queue_finish(request);
+    *request = VEC_POP(waiting);
+}
+
 static void add(Thread *t, Request request, bool waits)
 {
     if (is_closed || !compiler_start())
         return;
     const Code *code = code_in_use(request.method, request.entry_index);
     request.replaced_id = code ? code->id.id : 0;
-    request.at_first = request.at_last_change = tiers_activity(request.method);
-    request.nanos = request.last_change_nanos = monotonic_nanos();
+    request.at_first = tiers_activity(request.method);
+    request.asked_nanos = monotonic_nanos();
+    Work work = work_of(request.method, request.at_first.calls);
+    request.question = (QueuedQuestion){
+        .method = request.method,
+        .tier = request.tier,
+        .is_loop = request.entry_index != STANDARD_ENTRY,
+        .instructions = work.size,
+        .instructions_per_step = work.executed / (double)(request.at_first.calls + request.at_first.iterations + 1),
+        .time_share = request.question.time_share,
+        .is_recompile = code && code->has_failed_often,
+        .waiting_per_worker = queue_waiting_per_worker(),
+    };
+    request.urgency = tier_policy.urgency(&request.question);
     *queued_flag(&request) = true;
     VEC_PUSH(NULL, waiting, request);
+    EMIT(compile_queue, request.method, request.tier, osr_bci(&request), waiting.count);
     if (idle_count)
         vm_mutex_notify_all(&jit_lock);
     while (waits && *queued_flag(&request))
@@ -42,6 +71,12 @@ void queue_request(Thread *t, Method *method, uint32_t entry_index, int tier)
 {
     if (!replay_holds_back(method, entry_index))
         add(t, (Request){.method = method, .entry_index = entry_index, .tier = tier}, !flags.BackgroundCompilation);
+}
+
+void queue_request_for_sampled(Thread *t, Method *method, double time_share)
+{
+    add(t, (Request){.method = method, .entry_index = STANDARD_ENTRY, .tier = 4, .question.time_share = time_share},
+        false);
 }
 
 void queue_request_exactly(Thread *t, Method *method, uint32_t entry_index, int tier)
@@ -75,24 +110,26 @@ bool queue_is_idle(void)
     return waiting.count < idle_count;
 }
 
-static QueuedQuestion question_about(Request *request, int64_t now)
+/* Rates are averages that forget with time. Threads that race on a countdown can set a count back a little. */
+static void bring_up_to_date(Request *request, int64_t now)
 {
-    Activity activity = tiers_activity(request->method);
-    if (memcmp(&activity, &request->at_last_change, sizeof activity) != 0) {
-        request->at_last_change = activity;
-        request->last_change_nanos = now;
-    }
-    /* Threads that race on a countdown can set it back a little. */
-    return (QueuedQuestion){.method = request->method,
-                            .tier = request->tier,
-                            .is_loop = request->entry_index != STANDARD_ENTRY,
-                            .calls = activity.calls - MIN(request->at_first.calls, activity.calls),
-                            .iterations = activity.iterations - MIN(request->at_first.iterations, activity.iterations),
-                            .failed_guards = activity.failed_guards - request->at_first.failed_guards,
-                            .waited_nanos = now - request->nanos,
-                            .idle_nanos = now - request->last_change_nanos,
-                            .instructions = request->method->code->insn_count,
-                            .waiting_per_worker = queue_waiting_per_worker()};
+    QueuedQuestion *q = &request->question;
+    Activity activity = tiers_activity(request->method), first = request->at_first;
+    uint64_t calls = MAX(activity.calls, first.calls + q->calls) - first.calls - q->calls;
+    uint64_t iterations = MAX(activity.iterations, first.iterations + q->iterations) - first.iterations - q->iterations;
+    uint64_t failed_guards = activity.failed_guards - first.failed_guards - q->failed_guards;
+    int64_t passed_nanos = now - request->asked_nanos;
+    double memory = (double)MIN(q->waited_nanos + SETTLING_NANOS, MEMORY_NANOS), span = memory + (double)passed_nanos;
+    q->calls_per_second = (q->calls_per_second * memory + (double)calls * NANOS_PER_SECOND) / span;
+    q->iterations_per_second = (q->iterations_per_second * memory + (double)iterations * NANOS_PER_SECOND) / span;
+    q->calls += calls;
+    q->iterations += iterations;
+    q->failed_guards += failed_guards;
+    q->waited_nanos += passed_nanos;
+    q->idle_nanos = calls || iterations || failed_guards ? 0 : q->idle_nanos + passed_nanos;
+    q->is_called_by_compiled_code = request->method->tiers->stitched.register_entry;
+    q->waiting_per_worker = queue_waiting_per_worker();
+    request->asked_nanos = now;
 }
 
 static bool is_answered(const Request *request)
@@ -102,46 +139,52 @@ static bool is_answered(const Request *request)
 }
 
 /* A thread that waits for its request under -Xbatch counts nothing meanwhile. */
-static bool is_needless(const Request *request, const QueuedQuestion *question)
+static const char *reason_to_drop(const Request *request)
 {
-    return !request->is_exact &&
-           (is_answered(request) || (flags.BackgroundCompilation && tier_policy.has_gone_cold(question)));
+    if (request->is_exact)
+        return NULL;
+    if (is_answered(request))
+        return "other code has been installed";
+    return flags.BackgroundCompilation && tier_policy.has_gone_cold(&request->question) ? "it went cold" : NULL;
 }
 
-static int settled_tier(const Request *request, const QueuedQuestion *question)
+static void review_requests(void)
 {
-    int tier = request->is_exact ? request->tier : tier_policy.tier_when_taken(question);
+    int64_t now = monotonic_nanos();
+    for (uint32_t i = waiting.count; i-- > 0;) {
+        Request *request = &waiting.items[i];
+        bring_up_to_date(request, now);
+        request->urgency = tier_policy.urgency(&request->question);
+        const char *reason = reason_to_drop(request);
+        if (reason)
+            drop(request, reason);
+    }
+}
+
+static int settled_tier(Request *request)
+{
+    request->question.waiting_per_worker = queue_waiting_per_worker();
+    int tier = request->is_exact ? request->tier : tier_policy.tier_when_taken(&request->question);
     return MAX(request->tier, MIN(tier, tiers_last()));
 }
 
 static bool take_most_urgent(int tier, Request *taken)
 {
-    int64_t now = monotonic_nanos();
+    if (!tier)
+        review_requests();
     Request *best = NULL;
-    double best_urgency = 0;
-    for (Request *request = waiting.items; request < waiting.items + waiting.count;) {
-        QueuedQuestion question = question_about(request, now);
-        if (is_needless(request, &question)) {
-            queue_finish(request);
-            *request = VEC_POP(waiting);
-            continue;
-        }
-        double urgency = request->is_exact ? INFINITY : tier_policy.urgency(&question);
-        if (!best || urgency > best_urgency) {
-            int settled = settled_tier(request, &question);
-            if (!tier || settled == tier) {
-                best = request;
-                best_urgency = urgency;
-                *taken = *request;
-                taken->tier = settled;
-            }
-        }
-        request++;
+    VEC_EACH(request, waiting) {
+        bool is_better = !best || request->is_exact > best->is_exact ||
+                         (request->is_exact == best->is_exact && request->urgency > best->urgency);
+        if (is_better && (!tier || (settled_tier(request) == tier && !is_answered(request))))
+            best = request;
     }
     if (!best)
         return false;
-    taken->is_hurried =
-        !taken->is_exact && flags.BackgroundCompilation && queue_waiting_per_worker() > HURRYING_REQUESTS;
+    *taken = *best;
+    taken->tier = tier ? tier : settled_tier(best);
+    taken->is_hurried = !best->is_exact && !best->question.time_share && flags.BackgroundCompilation &&
+                        queue_waiting_per_worker() > HURRYING_REQUESTS;
     *best = VEC_POP(waiting);
     return true;
 }
@@ -168,14 +211,14 @@ void queue_drop_unloaded(void)
 {
     for (uint32_t i = waiting.count; i-- > 0;)
         if (class_is_unloaded(waiting.items[i].method->owner))
-            waiting.items[i] = VEC_POP(waiting);
+            drop(&waiting.items[i], "its class is unloaded");
 }
 
 void queue_close(void)
 {
     is_closed = true;
     while (waiting.count)
-        queue_finish(&VEC_POP(waiting));
+        drop(&VEC_LAST(waiting), "nothing more is compiled");
 }
 
 void queue_reopen(void)

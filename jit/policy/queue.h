@@ -2,6 +2,7 @@
 #ifndef KILN_QUEUE_H
 #define KILN_QUEUE_H
 #include "jit/policy/code.h"
+#include "jit/policy/tier_policy.h"
 
 /* What a method has done since profiling began. */
 typedef struct {
@@ -15,13 +16,16 @@ typedef struct {
     bool is_exact;        /* it goes first, at this very tier, and is never dropped */
     bool is_hurried;      /* many others were waiting when it was taken */
     uint32_t replaced_id; /* of the code in use when it was made, or 0 */
-    Activity at_first, at_last_change;
-    int64_t nanos, last_change_nanos;
+    Activity at_first;
+    int64_t asked_nanos; /* when the policy last heard of it */
+    QueuedQuestion question;
+    double urgency;
 } Request;
 
 /* Both do nothing while the queue is closed. The second, and under -Xbatch the first, wait for the compile, and let go
  * of the lock meanwhile. */
 void queue_request(Thread *t, Method *method, uint32_t entry_index, int tier);
+void queue_request_for_sampled(Thread *t, Method *method, double time_share); /* at tier 4, and never hurried */
 void queue_request_exactly(Thread *t, Method *method, uint32_t entry_index, int tier);
 
 /* Takes the most urgent request, with its tier settled. On the way it drops those that have gone cold, or that other

@@ -77,7 +77,7 @@ static void sample_stack(Thread *t, const Thread *sampled)
         uint32_t count = 0;
         for (const Sample *other = window; other < window + WINDOW; other++)
             count += sample_has(other, sample.methods[i]);
-        tiers_method_is_sampled(t, sample.methods[i], count >= HOT_SPOT_STACKS);
+        tiers_method_is_sampled(t, sample.methods[i], (double)count / WINDOW, count >= HOT_SPOT_STACKS);
     }
 }
 

@@ -20,15 +20,20 @@ typedef struct {
     uint32_t waiting_per_worker; /* requests in the queue, rounded up */
 } TierQuestion;
 
-/* Asked of each waiting request whenever a worker is free. */
+/* Asked of a request when it is made, and again before each batch that a worker takes. */
 typedef struct {
     const Method *method;
     int tier; /* that was asked for */
     bool is_loop;
-    uint64_t calls, iterations, failed_guards; /* since it was asked for */
+    uint64_t calls, iterations, failed_guards;      /* since it was asked for */
+    double calls_per_second, iterations_per_second; /* lately */
     int64_t waited_nanos;
-    int64_t idle_nanos;    /* since one of those counts was last seen to grow */
-    uint32_t instructions; /* of register code */
+    int64_t idle_nanos;           /* since one of those counts was last seen to grow */
+    uint32_t instructions;        /* of register code that have run, with those of small callees */
+    double instructions_per_step; /* that run for each call or iteration */
+    bool is_called_by_compiled_code;
+    double time_share; /* for tier-4 code, which counts nothing: of the samples that have asked for better code */
+    bool is_recompile; /* its guards keep failing */
     uint32_t waiting_per_worker;
 } QueuedQuestion;
 

@@ -21,6 +21,8 @@ enum {
     MAX_STITCHINGS = 8,
 };
 
+#define NOTABLE_TIME_SHARE 0.02
+
 /* Calls and iterations between two looks at a method, by the tier that comes next. */
 static uint64_t call_intervals[5], loop_intervals[5];
 static int first_tier, last_tier; /* the first is of those that GCC compiles */
@@ -306,15 +308,15 @@ bool tiers_loop_should_leave(Thread *t, Method *method, const Insn *header)
 }
 
 /* A hot spot's compile takes long, so it goes ahead of no other; and it may absorb the next hot spot. */
-void tiers_method_is_sampled(Thread *t, Method *method, bool is_hot_spot)
+void tiers_method_is_sampled(Thread *t, Method *method, double time_share, bool is_hot_spot)
 {
     MethodTiers *tiers = is_hot_spot ? tiers_warm_up(method) : method->tiers;
     if (!tiers || tiers->has_hot_spot_code || tiers->is_uncompilable || tiers->is_queued[false])
         return;
-    is_hot_spot &= profiled_calls(method) >= HOT_SPOT_CALLS;
-    if (is_hot_spot ? queue_is_idle() : tiers->has_hurried_code && !queue_is_behind()) {
+    is_hot_spot &= profiled_calls(method) >= HOT_SPOT_CALLS && queue_is_idle();
+    if (is_hot_spot || (tiers->has_hurried_code && (time_share >= NOTABLE_TIME_SHARE || !queue_is_behind()))) {
         tiers->is_hot_spot |= is_hot_spot;
-        queue_request(t, method, STANDARD_ENTRY, 4);
+        queue_request_for_sampled(t, method, time_share);
     }
 }
 

@@ -36,8 +36,8 @@ bool tiers_loop_should_leave(Thread *t, Method *method, const Insn *header);
 
 /* A frame of this code is about to be deoptimized because of the guard. May reach a safepoint. */
 void tiers_guard_failed(Thread *t, Code *code, const GuardInfo *guard);
-void tiers_method_is_sampled(Thread *t, Method *method, bool is_hot_spot); /* with jit_lock */
-void tiers_code_lost(Method *method);                                      /* with jit_lock */
+void tiers_method_is_sampled(Thread *t, Method *method, double time_share, bool is_hot_spot); /* with jit_lock */
+void tiers_code_lost(Method *method);                                                         /* with jit_lock */
 
 /* With jit_lock. The first gives a translated method its record, and the second its profile too, unless it has them. */
 MethodTiers *tiers_adopt(Method *method);

@@ -8,6 +8,7 @@ logged=(-Xbatch -XX:+PrintCompilation)
 at_tier() { echo "^ *[0-9]+ +[0-9]+ +$1 +b +$2 +Hot::$3 (@ [0-9]+ )?\([0-9]+ bytes\)$"; }
 
 run_like_hotspot "${logged[@]}" -XX:+PrintInlining -- Hot calls 2000000
+expect stdout "$(at_tier '' 2 measure)"
 expect stdout "$(at_tier '' 3 measure)"
 expect stdout "$(at_tier '' 4 measure)"
 expect stdout "$(at_tier % 3 calls)"
@@ -21,16 +22,28 @@ for level in 1 3; do
     expect_no stdout ' b +4 '
 done
 
+run_like_hotspot "${logged[@]}" -XX:TieredStopAtLevel=2 -- Hot calls 500000
+expect stdout "$(at_tier '' 2 measure)"
+expect stdout "$(at_tier '' 2 calls)"
+expect_no stdout ' b +[34] '
+
+run_like_hotspot "${logged[@]}" -XX:-UseStitchedCode -- Hot calls 5000
+expect stdout "$(at_tier '' 3 measure)"
+expect_no stdout ' b +2 '
+
 run_like_hotspot "${logged[@]}" -XX:-TieredCompilation -XX:CICompilerCount=2 -- Hot calls 2000000
 expect stdout "$(at_tier '' 4 measure)"
-expect_no stdout ' b +3 '
+expect_no stdout ' b +[23] '
 
 run_like_hotspot "${logged[@]}" -XX:-UseOnStackReplacement -XX:Tier4InvocationThreshold=1000000 -- Hot calls 500000
 expect stdout "$(at_tier '' 3 measure)"
 expect_no stdout ' b +4 | % '
 
-run_like_hotspot "${logged[@]}" -- Hot calls 500
+run_like_hotspot "${logged[@]}" -- Hot calls 150
 expect_no stdout 'Hot::'
+run_like_hotspot "${logged[@]}" -- Hot calls 500
+expect stdout "$(at_tier '' 2 measure)"
+expect_no stdout ' [34] +Hot::'
 run_like_hotspot "${logged[@]}" -XX:CompileThresholdScaling=0.1 -- Hot calls 500
 expect stdout "$(at_tier '' 3 measure)"
 

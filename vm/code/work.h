@@ -1,0 +1,13 @@
+/* Estimates from a method's profile how much it does, in units of a simple instruction. */
+#ifndef KILN_WORK_H
+#define KILN_WORK_H
+#include "vm/base/base.h"
+
+/* Both include the small callees that a compiler would inline. */
+typedef struct {
+    double executed; /* since profiling began */
+    uint32_t size;   /* of what has run at all */
+} Work;
+
+Work work_of(const Method *method, uint64_t profiled_calls); /* without a profile, each instruction runs once a call */
+#endif
