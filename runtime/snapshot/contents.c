@@ -4,7 +4,7 @@
 #include "runtime/snapshot/internal.h"
 
 /* Static fields of listed classes that go back to zero. */
-const MemberList forgotten_fields[] = {
+const NameList forgotten_fields[] = {
     {"java/lang/System", "in out err initialIn initialErr props lineSeparator notSupportedJnuEncoding"},
     {"java/lang/ClassLoader", "scl"},
     {"java/lang/ref/SoftReference", "clock"},
@@ -19,7 +19,7 @@ const MemberList forgotten_fields[] = {
 };
 
 /* Collections in listed classes that are cleared. */
-const MemberList emptied_fields[] = {
+const NameList emptied_fields[] = {
     {"java/net/URL", "handlers"},
     {"jdk/internal/loader/BootLoader", "NATIVE_LIBS.libraries"},
     {"jdk/internal/loader/ClassLoaders", "PLATFORM_LOADER.parallelLockMap"},
@@ -28,7 +28,7 @@ const MemberList emptied_fields[] = {
 };
 
 /* These take the count of processors, and a new salt for the order of sets and maps. */
-const MemberList refreshing_methods[] = {
+const NameList refreshing_methods[] = {
     {"java/util/concurrent/ConcurrentHashMap", "runtimeSetup"},
     {"java/util/ImmutableCollections", "<clinit>"},
     {0},
@@ -43,17 +43,20 @@ static const char mended_classes[] =
 /* Read by code that every run goes through again, or that caches nothing in a listed class. */
 static const char properties_of_each_run[] =
     "java.class.path java.home java.security.manager java.system.class.loader line.separator stderr.encoding "
-    "stdout.encoding sun.jnu.encoding";
+    "stdout.encoding sun.jnu.encoding user.timezone";
 
-/* The packages of java.base whose classes are dormant in the snapshot. A slash at the end takes those below too. */
-static const char stocked_packages[] =
-    "java/io java/lang/ java/math java/net java/nio/ java/security java/text/ java/time/ java/util/ "
-    "jdk/internal/access "
-    "jdk/internal/classfile/impl jdk/internal/constant jdk/internal/event jdk/internal/jimage jdk/internal/loader "
-    "jdk/internal/math jdk/internal/misc jdk/internal/module jdk/internal/ref jdk/internal/reflect jdk/internal/util/ "
-    "jdk/internal/vm sun/invoke/ sun/launcher sun/net/www sun/net/www/protocol/file sun/net/www/protocol/jar "
-    "sun/net/www/protocol/jrt sun/nio/ch sun/nio/fs sun/reflect/ sun/util/calendar sun/util/cldr sun/util/locale/ "
-    "sun/util/resources";
+/* The packages whose classes are dormant in the snapshot, by module. A slash at the end takes those below too. */
+static const NameList stocked_packages[] = {
+    {"java.base",
+     "java/io java/lang/ java/math java/net java/nio/ java/security java/text/ java/time/ java/util/ "
+     "jdk/internal/access jdk/internal/classfile/impl jdk/internal/constant jdk/internal/event jdk/internal/jimage "
+     "jdk/internal/loader jdk/internal/logger jdk/internal/math jdk/internal/misc jdk/internal/module jdk/internal/ref "
+     "jdk/internal/reflect jdk/internal/util/ jdk/internal/vm sun/invoke/ sun/launcher sun/net sun/net/www "
+     "sun/net/www/protocol/file sun/net/www/protocol/jar sun/net/www/protocol/jrt sun/nio/ch sun/nio/fs sun/reflect/ "
+     "sun/security/jca sun/util/calendar sun/util/cldr sun/util/locale/ sun/util/logging sun/util/resources"},
+    {"java.logging", "java/util/logging sun/util/logging/internal"},
+    {0},
+};
 
 /* Whether `text` is among the words; or starts with one that ends in a slash, or would with a slash of its own. */
 static bool words_have(const char *words, const char *text)
@@ -69,8 +72,8 @@ static bool words_have(const char *words, const char *text)
 
 bool class_is_listed(const Class *c)
 {
-    for (const MemberList *list = initialized_classes; list->class_name && c->loader == boot_loader; list++)
-        if (symbol_is(c->package, list->class_name) && words_have(list->names, c->name->text + c->package->length + 1))
+    for (const NameList *list = initialized_classes; list->owner && c->loader == boot_loader; list++)
+        if (symbol_is(c->package, list->owner) && words_have(list->names, c->name->text + c->package->length + 1))
             return true;
     return false;
 }
@@ -82,7 +85,10 @@ bool class_is_mended(const Class *c)
 
 bool class_is_stocked(const char *module, const char *package)
 {
-    return strcmp(module, "java.base") == 0 && words_have(stocked_packages, package);
+    for (const NameList *list = stocked_packages; list->owner; list++)
+        if (strcmp(module, list->owner) == 0)
+            return words_have(list->names, package);
+    return false;
 }
 
 bool property_is_read_in_each_run(const char *key)

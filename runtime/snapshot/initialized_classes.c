@@ -7,7 +7,7 @@
 #include "runtime/snapshot/internal.h"
 
 /* clang-format off */
-const MemberList initialized_classes[] = {
+const NameList initialized_classes[] = {
     {"java/io", "BufferedInputStream"},
     {"java/lang",
      "AbstractStringBuilder Boolean Byte Byte$ByteCache Character Character$CharacterCache CharacterData00 "
@@ -30,7 +30,12 @@ const MemberList initialized_classes[] = {
      "MethodHandleStatics MethodHandles MethodHandles$Lookup MethodHandles$Lookup$ClassOption MethodType "
      "StringConcatFactory StringConcatFactory$InlineHiddenClassStrategy TypeConvertingMethodAdapter$1 "
      "TypeConvertingMethodAdapter$BoxHolder VarHandle VarHandle$AccessMode VarHandle$AccessType "
-     "VarHandleReferences$Array VarHandleReferences$FieldInstanceReadOnly VarHandleReferences$FieldInstanceReadWrite"},
+     "VarHandleReferences$Array VarHandleReferences$FieldInstanceReadOnly VarHandleReferences$FieldInstanceReadWrite "
+     "VarHandleBooleans$FieldInstanceReadOnly VarHandleBooleans$FieldInstanceReadWrite "
+     "VarHandleInts$FieldInstanceReadOnly VarHandleInts$FieldInstanceReadWrite VarHandleByteArrayAsChars$ArrayHandle "
+     "VarHandleByteArrayAsDoubles$ArrayHandle VarHandleByteArrayAsFloats$ArrayHandle "
+     "VarHandleByteArrayAsInts$ArrayHandle VarHandleByteArrayAsLongs$ArrayHandle "
+     "VarHandleByteArrayAsShorts$ArrayHandle"},
     {"java/lang/module",
      "Configuration ModuleDescriptor ModuleDescriptor$Modifier ModuleDescriptor$Requires$Modifier"},
     {"java/lang/ref", "Cleaner Finalizer Reference ReferenceQueue SoftReference"},
@@ -51,20 +56,21 @@ const MemberList initialized_classes[] = {
     {"java/time/temporal",
      "ChronoField ChronoUnit IsoFields IsoFields$Field IsoFields$Unit JulianFields JulianFields$Field "
      "TemporalQueries"},
+    {"java/time/zone", "ZoneRules"},
     {"java/util",
      "ArrayList BitSet Collections Collections$EmptyIterator Collections$ReverseComparator "
      "Comparators$NaturalOrderComparator EnumMap HashSet HexFormat IdentityHashMap ImmutableCollections "
      "ImmutableCollections$Access Locale Locale$Category Locale$LocaleCache Optional OptionalDouble OptionalLong "
-     "Properties ServiceLoader StringJoiner TreeMap WeakHashMap"},
-    {"java/util/concurrent", "ConcurrentHashMap CopyOnWriteArrayList TimeUnit"},
-    {"java/util/concurrent/atomic", "AtomicInteger AtomicLong AtomicReference AtomicReferenceArray"},
+     "Properties ServiceLoader Scanner StringJoiner TreeMap WeakHashMap"},
+    {"java/util/concurrent", "ConcurrentHashMap ConcurrentLinkedQueue CopyOnWriteArrayList FutureTask TimeUnit"},
+    {"java/util/concurrent/atomic", "AtomicBoolean AtomicInteger AtomicLong AtomicReference AtomicReferenceArray"},
     {"java/util/concurrent/locks", "AbstractQueuedLongSynchronizer AbstractQueuedSynchronizer"},
     {"java/util/jar", "Attributes$Name"},
     {"java/util/regex", "ASCII Pattern Pattern$Qtype"},
     {"java/util/stream",
      "Collector$Characteristics Collectors FindOps$FindSink$OfRef MatchOps$MatchKind Nodes StreamOpFlag "
      "StreamOpFlag$Type StreamShape"},
-    {"java/util/zip", "ZipCoder ZipUtils"},
+    {"java/util/zip", "Checksum ZipCoder ZipUtils"},
     {"jdk/internal/access", "SharedSecrets"},
     {"jdk/internal/classfile/impl",
      "AbstractAttributeMapper$CodeMapper AbstractAttributeMapper$RuntimeVisibleAnnotationsMapper "
@@ -79,7 +85,7 @@ const MemberList initialized_classes[] = {
     {"jdk/internal/loader",
      "AbstractClassLoaderValue ArchivedClassLoaders BootLoader BuiltinClassLoader ClassLoaders "
      "ClassLoaders$AppClassLoader ClassLoaders$PlatformClassLoader NativeLibraries"},
-    {"jdk/internal/math", "DoubleToDecimal FloatToDecimal MathUtils ToDecimal"},
+    {"jdk/internal/math", "DoubleToDecimal FDBigInteger FloatToDecimal MathUtils ToDecimal"},
     {"jdk/internal/misc", "Blocker CDS MethodFinder ScopedMemoryAccess Unsafe UnsafeConstants VM"},
     {"jdk/internal/module",
      "Builder ModuleBootstrap$IllegalNativeAccess ModuleLoaderMap$Mapper ModuleLoaderMap$Modules ModulePatcher "
@@ -88,10 +94,11 @@ const MemberList initialized_classes[] = {
     {"jdk/internal/reflect",
      "Accessors Callee ConstantPool Kinds MethodHandleAccessorFactory OffsetFieldAccessor Reflection "
      "Reflection$1Holder ReflectionFactory"},
-    {"jdk/internal/util", "ArraysSupport ClassFileDumper DecimalDigits Preconditions"},
+    {"jdk/internal/util", "ArraysSupport ByteArray ClassFileDumper DecimalDigits Preconditions"},
     {"sun/invoke/util", "ValueConversions Wrapper"},
     {"sun/net/www", "ParseUtil"},
     {"sun/nio/cs", "ISO_8859_1 StandardCharsets US_ASCII UTF_8"},
+    {"sun/security/provider", "ByteArrayAccess$BE"},
     {"sun/util/cldr", "CLDRBaseLocaleDataMetaInfo"},
     {"sun/util/locale", "BaseLocale BaseLocale$1InterningCache InternalLocaleBuilder LanguageTag"},
     {0},

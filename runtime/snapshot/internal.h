@@ -25,9 +25,9 @@ void snapshot_complain(const char *format, ...) PRINTF_LIKE(1);
 
 /* contents.c: the lists that say what is in the snapshot. */
 typedef struct {
-    const char *class_name, *names;
-} MemberList; /* the names are separated by spaces; a NULL class ends a table */
-extern const MemberList initialized_classes[], forgotten_fields[], emptied_fields[], refreshing_methods[];
+    const char *owner, *names;
+} NameList; /* the names are separated by spaces; a NULL owner ends a table */
+extern const NameList initialized_classes[], forgotten_fields[], emptied_fields[], refreshing_methods[];
 bool class_is_listed(const Class *c);
 bool class_is_mended(const Class *c);
 bool class_is_stocked(const char *module, const char *package);

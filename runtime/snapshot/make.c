@@ -75,7 +75,7 @@ bool snapshot_begin_training(Thread *t)
     object_set_ref(real, path_offset, NULL);
     object_set_ref(system_loader->owner->mirror, system_loader->offset, twin);
     object_set_ref(t->current_thread, known_field(t, "java/lang/Thread", "contextClassLoader")->offset, twin);
-    return accessors_load(t);
+    return accessors_load(t) && class_initialize(t, known_class(t, METHOD_TYPE));
 }
 
 typedef struct {
@@ -150,14 +150,17 @@ static Method **list_refreshers(Thread *t)
         for (Method *method = c->methods; method < c->methods + c->method_count; method++)
             if (class_is_initialized(c) && is_native_setup(method))
                 VEC_PUSH(&arena, methods, method);
-    for (const MemberList *list = refreshing_methods; list->class_name; list++)
-        VEC_PUSH(&arena, methods, known_method(t, list->class_name, list->names, "()V"));
+    for (const NameList *list = refreshing_methods; list->owner; list++)
+        VEC_PUSH(&arena, methods, known_method(t, list->owner, list->names, "()V"));
     VEC_PUSH(&arena, methods, NULL);
     return metadata_copy(methods.items, methods.count * sizeof(Method *));
 }
 
 void snapshot_finish_making(Thread *t)
 {
+    /* The part of System.exit that the training cannot reach by itself. */
+    java_call_static(t, known_method(t, "java/lang/Shutdown", "logRuntimeExit", "(I)V"), ARGS(INT_VALUE(0)));
+    require_success(t);
     keep_method_types(t);
     reset_collections(t);
     collect_garbage(t); /* now for its side effects: it must load and initialise nothing the second time */

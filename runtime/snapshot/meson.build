@@ -2,5 +2,5 @@ jvm_sources += files('contents.c', 'eligibility.c', 'file.c', 'initialized_class
   'property_reads.c', 'reset.c', 'restore.c')
 
 snapshot_training = custom_target('training.jar', output: 'training.jar',
-  input: files('java/Training.java', 'java/Language.java', 'java/Library.java'),
+  input: files('java/Training.java', 'java/Language.java', 'java/Library.java', 'java/Services.java'),
   command: [find_program('make-training'), javac_home, '@OUTPUT@', '@INPUT@'])

@@ -1,8 +1,11 @@
 /* Notes which system properties the state of the snapshot depends on. Each must be absent while it is made, and a run
  * that sets one boots the ordinary way. */
+#include <stdio.h>
+
 #include "runtime/snapshot/internal.h"
 #include "vm/base/metadata.h"
 #include "vm/exception/exception.h"
+#include "vm/flags/flags.h"
 #include "vm/interp/call.h"
 #include "vm/interp/stack_walk.h"
 #include "vm/interp/vm_native.h"
@@ -31,6 +34,8 @@ static void note_read(const Thread *t, const Symbol *key, bool is_present)
         if (*noted == key)
             return;
     VEC_PUSH(NULL, keys, key);
+    if (flags.PrintSharedSpaces)
+        fprintf(stdout, "A run that sets %s will not use this snapshot\n", key->text);
 }
 
 static Value look_up(Thread *t, Object *map, Object *key, bool is_noted)

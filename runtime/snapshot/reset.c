@@ -46,13 +46,13 @@ bool class_stays_initialized(const Class *c)
 }
 
 /* Calls `visit` with the place of each listed field. "a.b" is the field b of the object in the static field a. */
-static void visit_fields(Thread *t, const MemberList *table, void (*visit)(Thread *t, void *place, Kind kind))
+static void visit_fields(Thread *t, const NameList *table, void (*visit)(Thread *t, void *place, Kind kind))
 {
     SCOPED_ARENA(arena);
-    for (const MemberList *list = table; list->class_name; list++) {
+    for (const NameList *list = table; list->owner; list++) {
         for (char *rest = arena_printf(&arena, "%s", list->names); rest;) {
             char *path = strsep(&rest, " ");
-            const Field *field = known_field(t, list->class_name, strsep(&path, "."));
+            const Field *field = known_field(t, list->owner, strsep(&path, "."));
             char *place = (char *)field->owner->mirror + field->offset;
             for (Object *holder; path && (holder = value_load(place, KIND_REF).ref);) {
                 field = known_field(t, object_class(holder)->name->text, strsep(&path, "."));

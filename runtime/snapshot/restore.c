@@ -112,7 +112,7 @@ bool snapshot_refresh_classes(Thread *t)
     if (EVENT_WANTED(class_load))
         announce_classes();
     for (Method **method = snapshot_facts.refreshers; *method && !exception_pending(t); method++)
-        java_call(t, *method, NULL);
+        java_call_static(t, *method, NULL);
     return !exception_pending(t);
 }
 
@@ -160,7 +160,7 @@ static bool set_class_path(Thread *t)
 static bool set_default_locale(Thread *t)
 {
     const Field *field = known_field(t, LOCALE, "defaultLocale");
-    Object *locale = java_call(t, known_method(t, LOCALE, "initDefault", "()L" LOCALE ";"), NULL).ref;
+    Object *locale = java_call_static(t, known_method(t, LOCALE, "initDefault", "()L" LOCALE ";"), NULL).ref;
     if (!exception_pending(t))
         object_set_ref(field->owner->mirror, field->offset, locale);
     return !exception_pending(t);

@@ -13,7 +13,7 @@ while IFS= read -r path; do
     [[ $path != "$PWD"/* && $path != "$KILN_BUILD_DIR"* ]] || fail "the installed files refer to $path"
 done < <(
     find "$scratch/prefix" -type l -printf '%l\n'
-    readelf --dynamic "$home"/lib/kiln/* | sed -n 's/.*\[\(.*\)\]$/\1/p' | tr : '\n'
+    readelf --dynamic "$home"/lib/kiln/{*.so,kiln-worker*} | sed -n 's/.*\[\(.*\)\]$/\1/p' | tr : '\n'
 )
 
 compile_fixtures ShowProperties
@@ -21,4 +21,9 @@ cd /
 run 0 "$scratch/prefix/bin/kiln" -cp "$scratch/classes" ShowProperties java.vm.name java.home
 expect stdout '^java\.vm\.name=.*kiln'
 expect stdout "^java\.home=$home$"
-diff <(ls "$KILN_BUILD_DIR/jdk/lib/kiln") <(ls "$home/lib/kiln")
+for size in 200m 16g; do
+    run 0 "$scratch/prefix/bin/kiln" -Xshare:on "-Xmx$size" -XX:+VerifyHeap -XX:CollectEvery=1000 -version
+    expect stderr sharing
+done
+# Only an installation is sure to have the snapshot for a large heap.
+diff <(ls -I "*large-heap*" "$KILN_BUILD_DIR/jdk/lib/kiln") <(ls -I "*large-heap*" "$home/lib/kiln")

@@ -22,5 +22,6 @@ public final class Training implements LongSupplier {
         System.out.println();
         Language.train();
         Library.train();
+        Services.train();
     }
 }
