@@ -57,15 +57,15 @@ static uint32_t *find_reasons(Arena *arena, const Loaded *loaded)
     const LirFunction *lir = &loaded->lowered->function;
     uint32_t *by_label = ARENA_NEW(arena, uint32_t, lir->label_count + 1), reasons = 0;
     uint32_t *by_exit = ARENA_NEW(arena, uint32_t, loaded->code->tables.exits.count);
+    const LirInsn *start = lir->insns;
     FOR_BLOCKS(block, loaded->c->graph) {
-        uint32_t start = 0;
+        start++; /* its label */
         FOR_NODES(node, block) {
-            uint32_t end = loaded->lowered->insn_ends[node->id];
+            const LirInsn *end = lir->insns + loaded->lowered->insn_ends[node->id];
             if (node->op == IR_DEOPTIMIZE)
-                by_label[lir->insns[end - 1].target] |= 1U << node->reason;
-            else if (node->op == IR_GUARD && end > start && lir->insns[end - 1].op == LIR_LABEL && end > 1 &&
-                     lir->insns[end - 2].op == LIR_BRANCH)
-                by_label[node->flag ? lir->insns[end - 2].other : lir->insns[end - 2].target] |= 1U << node->reason;
+                by_label[end[-1].target] |= 1U << node->reason;
+            else if (node->op == IR_GUARD && end > start) /* a branch, and the label where it has passed */
+                by_label[node->flag ? end[-2].other : end[-2].target] |= 1U << node->reason;
             start = end;
         }
     }

@@ -8,15 +8,26 @@
 #include "jit/inspect/register_text.h"
 #include "jit/inspect/xml_log.h"
 #include "vm/flags/compile_commands.h"
-#include "vm/flags/flags.h"
+#include "vm/flags/flag_info.h"
 
 static void print_code_cache(UNUSED const Event *event)
 {
     code_cache_print(stdout);
 }
 
+static void warn_if_alone(FlagIndex flag, bool has_companion, const char *companion)
+{
+    if (!has_companion && flag_info[flag].origin == FLAG_FROM_COMMAND_LINE)
+        warn_user("-XX:%s has no effect without %s", flag_info[flag].name, companion);
+}
+
 void inspect_init(void)
 {
+    warn_if_alone(FLAG_LogFile, flags.LogCompilation, "-XX:+LogCompilation");
+    warn_if_alone(FLAG_EventLogOmit, flags.EventLog, "-XX:EventLog");
+    warn_if_alone(FLAG_PrintIRFilter, flags.PrintIR, "-XX:PrintIR");
+    warn_if_alone(FLAG_PrintIRFormat, flags.PrintIR, "-XX:PrintIR");
+    warn_if_alone(FLAG_PrintIRFile, flags.PrintIR, "-XX:PrintIR");
     if (flags.PrintIR)
         print_ir_init();
     if (flags.PrintProfile || flags.PrintMethodData)

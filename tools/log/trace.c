@@ -10,6 +10,7 @@
 
 /* Tracks that are no threads. Linux gives no thread so high an id. */
 enum { COLLECTIONS_TRACK = 1 << 23, SAFEPOINTS_TRACK, FIRST_LANE };
+enum { MAX_LANES = 256 };    /* a log that omits installs would need one for every compilation */
 enum { ROUNDING_NANOS = 2 }; /* times are fractions of microseconds */
 
 typedef struct {
@@ -77,6 +78,8 @@ static void begin_compilation(Trace *trace, json_t *start)
     uint32_t lane = 0;
     while (lane < trace->lanes.count && trace->lanes.items[lane])
         lane++;
+    if (lane == MAX_LANES)
+        return put_instant(trace, start);
     if (lane == trace->lanes.count)
         VEC_PUSH(NULL, trace->lanes, NULL);
     trace->lanes.items[lane] = json_incref(start);

@@ -15,6 +15,9 @@ static void locate(Emitter *e, int index)
     e->effect_location =
         gcc_jit_context_new_location(e->context, file, index / LIR_COLUMNS + 1, index % LIR_COLUMNS + 1);
     e->location = e->locates_values ? e->effect_location : NULL;
+    const LirInsn *insn = &e->lir->insns[index];
+    if (insn->op == LIR_MOVE && e->variables[insn->a].value && e->variables[insn->a].location)
+        e->location = e->variables[insn->a].location; /* GCC gives an assignment's location to its last operation */
 }
 
 static void emit_instructions(Emitter *e)

@@ -16,7 +16,8 @@ typedef struct {
     uint32_t assignments, uses;
     bool may_stay_in_heap; /* it is loaded in a way that lets GCC fold the load into an exit */
     LValue *local;
-    RValue *value; /* a constant's, or an expression that waits for its only use */
+    RValue *value;              /* a constant's, or an expression that waits for its only use */
+    gcc_jit_location *location; /* of that expression */
 } Variable;
 
 typedef struct {

@@ -67,7 +67,7 @@ static LValue *classless_place_of(Emitter *e, const LirInsn *insn)
     Type *type = e->kind_types[insn->kind];
     int size = size_of(insn->kind);
     if (insn->offset <= 0 || insn->offset >= LENGTH || insn->offset % size)
-        return gcc_jit_rvalue_dereference(cast(e, address_of(e, insn), gcc_jit_type_get_pointer(type)), NULL);
+        return gcc_jit_rvalue_dereference(cast(e, address_of(e, insn), gcc_jit_type_get_pointer(type)), e->location);
     Type **pointer = &e->array_pointers[insn->kind];
     if (!*pointer)
         *pointer = gcc_jit_type_get_pointer(gcc_jit_context_new_array_type(e->context, NULL, type, LENGTH));
@@ -88,7 +88,7 @@ static LValue *place_of(Emitter *e, const LirInsn *insn)
         class->pointer = gcc_jit_type_get_pointer(
             gcc_jit_struct_as_type(gcc_jit_context_new_struct_type(e->context, NULL, name, 1, &class->field)));
     }
-    return gcc_jit_rvalue_dereference_field(cast(e, address_of(e, insn), class->pointer), NULL, class->field);
+    return gcc_jit_rvalue_dereference_field(cast(e, address_of(e, insn), class->pointer), e->location, class->field);
 }
 
 static RValue *memory_model(const Emitter *e, MemoryOrder order)

@@ -147,7 +147,7 @@ void settle(Emitter *e)
     VEC_EACH(var, e->waiting) {
         Variable *variable = &e->variables[*var];
         if (variable->value)
-            gcc_jit_block_add_assignment(e->block, e->location, local_of(e, *var), variable->value);
+            gcc_jit_block_add_assignment(e->block, variable->location, local_of(e, *var), variable->value);
         variable->value = NULL;
     }
     e->waiting.count = 0;
@@ -178,6 +178,7 @@ void define(Emitter *e, LirVar var, RValue *value)
         assign(e, var, value);
     } else if (variable->uses == 1) {
         variable->value = from_bits(e, value, type_for(e, type_of(e, var)));
+        variable->location = e->location;
         VEC_PUSH(&e->arena, e->waiting, var);
     }
 }
