@@ -222,6 +222,13 @@ char *printable(const char *text)
     return g_string_free(shown, false);
 }
 
+char *first_group(const char *pattern, const char *text)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+}
+
 char *file_name_for(const char *text)
 {
     enum { LONGEST = 80 };

@@ -38,9 +38,10 @@ void json_write(const char *path, const json_t *value);
     for (size_t item##_index = 0; item##_index < json_array_size(array); item##_index++) \
         for (json_t *item = json_array_get(array, item##_index); item; item = NULL)
 
-char *number_text(double value);   /* three significant digits: "0.0123", "1.20", "1234" */
-char *duration_text(double ns);    /* "1.23 ms" */
-char *printable(const char *text); /* with control characters spelt out */
+char *number_text(double value);                          /* three significant digits: "0.0123", "1.20", "1234" */
+char *duration_text(double ns);                           /* "1.23 ms" */
+char *printable(const char *text);                        /* with control characters spelt out */
+char *first_group(const char *pattern, const char *text); /* of the first match, or NULL */
 char *file_name_for(const char *text);
 char *simplified(const char *word); /* lower case, with only its letters and digits */
 /* Reads "1.5 s" or "20ms"; a number alone counts in `default_unit_ns`. */

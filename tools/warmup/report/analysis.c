@@ -72,6 +72,28 @@ static void find_latencies(Series *series)
     }
 }
 
+static void note_caveats(Analysis *analysis, const Group *group, const Run *run, size_t common_count)
+{
+    enum { SHORT_RUN = 30 };
+    const json_t *machine = json_object_get(run->record, "machine");
+    if (*json_text(run->record, "detail"))
+        analysis_note(analysis, "%s: %s.", group->benchmark, json_text(run->record, "detail"));
+    if (json_whole(run->record, "unrecorded_iterations"))
+        analysis_note(analysis,
+                      "JMH's JSON leaves out its warm-up iterations; run it with -wi 0 to see the whole curve.");
+    if (run->count > common_count)
+        analysis_note(analysis, "%s: runs differ in length, so 'all iterations' means the first %zu.", group->benchmark,
+                      common_count);
+    if (run->count < SHORT_RUN)
+        analysis_note(analysis,
+                      "In a run of under %d iterations only a very large change is found, so 'flat' says little.",
+                      SHORT_RUN);
+    if (json_number_value(json_object_get(machine, "load_before")) > json_whole(machine, "cores") + 1)
+        analysis_note(analysis,
+                      "The machine '%s' was busy: before some runs its load was well above its number of cores.",
+                      group->machine);
+}
+
 static void summarise_series(Analysis *analysis, const Group *group, Series *series, size_t common_count)
 {
     g_autoptr(GArray) iterations = doubles_new(), times = doubles_new();
@@ -84,16 +106,7 @@ static void summarise_series(Analysis *analysis, const Group *group, Series *ser
             add_if_known(series->values[m], trial->metrics[m]);
         add_if_known(iterations, isnan(trial->curve.steady_ns) ? NAN : trial->curve.steady_start + 1.0);
         add_if_known(times, trial->time_to_steady_ns);
-
-        const json_t *record = trial->run->record;
-        if (*json_text(record, "detail"))
-            analysis_note(analysis, "%s: %s.", group->benchmark, json_text(record, "detail"));
-        if (json_whole(record, "unrecorded_iterations"))
-            analysis_note(analysis,
-                          "JMH's JSON leaves out its warm-up iterations; run it with -wi 0 to see the whole curve.");
-        if (trial->run->count > common_count)
-            analysis_note(analysis, "%s: runs differ in length, so 'all iterations' means the first %zu.",
-                          group->benchmark, common_count);
+        note_caveats(analysis, group, trial->run, common_count);
     }
     if (series->shapes[SHAPE_NO_STEADY_STATE])
         analysis_note(analysis,

@@ -4,7 +4,7 @@
 #include <math.h>
 
 /* Iterations that would lie closer together than this many points are pooled. */
-static const double narrowest_bin = 3;
+enum { NARROWEST_BIN = 4, NARROWEST_LOG_BIN = 9 };
 
 typedef struct {
     double x;
@@ -35,9 +35,11 @@ static GArray *bins_of(const Series *series, const Axis *iterations, bool by_tim
 {
     GArray *bins = g_array_new(false, false, sizeof(Bin));
     size_t count = longest_run(series);
+    double narrowest = iterations->is_log ? NARROWEST_LOG_BIN : NARROWEST_BIN;
     for (size_t first = 0, end = 1; first < count; first = end++) {
-        while (end < count && axis_position(iterations, end + 1) - axis_position(iterations, first + 1) < narrowest_bin)
+        while (end < count && axis_position(iterations, end + 1) - axis_position(iterations, first + 1) < narrowest)
             end++;
+        end = count - end < (end - first) / 2 ? count : end; /* a small remainder would be noisier than the rest */
         Bin bin = {.x = by_time ? pooled(series, COLUMN_START, first, end, NULL) : (first + 1 + end) / 2.0};
         pooled(series, COLUMN_WALL, first, end, &bin.ns);
         g_array_append_val(bins, bin);

@@ -58,12 +58,23 @@ static void write_text(FILE *file, const char *text)
     }
 }
 
+static const char *column_type(const Table *table, guint column)
+{
+    enum { LONGEST_ON_ONE_LINE = 34 };
+    if (column >= table->text_columns)
+        return "r";
+    EACH(GPtrArray, row, table->rows)
+        if (g_utf8_strlen(row->pdata[column], -1) > LONGEST_ON_ONE_LINE)
+            return "p{40mm}";
+    return "l";
+}
+
 static void write_table(const Table *table, const char *folder, const char *name)
 {
     FILE *file = file_create(folder, name);
     fprintf(file, "%s\\begin{tabular}{", preamble);
     EACH(char, heading, (GPtrArray *)table->rows->pdata[0])
-        fputs(g_str_equal(heading, "detail") ? "p{7cm}" : heading_index < table->text_columns ? "l" : "r", file);
+        fputs(column_type(table, heading_index), file);
     fputs("}\n\\toprule\n", file);
     EACH(GPtrArray, row, table->rows) {
         EACH(char, text, row) {

@@ -31,7 +31,7 @@ static GArray *ticks_of(const Axis *axis, double gap)
     double most = fmax(fabs(axis->to - axis->from) / gap, 2), decades = log10(axis->high / axis->low);
     if (axis->is_log && decades >= 0.6) {
         static const double digits[] = {1, 2, 5};
-        int kinds = decades * 3.3 <= most || decades < 1.5 ? 3 : 1, stride = ceil(decades / most);
+        int kinds = decades * 2 <= most || decades < 2 ? 3 : 1, stride = ceil(decades / most);
         for (int power = floor(log10(axis->low)); power <= log10(axis->high); power++)
             for (int i = 0; i < kinds && power % stride == 0; i++) {
                 double value = digits[i] * pow(10, power);

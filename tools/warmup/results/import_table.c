@@ -54,6 +54,7 @@ static double unit_of_heading(const char *heading)
 
 static bool read_header(const Sheet *sheet, Layout *layout)
 {
+    const char *twins[2] = {0};
     *layout = (Layout){0};
     memset(layout->column, -1, sizeof layout->column);
     for (guint i = 0; i < sheet->cells->len; i++) {
@@ -62,14 +63,18 @@ static bool read_header(const Sheet *sheet, Layout *layout)
         for (Field f = 0; f < FIELD_COUNT; f++) {
             if (!g_strv_contains(headings[f], heading) && !(f == FIELD_VALUE && unit_ns))
                 continue;
-            if (layout->column[f] >= 0)
-                die("%s:%zu: the columns '%s' and '%s' mean the same; keep one", sheet->path, sheet->line,
-                    sheet_cell(sheet, layout->column[f]), sheet_cell(sheet, i));
+            if (layout->column[f] >= 0) {
+                twins[0] = sheet_cell(sheet, layout->column[f]);
+                twins[1] = sheet_cell(sheet, i);
+            }
             layout->column[f] = i;
             layout->unit_ns += unit_ns;
         }
     }
-    return layout->column[FIELD_VALUE] >= 0 && layout->column[FIELD_BENCHMARK] >= 0;
+    bool is_header = layout->column[FIELD_VALUE] >= 0 && layout->column[FIELD_BENCHMARK] >= 0;
+    if (is_header && twins[0])
+        die("%s:%zu: the columns '%s' and '%s' mean the same; keep one", sheet->path, sheet->line, twins[0], twins[1]);
+    return is_header;
 }
 
 static bool assume_rebench(const Sheet *sheet, Layout *layout)

@@ -93,10 +93,7 @@ void jobs_run_with_slurm(const Plan *plan, const json_t *options)
     json_array_extend(command, (json_t *)options);
     g_autofree char *output = wait_for(plan, command, script, "slurm-client"), *ignored = NULL;
 
-    g_autoptr(GRegex) id_line = g_regex_new("^\\d+", G_REGEX_MULTILINE, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    if (interruption() && output && g_regex_match(id_line, output, 0, &match)) {
-        g_autofree char *id = g_match_info_fetch(match, 0);
+    g_autofree char *id = output ? first_group("(?m)^(\\d+)", output) : NULL;
+    if (interruption() && id)
         command_succeeds((const char *[]){"scancel", id, NULL}, &ignored);
-    }
 }

@@ -76,17 +76,22 @@ static Outcome launch(Invocation *invocation, json_t *record)
 /* The line of a process's output that is most likely to say what went wrong. */
 static char *cause_in(const char *folder)
 {
-    enum { TAIL_BYTES = 1 << 16 };
+    enum { TAIL_BYTES = 1 << 16, LONGEST = 200 };
     g_autofree char *path = g_build_filename(folder, OUTPUT_FILE, NULL);
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, NULL);
     size_t size = file ? g_mapped_file_get_length(file) : 0, tail = MIN(size, TAIL_BYTES);
     g_autofree char *text = g_utf8_make_valid(tail ? g_mapped_file_get_contents(file) + size - tail : "", tail);
-    g_autoptr(GRegex) telling =
-        g_regex_new("^(?!WARNING|\\s).*(exception|error|unrecognized|unknown|SIG[A-Z]+|cannot|could not).*$",
-                    G_REGEX_MULTILINE | G_REGEX_CASELESS, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    g_autofree char *line = g_regex_match(telling, text, 0, &match) ? g_match_info_fetch(match, 0) : g_strdup("");
-    return g_utf8_substring(line, 0, MIN(g_utf8_strlen(line, -1), 200));
+    static const char *const patterns[] = {
+        "(?s)^.*\\nCaused by: ([^\\n]*)",
+        "(?im)^(?!WARNING|\\s)(.*(?:exception|error|unrecognized|unknown|SIGSEGV|SIGBUS|SIGILL|cannot|could not).*)$",
+        "(?m)^(?!WARNING)(\\S.*)\\s*\\z",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++) {
+        g_autofree char *line = first_group(patterns[i], text);
+        if (line)
+            return g_utf8_substring(line, 0, MIN(g_utf8_strlen(line, -1), LONGEST));
+    }
+    return g_strdup("");
 }
 
 static bool fail_if_it_died(Run *run, const Outcome *outcome, const Invocation *invocation)

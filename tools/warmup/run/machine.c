@@ -38,11 +38,8 @@ bool cpus_parse(const char *list, cpu_set_t *set)
 static void set_from_file(json_t *machine, const char *key, const char *path, const char *pattern)
 {
     g_autofree char *text = NULL;
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    bool found = g_file_get_contents(path, &text, NULL, NULL) && g_regex_match(regex, text, 0, &match);
-    g_autofree char *value = found ? g_match_info_fetch(match, 1) : g_strdup("unknown");
-    json_set_text(machine, key, value);
+    g_autofree char *value = g_file_get_contents(path, &text, NULL, NULL) ? first_group(pattern, text) : NULL;
+    json_set_text(machine, key, value ? value : "unknown");
 }
 
 json_t *machine_describe(const char *pinned_cpus)
@@ -51,15 +48,15 @@ json_t *machine_describe(const char *pinned_cpus)
     uname(&system);
     json_t *machine = json_object();
     json_set_text(machine, "name", machine_name());
-    set_from_file(machine, "cpu", "/proc/cpuinfo", "^(?:model name|CPU part)\\s*: (.+)$");
+    set_from_file(machine, "cpu", "/proc/cpuinfo", "(?m)^(?:model name|CPU part)\\s*: (.+)$");
     json_set_text(machine, "architecture", system.machine);
     json_object_set_new(machine, "cores", json_integer(sysconf(_SC_NPROCESSORS_ONLN)));
     json_set_text(machine, "pinned_cpus", pinned_cpus);
     g_autofree char *governor =
         g_strdup_printf("/sys/devices/system/cpu/cpu%ld/cpufreq/scaling_governor", strtol(pinned_cpus, NULL, 10));
-    set_from_file(machine, "governor", governor, "^(.+)$");
-    set_from_file(machine, "memory", "/proc/meminfo", "^MemTotal: *(.+)$");
-    set_from_file(machine, "system", "/etc/os-release", "^PRETTY_NAME=\"?([^\"\n]+)");
+    set_from_file(machine, "governor", governor, "(?m)^(.+)$");
+    set_from_file(machine, "memory", "/proc/meminfo", "(?m)^MemTotal: *(.+)$");
+    set_from_file(machine, "system", "/etc/os-release", "(?m)^PRETTY_NAME=\"?([^\"\n]+)");
     json_set_text(machine, "kernel", system.release);
     json_object_set_new(machine, "load_before", json_real(machine_load()));
     return machine;

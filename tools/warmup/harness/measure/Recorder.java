@@ -4,6 +4,8 @@ package kiln.warmup;
 
 final class Recorder {
     private static final Counters COUNTERS = new Counters(Boolean.getBoolean("kiln.warmup.counters"));
+    // Made now, because HotSpot allocates the unused strings of a class when it first gives one of its methods to C2.
+    private static final Error WRITE_FAILED = new Error("kiln-warmup cannot write its iterations; is the disk full?");
     private static long startNanos, stopNanos, allocatedBytes, gcMillis, compileMillis;
 
     static {
@@ -49,7 +51,7 @@ final class Recorder {
 
     private static void check(boolean written) {
         if (!written) {
-            throw new IllegalStateException("kiln-warmup cannot write its iterations; is the disk full?");
+            throw WRITE_FAILED;
         }
     }
 }

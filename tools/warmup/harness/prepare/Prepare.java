@@ -171,7 +171,11 @@ public final class Prepare {
     private void addFolder(Path folder) throws IOException {
         long bytes = 0;
         for (Path file : filesIn(folder, Integer.MAX_VALUE, "")) {
-            packed.putIfAbsent(folder.relativize(file).toString(), file);
+            String name = folder.relativize(file).toString();
+            if (name.contains(".results/")) { // of earlier experiments, when the class path is "."
+                continue;
+            }
+            packed.putIfAbsent(name, file);
             if ((bytes += Files.size(file)) > MOST_PACKED_BYTES) {
                 throw new IllegalArgumentException("a trained cache needs jars, and " + folder + " is too large to pack into one");
             }

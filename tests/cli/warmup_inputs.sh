@@ -1,0 +1,87 @@
+#!/bin/bash
+# kiln-warmup: experiment files and imported data as people save them, and messages for the rest.
+# shellcheck source=tests/cli/fixtures/warmup/common.sh
+source "$(dirname "$0")/fixtures/warmup/common.sh"
+
+# A stand-in VM, since only the plan matters here.
+printf '#!/bin/sh\necho version\n' >vm
+chmod +x vm
+echo 'public class A { public static void main(String[] words) {} }' >A.java
+compile . A.java
+cat >clean.yaml <<'YAML'
+runs: 1
+iterations: 2000
+cache: snapshot
+vms:
+  one:
+    java: ./vm
+    flags: -Xmx1g -ea
+    grid:
+      -XX:Inline: [true, false]
+      -XX:Limit: [1, 2]
+benchmarks:
+  - class: A
+YAML
+printf '\xef\xbb\xbf# saved elsewhere\r\n\r\nRuns: 1\r\nITERATIONS: 2,000\r\nCache-State: Snapshot only\r\nVMs:\r\n- Name: one\r\n  Java: "./vm"\r\n  Flags: [-Xmx1g, -ea]\r\n  Grid: [[-XX:+Inline, -XX:-Inline], [-XX:Limit=1, -XX:Limit=2]]\r\n\r\nBenchmarks: A\r\n' >saved.yaml
+for name in clean saved; do
+    run 1 "$WARMUP" run $name.yaml
+done
+same "$(jq -S 'del(.id)' saved.results/experiment.json)" "$(jq -S 'del(.id)' clean.results/experiment.json)"
+same "$(jq -r '.vms[2] | .name, .flags[0], .cache' clean.results/experiment.json)" $'one -XX:-Inline -XX:Limit=1\n-Xmx1g\nsnapshot'
+
+# refused COMMAND TEXT PATTERN
+refused() {
+    printf '%b' "$2" >bad
+    run 2 "$WARMUP" "$1" bad
+    expect stderr "^kiln-warmup: bad:$3"
+}
+refused run 'benchmarks: A\n\nrnus: 3\n' "3: 'rnus' is not a setting"
+refused run 'benchmarks: A\nruns: 2.5\n' "2: runs: '2.5' is not a whole number"
+refused run 'runs: 1\nbenchmarks: A\nRuns: 2\n' '3: runs: it is set twice'
+refused run 'benchmarks:\n\t- A\n' '2: .*not tabs'
+refused run 'runs = 3\n' "1: expected lines such as 'runs: 10'"
+refused run 'benchmarks:\n  - jar: no.jar\n' '2: target: there is no .*no.jar'
+refused run 'vms: ./vm\nbenchmarks:\n  - A\n  - Missing\n' '4: cannot load the class'
+refused run 'benchmarks: A\nname: caf\xe9\n' '2: this is not UTF-8'
+
+imported() {
+    run 0 "$WARMUP" report "$@" -f csv -o out
+    cells out/iterations.csv benchmark vm run iteration wall_ns
+}
+data=$FIXTURES/rebench.data
+rows=$(imported "$data")
+same "$(sed -n '1p;$p' <<<"$rows")" $'Sort 10 hotspot 1 1 12500000\nSort 20 kiln 1 2 7250000'
+same "$(wc -l <<<"$rows")" 10
+{ printf '\xef\xbb\xbf' && sed 's/$/\r\n\r/' "$data"; } >crlf
+{ echo 'My results' && sed '/^#/d; s/\t/;/g; s/\./,/g' "$data"; } >semicolons
+sed '/^#/d; s/\t/","/g; s/.*/"&"/; s/"ms"/"MS"/; s/total/Total/; /invocation/s/.*/\U&/' "$data" >commas
+iconv -t UTF-16 "$data" >wide
+grep -v '^invocation' "$data" >headless
+cp out/iterations.csv own.csv
+run 0 "$WARMUP" import "$data"
+for variant in crlf semicolons commas wide headless own.csv imported.results; do
+    same "$(imported $variant)" "$rows" $variant
+done
+refused report 'benchmark,seconds\na,1\na,fast\n' "3: the time must be a plain number.*'fast'"
+refused report 'benchmark\tms\na\t1,234\n' '2: the comma .* may mark decimals or thousands'
+refused report 'benchmark,ms\na,1,5\n' '2: the row has more cells'
+refused report 'benchmark,value\na,1\n' '1: the times have no unit'
+refused report 'benchmark,iteration,ms\na,1,1\n\na,1,2\n' '4: iteration 1 of this run is on line 2'
+refused report '[{"benchmark":\n"a",}]' '2: '
+
+rows="a.B.rate n=5 thrpt kiln 1 1 500
+a.B.rate n=5 thrpt kiln 1 2 250
+a.B.rate n=5 thrpt kiln 2 1 125
+a.B.rate n=5 thrpt kiln 2 2 100
+a.B.sampled sample kiln 1 1 2500000"
+{ printf '\xef\xbb\xbf' && sed 's/$/\r/; s/rawData"/RawData"/' "$FIXTURES/jmh.json"; } >kiln.json
+same "$(imported "kiln=$FIXTURES/jmh.json")" "$rows"
+same "$(imported kiln.json)" "$rows"
+expect stdout 'run it with -wi 0'
+
+# Every release must read version 1, and refuse a later one than its own.
+same "$(imported "$FIXTURES/results-v1" | sed -n 3p)" 'Sort kiln 1 3 9000000'
+cp -r "$FIXTURES/results-v1" later
+sed -i 's/"version": 1/"version": 999/' later/runs/0/run.json
+run 2 "$WARMUP" report later
+expect stderr 'format is version 999'
