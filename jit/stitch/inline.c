@@ -3,6 +3,7 @@
  * Nothing can see that frame missing, as inlined code reaches no safepoint: where it would leave the fast path, it
  * starts over with a real call. So it may leave only before its first effect, and may itself call only what is inlined.
  */
+#include "jit/stitch/stitch.h"
 #include "jit/stitch/stitcher.h"
 #include "vm/flags/compile_commands.h"
 #include "vm/flags/flags.h"
@@ -10,7 +11,6 @@
 #include "vm/interp/routine.h"
 
 enum {
-    MAX_DEPTH = 4,
     MAX_CALLEE_INSNS = 48,
     MAX_CALLEE_SLOTS = 64,
     INSNS_FOR_ONE_CALL = 32, /* that are stitched, those of deeper callees included */
@@ -77,7 +77,7 @@ static bool stitch_paths(Stitcher *s, const Scope *scope, uint32_t index, Label 
 static bool is_candidate(const Stitcher *s, const Scope *scope, const Method *callee)
 {
     return flags.Inline && callee->code && callee->code->insn_count <= MAX_CALLEE_INSNS &&
-           callee->code->slot_count <= MAX_CALLEE_SLOTS && scope->depth < MAX_DEPTH &&
+           callee->code->slot_count <= MAX_CALLEE_SLOTS && scope->depth < MAX_STITCHED_DEPTH &&
            !(callee->flags & METHOD_DONT_INLINE) && (s->inlines_compiled || !method_is_compiled(callee));
 }
 
@@ -108,6 +108,8 @@ bool stitch_inlined(Stitcher *s, const Scope *scope, const CallOperands *call, M
         return false;
     }
     label_bind(&s->as, done);
+    if (stitch_keeps_inlined)
+        VEC_PUSH(s->as.arena, s->inlined, {LOW(callee), before.as.size_bytes, s->as.size_bytes});
     if (has_several_paths)
         s->known = (Known){NO_SLOT, NO_SLOT, false, before.known.objects};
     s->has_effect &= scope->depth > 0;

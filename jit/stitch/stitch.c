@@ -27,7 +27,11 @@ typedef struct {
 
 typedef struct {
     Low method, ip;
+    Low inlined; /* all of its piece's, with addresses for offsets, and then zeros; or 0 */
 } Position;
+
+bool stitch_keeps_inlined;
+void (*stitch_adapter_observer)(const Method *method, uintptr_t address, uint32_t size_bytes);
 
 static VEC(Piece) pieces;
 static Position *_Atomic positions; /* one for each granule */
@@ -46,7 +50,7 @@ static size_t occupied_bytes(const Piece *piece)
 static void set_positions(const Piece *piece, const Method *method)
 {
     for (size_t offset = 0; offset < piece->size_bytes; offset += GRANULE_BYTES)
-        *position_at(piece->address + offset) = (Position){LOW(method), 0};
+        *position_at(piece->address + offset) = (Position){.method = LOW(method)};
 }
 
 /* NULL if there is no room. */
@@ -73,6 +77,15 @@ static Piece *place(const Assembler *as, Method *method)
 static CompileId compile_id(const Method *method, uint32_t id)
 {
     return (CompileId){method, id, 2, NOT_OSR, ORIGIN_THIS_RUN};
+}
+
+static void keep_inlined(const Stitcher *s, const Piece *piece)
+{
+    Inlined *kept = CLASS_NEW(s->method->owner, Inlined, s->inlined.count + 1), *next = kept;
+    VEC_EACH(span, s->inlined)
+        *next++ = (Inlined){span->callee, piece->address + span->start, piece->address + span->end};
+    for (uint32_t offset = 0; offset < piece->size_bytes; offset += GRANULE_BYTES)
+        position_at(piece->address + offset)->inlined = LOW(kept);
 }
 
 /* Entries of older code stay where the new has none: they are still right. */
@@ -103,6 +116,8 @@ static Piece *make_code(Method *method, Stitched *stitched)
     Piece *piece = s.as.size_bytes < MAX_CODE_BYTES ? place(&s.as, method) : NULL;
     if (piece) {
         assembly_prepare_stitched(&s, piece->address);
+        if (s.inlined.count)
+            keep_inlined(&s, piece);
         open_entries(&s, piece);
     }
     return piece;
@@ -151,6 +166,8 @@ static Low copy_adapter(Method *method, Glue which)
 {
     PlacedStencil only = {.stencil = &stencils[which]};
     const Piece *piece = place(&(Assembler){.placed = {&only, 1, 1}, .size_bytes = only.stencil->size_bytes}, method);
+    if (piece && stitch_adapter_observer)
+        stitch_adapter_observer(method, piece->address, piece->size_bytes);
     return piece ? piece->address : 0;
 }
 
@@ -209,4 +226,13 @@ bool stitched_position(uintptr_t pc, Method **method, const Insn **ip)
     *method = FROM_LOW(Method, position.method);
     *ip = FROM_LOW(const Insn, position.ip);
     return position.method;
+}
+
+uint32_t stitched_callees(uintptr_t pc, Method *callees[MAX_STITCHED_DEPTH])
+{
+    uint32_t count = 0;
+    for (const Inlined *span = FROM_LOW(const Inlined, position_at(pc)->inlined); span && span->callee; span++)
+        if (pc >= span->start && pc < span->end)
+            callees[count++] = FROM_LOW(Method, span->callee);
+    return count;
 }

@@ -29,4 +29,11 @@ size_t stitch_used_bytes(void);
 /* The method that stitched code at this address belongs to, and an instruction within 64 bytes of it, or NULL for an
  * adapter. False outside such code. A signal handler may call it. */
 bool stitched_position(uintptr_t pc, Method **method, const Insn **ip);
+
+/* For profilers, which set these two at start-up. */
+extern bool stitch_keeps_inlined;
+extern void (*stitch_adapter_observer)(const Method *method, uintptr_t address, uint32_t size_bytes);
+enum { MAX_STITCHED_DEPTH = 4 };
+/* The callees that are inlined at an address of stitched code, innermost first. Returns how many. Signal-safe too. */
+uint32_t stitched_callees(uintptr_t pc, Method *callees[MAX_STITCHED_DEPTH]);
 #endif

@@ -48,6 +48,12 @@ typedef struct {
     bool is_entry;
 } Place;
 
+/* The code of an inlined callee, by its offsets. */
+typedef struct {
+    Low callee;
+    uint32_t start, end;
+} Inlined;
+
 typedef struct {
     Assembler as;
     Method *method;
@@ -58,7 +64,8 @@ typedef struct {
     uint64_t lasting_objects; /* Known.objects that hold everywhere */
     VEC(Edge) edges;
     VEC(PendingExit) exits;
-    VEC(Place) places; /* ascending by offset */
+    VEC(Place) places;    /* ascending by offset */
+    VEC(Inlined) inlined; /* each after those inside it */
 
     uint32_t index; /* of the method's instruction that is being stitched */
     Known known;
