@@ -1,7 +1,11 @@
 /* The table of functions behind java.lang.management, and the plain counters and switches among them. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "jit/policy/compiler.h"
+#include "runtime/attach/heap_dump.h"
 #include "runtime/management/management.h"
 #include "runtime/threads/threads.h"
 #include "vm/events/stdout_log.h"
@@ -85,11 +89,22 @@ static jboolean reset_statistic(JNIEnv *env, jvalue subject, Reset which)
     return true;
 }
 
-static jint dump_heap(JNIEnv *env)
+static jint dump_heap(JNIEnv *env, jstring name, jboolean only_live)
 {
+    const char *path = NULL;
+    if (name) {
+        const char *(*to_platform)(JNIEnv *, jstring, jboolean *) = libjava_symbol("JNU_GetStringPlatformChars");
+        if (!(path = to_platform(env, name, NULL)))
+            return -1;
+    }
     ENTER_VM(env);
-    throw_new(t, JAVA_LANG("UnsupportedOperationException"), "kiln writes no heap dumps");
-    return -1;
+    int error = path ? heap_dump(t, &(HeapDumpRequest){.path = path, .collects_first = only_live}) : EINVAL;
+    free((char *)path);
+    if (!name)
+        throw_null_pointer(t);
+    else if (error)
+        throw_new(t, "java/io/IOException", "%s", strerror(error));
+    return error ? -1 : 0;
 }
 
 /* For what optional_support does not claim, and for writing flags. The public beans refuse these themselves. */

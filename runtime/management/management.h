@@ -34,6 +34,8 @@ Usage pool_collection_usage(Pool pool); /* after the last collection that covere
 Usage total_usage(bool of_heap);
 CollectionRecord last_collection(Manager collector); /* zeros before the first */
 
+bool collection_is_under_way(void); /* but this one is for signal handlers */
+
 /* memory_beans.c */
 Object *manager_bean(Manager manager); /* once the library has asked for it */
 Manager manager_of_bean(jobject bean);

@@ -15,6 +15,7 @@ static pthread_mutex_t peaks_lock = PTHREAD_MUTEX_INITIALIZER;
 static Usage peaks[POOL_COUNT];
 static Usage after_collection[POOL_COUNT];
 static CollectionRecord current, last[COLLECTOR_COUNT];
+static atomic_bool is_collecting;
 
 bool pool_is_heap(Pool pool)
 {
@@ -115,8 +116,14 @@ CollectionRecord last_collection(Manager collector)
     return last[collector];
 }
 
+bool collection_is_under_way(void)
+{
+    return is_collecting;
+}
+
 static void collection_begins(bool full, const char *cause)
 {
+    is_collecting = true;
     current.collector = full ? MANAGER_FULL : MANAGER_YOUNG;
     current.cause = cause;
     for (Pool pool = 0; pool < POOL_COUNT; pool++)
@@ -137,6 +144,7 @@ static void collection_ended(void)
     }
     *previous = current;
     notifications_post(&current);
+    is_collecting = false;
 }
 
 void management_init(void)

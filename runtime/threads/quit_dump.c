@@ -1,4 +1,4 @@
-/* The thread dump that SIGQUIT prints, in HotSpot's form. It runs no Java code, so it works in a stuck program. */
+/* The thread dump of SIGQUIT and jstack, in HotSpot's form. It runs no Java code, so it works in a stuck program. */
 #include "runtime/threads/threads.h"
 
 #include <inttypes.h>
@@ -7,6 +7,7 @@
 #include <time.h>
 
 #include "runtime/management/management.h"
+#include "vm/events/text.h"
 #include "vm/link/java_string.h"
 #include "vm/link/loader.h"
 #include "vm/thread/blocking.h"
@@ -16,7 +17,10 @@
 
 typedef struct {
     Arena *arena;
+    FILE *out;
+    bool with_synchronizers;
     uint32_t name_offset, id_offset, blocker_offset, priority_offset;
+    VEC(const Object *) synchronizers; /* those that are owned */
 } Dump;
 
 typedef struct {
@@ -42,19 +46,22 @@ static StatusWords words_for(JavaThreadStatus status)
 
 static const char *name_of(const Dump *dump, const Object *thread)
 {
-    return string_text(dump->arena, object_get_ref(thread, dump->name_offset));
+    return escaped(dump->arena, string_text(dump->arena, object_get_ref(thread, dump->name_offset)), SYNTAX_LINE);
 }
 
 static const char *class_name_of(const Dump *dump, const Object *object)
 {
     const char *name = class_external_name(dump->arena, object_class(object));
     const Class *reflected = object_class(object) == known.Class ? mirror_class(object) : NULL;
-    return reflected ? arena_printf(dump->arena, "%s for %s", name, class_external_name(dump->arena, reflected)) : name;
+    if (reflected)
+        name = arena_printf(dump->arena, "%s for %s", name, class_external_name(dump->arena, reflected));
+    return escaped(dump->arena, name, SYNTAX_LINE);
 }
 
 static void print_lock(const Dump *dump, const char *verb, const Object *object)
 {
-    printf("\t- %s <0x%016" PRIxPTR "> (a %s)\n", verb, (uintptr_t)object, class_name_of(dump, object));
+    fprintf(dump->out, "\t- %s%s<0x%016" PRIxPTR "> (a %s)\n", verb, *verb ? " " : "", (uintptr_t)object,
+            class_name_of(dump, object));
 }
 
 /* `awaited` may be NULL. */
@@ -64,7 +71,8 @@ static void print_stack(const Dump *dump, const JavaStack *stack, const char *ve
     const BacktraceFrame *frames = backtrace_of_stack(dump->arena, stack, &depth);
     const HeldMonitor *held = monitors_held(dump->arena, stack, &held_count);
     for (int32_t i = 0; i < (int32_t)depth; i++) {
-        printf("\tat %s\n", backtrace_frame_text(dump->arena, frames[i], true));
+        fprintf(dump->out, "\tat %s\n",
+                escaped(dump->arena, backtrace_frame_text(dump->arena, frames[i], true), SYNTAX_LINE));
         if (i == 0 && verb && awaited)
             print_lock(dump, verb, awaited);
         for (const HeldMonitor *monitor = held; monitor < held + held_count; monitor++)
@@ -79,6 +87,27 @@ static void print_running_stack(const Dump *dump, const Thread *peer)
                 peer->blocked_on ? peer->blocked_on : object_get_ref(peer->current_thread, dump->blocker_offset));
 }
 
+static void note_synchronizer(Object *object, void *context)
+{
+    Dump *dump = context;
+    if (synchronizer_owner(object))
+        VEC_PUSH(dump->arena, dump->synchronizers, object);
+}
+
+static void print_synchronizers(const Dump *dump, const Thread *peer)
+{
+    fputs("   Locked ownable synchronizers:\n", dump->out);
+    uint32_t count = 0;
+    VEC_EACH(synchronizer, dump->synchronizers) {
+        const Object *owner = synchronizer_owner(*synchronizer);
+        if (owner == peer->carrier_thread || owner == peer->current_thread) {
+            print_lock(dump, "", *synchronizer);
+            count++;
+        }
+    }
+    fputs(count ? "\n" : "\t- None\n\n", dump->out);
+}
+
 static void print_thread(const Dump *dump, const Thread *peer)
 {
     const Object *thread = peer->carrier_thread;
@@ -86,23 +115,25 @@ static void print_thread(const Dump *dump, const Thread *peer)
     struct timespec cpu = {0};
     if (peer->cpu_clock)
         clock_gettime(peer->cpu_clock, &cpu);
-    printf("\"%s\" #%" PRId64 " [%d] %sprio=%d os_prio=%d cpu=%.2fms tid=0x%016" PRIxPTR " nid=%d %s\n",
-           name_of(dump, thread), OBJECT_FIELD(int64_t, thread, dump->id_offset), peer->kernel_id,
-           peer->keeps_vm_alive ? "" : "daemon ",
-           OBJECT_FIELD(int32_t, object_get_ref(thread, offsets.Thread_holder), dump->priority_offset),
-           getpriority(PRIO_PROCESS, (id_t)peer->kernel_id), (double)cpu.tv_sec * 1e3 + (double)cpu.tv_nsec / 1e6,
-           (uintptr_t)peer, peer->kernel_id, words.activity);
+    fprintf(dump->out, "\"%s\" #%" PRId64 " [%d] %sprio=%d os_prio=%d cpu=%.2fms tid=0x%016" PRIxPTR " nid=%d %s\n",
+            name_of(dump, thread), OBJECT_FIELD(int64_t, thread, dump->id_offset), peer->kernel_id,
+            peer->keeps_vm_alive ? "" : "daemon ",
+            OBJECT_FIELD(int32_t, object_get_ref(thread, offsets.Thread_holder), dump->priority_offset),
+            getpriority(PRIO_PROCESS, (id_t)peer->kernel_id), (double)cpu.tv_sec * 1e3 + (double)cpu.tv_nsec / 1e6,
+            (uintptr_t)peer, peer->kernel_id, words.activity);
     const Continuation *carried = thread_virtual_continuation(peer);
     if (carried) {
         int64_t id = OBJECT_FIELD(int64_t, carried->virtual_thread, dump->id_offset);
-        printf("   Carrying virtual thread #%" PRId64 "\n", id);
+        fprintf(dump->out, "   Carrying virtual thread #%" PRId64 "\n", id);
         print_stack(dump, thread_own_stack(peer), NULL, NULL);
-        printf("   Mounted virtual thread #%" PRId64 "\n", id);
+        fprintf(dump->out, "   Mounted virtual thread #%" PRId64 "\n", id);
     } else {
-        printf("   java.lang.Thread.State: %s\n", words.state);
+        fprintf(dump->out, "   java.lang.Thread.State: %s\n", words.state);
     }
     print_running_stack(dump, peer);
-    putchar('\n');
+    fputc('\n', dump->out);
+    if (dump->with_synchronizers)
+        print_synchronizers(dump, peer);
 }
 
 static const Thread *next_in_cycle(const Thread *peer)
@@ -123,29 +154,33 @@ static bool is_oldest_of_cycle(const Thread *start)
 
 static void print_cycle(const Dump *dump, const Thread *start)
 {
-    puts("Found one Java-level deadlock:\n=============================");
+    fputs("Found one Java-level deadlock:\n=============================\n", dump->out);
     const Thread *peer = start;
     do {
         Obstacle obstacle = obstacle_of(peer);
-        printf(peer->blocked_on ? "\"%s\":\n  waiting to lock monitor (object 0x%016" PRIxPTR ", a %s),\n"
-                                : "\"%s\":\n  waiting for ownable synchronizer 0x%016" PRIxPTR ", (a %s),\n",
-               name_of(dump, peer->carrier_thread), (uintptr_t)obstacle.lock, class_name_of(dump, obstacle.lock));
-        printf("  which is held by \"%s\"\n\n", name_of(dump, obstacle.owner));
+        fprintf(dump->out,
+                peer->blocked_on ? "\"%s\":\n  waiting to lock monitor (object 0x%016" PRIxPTR ", a %s),\n"
+                                 : "\"%s\":\n  waiting for ownable synchronizer 0x%016" PRIxPTR ", (a %s),\n",
+                name_of(dump, peer->carrier_thread), (uintptr_t)obstacle.lock, class_name_of(dump, obstacle.lock));
+        fprintf(dump->out, "  which is held by \"%s\"\n\n", name_of(dump, obstacle.owner));
     } while ((peer = next_in_cycle(peer)) != start);
-    puts("Java stack information for the threads listed above:\n===================================================");
+    fputs("Java stack information for the threads listed above:\n===================================================\n",
+          dump->out);
     do {
-        printf("\"%s\":\n", name_of(dump, peer->carrier_thread));
+        fprintf(dump->out, "\"%s\":\n", name_of(dump, peer->carrier_thread));
         print_running_stack(dump, peer);
     } while ((peer = next_in_cycle(peer)) != start);
-    putchar('\n');
+    fputc('\n', dump->out);
 }
 
 static void print_dump(UNUSED Thread *t, void *argument)
 {
-    const Dump *dump = argument;
+    Dump *dump = argument;
+    if (dump->with_synchronizers)
+        heap_visit_objects(note_synchronizer, dump);
     char date[sizeof "2000-01-01 00:00:00"] = "";
     strftime(date, sizeof date, "%F %T", localtime_r(&(time_t){time(NULL)}, &(struct tm){0}));
-    printf("%s\nFull thread dump kiln (%s):\n\n", date, KILN_VERSION);
+    fprintf(dump->out, "%s\nFull thread dump kiln (%s):\n\n", date, KILN_VERSION);
 
     const Thread *oldest = thread_list();
     while (oldest->next)
@@ -161,15 +196,21 @@ static void print_dump(UNUSED Thread *t, void *argument)
         }
     }
     if (cycles)
-        printf("Found %u deadlock%s.\n\n", cycles, cycles > 1 ? "s" : "");
-    fflush(stdout);
+        fprintf(dump->out, "Found %u deadlock%s.\n\n", cycles, cycles > 1 ? "s" : "");
+    fflush(dump->out);
 }
 
-void quit_dump_print(Thread *t)
+void quit_dump_print(Thread *t, FILE *out, bool with_synchronizers)
 {
     SCOPED_ARENA(arena);
-    Dump dump = {&arena, KNOWN_OFFSET(t, THREAD_CLASS, "name"), KNOWN_OFFSET(t, THREAD_CLASS, "tid"),
-                 KNOWN_OFFSET(t, THREAD_CLASS, "parkBlocker"), KNOWN_OFFSET(t, HOLDER_CLASS, "priority")};
+    Dump dump = {&arena,
+                 out,
+                 with_synchronizers,
+                 KNOWN_OFFSET(t, THREAD_CLASS, "name"),
+                 KNOWN_OFFSET(t, THREAD_CLASS, "tid"),
+                 KNOWN_OFFSET(t, THREAD_CLASS, "parkBlocker"),
+                 KNOWN_OFFSET(t, HOLDER_CLASS, "priority"),
+                 {0}};
     locks_prepare(t);
     safepoint_stop_world(t, print_dump, &dump);
 }

@@ -2,13 +2,18 @@
 #include "runtime/services.h"
 #include "runtime/threads/threads.h"
 
+#include <errno.h>
 #include <semaphore.h>
 #include <signal.h>
 #include <string.h>
+#include <time.h>
 
+#include "runtime/attach/attach.h"
+#include "runtime/profiler/profiler.h"
 #include "vm/exception/exception.h"
 #include "vm/flags/flags.h"
 #include "vm/interp/call.h"
+#include "vm/thread/futex.h"
 
 /* How jdk.internal.misc.Signal names handlers; anything else is a C function. The first two are SIG_DFL and SIG_IGN. */
 enum { HANDLER_REFUSED = -1, HANDLER_IGNORE = 1, HANDLER_JAVA = 2 };
@@ -20,6 +25,16 @@ static void note_signal(int number)
 {
     pending_counts[number]++;
     sem_post(&arrivals);
+}
+
+/* Tools learn of the VM only once it has lived for a while. */
+static void await_first_arrival(UNUSED void *argument)
+{
+    int64_t nanos = deadline_after(ANNOUNCE_AFTER_MILLIS, NANOS_PER_MILLI);
+    const struct timespec deadline = {nanos / NANOS_PER_SECOND, nanos % NANOS_PER_SECOND};
+    while (sem_clockwait(&arrivals, CLOCK_MONOTONIC, &deadline) != 0 && errno == EINTR)
+        continue;
+    attach_announce();
 }
 
 static void await_arrival(UNUSED void *argument)
@@ -50,18 +65,22 @@ static void dispatch_pending(Thread *t)
     }
 }
 
+bool java_thread_attach_internal(Thread *t, const char *name)
+{
+    if (!t->jni)
+        jni_thread_init(t);
+    return t->current_thread || java_thread_attach(t, name, java_thread_system_group(), true);
+}
+
 /* It becomes a Java thread at the first signal, so that most programs never pay for that. */
 static void run_dispatcher(Thread *t, UNUSED void *argument)
 {
-    for (;;) {
-        safepoint_run_safe(t, await_arrival, NULL);
-        if (atomic_exchange(&pending_counts[SIGQUIT], 0))
-            quit_dump_print(t);
+    for (safepoint_run_safe(t, await_first_arrival, NULL);; safepoint_run_safe(t, await_arrival, NULL)) {
+        if (atomic_exchange(&pending_counts[SIGQUIT], 0) && !attach_answer_signal())
+            quit_dump_print(t, stdout, false);
         if (!has_pending())
             continue;
-        if (!t->jni)
-            jni_thread_init(t);
-        if (t->current_thread || java_thread_attach(t, "Signal Dispatcher", java_thread_system_group(), true))
+        if (java_thread_attach_internal(t, "Signal Dispatcher"))
             dispatch_pending(t);
         else
             exception_print_raw(exception_take(t));
@@ -75,6 +94,10 @@ void signals_init(UNUSED Thread *t)
 {
     signal(SIGPIPE, discard_signal);
     signal(SIGXFSZ, discard_signal);
+    if (flags.MakeSnapshot)
+        return;
+    attach_init();
+    profilers_start();
     sem_init(&arrivals, 0, 0);
     if (!flags.ReduceSignalUsage)
         signal(SIGQUIT, note_signal);

@@ -1,6 +1,8 @@
 /* What the files of runtime/threads share. The rest of the runtime uses runtime/services.h. */
 #ifndef KILN_THREADS_H
 #define KILN_THREADS_H
+#include <stdio.h>
+
 #include "runtime/jni/jni_bridge.h"
 #include "vm/continuation/continuation.h"
 #include "vm/exception/backtrace.h"
@@ -28,7 +30,10 @@ void continuation_natives_register(void);
 Continuation *continuation_of(const Object *object); /* NULL unless it has started and not ended */
 Continuation *continuation_in_scope(const Thread *t, const Object *scope); /* the innermost that is mounted, or NULL */
 
-void quit_dump_print(Thread *t);
+void quit_dump_print(Thread *t, FILE *out, bool with_synchronizers);
+/* Lets a thread of thread_start_internal run Java code, as a daemon, unless it can already. Fails with an exception
+ * pending. */
+bool java_thread_attach_internal(Thread *t, const char *name);
 
 /* The mirror of the class that called the caller of Reflection.getCallerClass, or NULL. */
 Object *caller_class(Thread *t);

@@ -1,7 +1,11 @@
-/* jdk.internal.perf.Perf. The JDK's counters work, but no other process can attach to read them. */
+/* jdk.internal.perf.Perf. The JDK's counters work, but stay within the process. Tools can read those of other VMs. */
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/param.h>
+#include <unistd.h>
 
+#include "runtime/attach/attach.h"
+#include "runtime/jni/jni_bridge.h"
 #include "runtime/unsafe/unsafe.h"
 #include "vm/events/events.h"
 #include "vm/exception/exception.h"
@@ -38,9 +42,23 @@ static Value create_byte_array(Thread *t, Value *args)
     return new_counter(t, args[1].ref, value ? ARRAY_DATA(char, value) : NULL, value ? value->length : 0, args[5].i);
 }
 
-static Value attach(Thread *t, UNUSED Value *args)
+/* attach0(int pid), where 0 is this process */
+static Value attach(Thread *t, Value *args)
 {
-    throw_new(t, JAVA_LANG("UnsupportedOperationException"), "kiln does not share performance counters");
+    size_t size_bytes;
+    void *memory = args[1].i < 0 ? NULL : perf_data_map(args[1].i ?: getpid(), &size_bytes);
+    if (memory)
+        return REF_VALUE(jni_direct_buffer_new(t, memory, (int64_t)size_bytes));
+    throw_new(t, JAVA_LANG("IllegalArgumentException"), "Process not found");
+    return NO_VALUE;
+}
+
+/* detach(ByteBuffer mapped) */
+static Value detach(Thread *t, Value *args)
+{
+    uint32_t address_offset = KNOWN_OFFSET(t, "java/nio/Buffer", "address");
+    uint32_t capacity_offset = KNOWN_OFFSET(t, "java/nio/Buffer", "capacity");
+    munmap(OBJECT_FIELD(void *, args[1].ref, address_offset), OBJECT_FIELD(uint32_t, args[1].ref, capacity_offset));
     return NO_VALUE;
 }
 
@@ -56,7 +74,7 @@ static Value frequency(UNUSED Thread *t, UNUSED Value *args)
 
 static const VmNativeEntry natives[] = {
     {PERF, "createLong", NULL, create_long}, {PERF, "createByteArray", NULL, create_byte_array},
-    {PERF, "attach0", NULL, attach},         {PERF, "detach", NULL, attach},
+    {PERF, "attach0", NULL, attach},         {PERF, "detach", NULL, detach},
     {PERF, "highResCounter", NULL, counter}, {PERF, "highResFrequency", NULL, frequency},
 };
 

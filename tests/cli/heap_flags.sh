@@ -1,5 +1,5 @@
 #!/bin/bash
-# The flags that change what the heap does, each beside a run without it; and the refusal of a heap dump.
+# The flags that change what the heap does, each beside a run without it.
 # shellcheck source=tests/harness.sh
 source "$(dirname "$0")/../harness.sh"
 
@@ -19,6 +19,3 @@ expect stdout '^over 256 MB: true$'
 run 3 "$KILN" -Xmx16m -XX:+ExitOnOutOfMemoryError "${program[@]}" exhaust
 expect stdout '^Terminating due to java.lang.OutOfMemoryError: Java heap space$'
 expect_no stdout caught
-
-run 1 "$KILN" "${program[@]}" "$scratch/heap.hprof"
-expect stderr 'UnsupportedOperationException: kiln writes no heap dumps'

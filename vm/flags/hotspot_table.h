@@ -9,8 +9,8 @@
 /*    response  -XX flags, other options, what kiln does */
 #define FOR_EACH_HOTSPOT_OPTION(X) \
     X(MET,      "-UseLargePages -UseNUMA -UseStringDeduplication " \
-                "-OmitStackTraceInFastThrow +StackTraceInThrowable -UsePerfData +PerfDisableSharedMem " \
-                "+DisableAttachMechanism -EnableDynamicAgentLoading -FlightRecorder -HeapDumpOnOutOfMemoryError " \
+                "-OmitStackTraceInFastThrow +StackTraceInThrowable " \
+                "-EnableDynamicAgentLoading -FlightRecorder " \
                 "-UseGCOverheadLimit -UseBiasedLocking -EnableJVMCI -UseJVMCICompiler +PreserveFramePointer +UseTLAB " \
                 "+CompactStrings +VMContinuations -CheckJNICalls NativeMemoryTracking=off " \
                 "ObjectAlignmentInBytes=8 -ExplicitGCInvokesConcurrent -PrintGCDetails DebugNonSafepoints " \
@@ -72,12 +72,12 @@
                 "kiln has one kind of lock, no periodic safepoints, and leaves threads to the kernel") \
     X(ANSWERED, "VMContinuations", "", \
                 "kiln always runs virtual threads on continuations") \
-    X(ANSWERED, "HeapDump* OnOutOfMemoryError CrashOnOutOfMemoryError OnError ErrorFile* CreateCoredumpOnCrash " \
+    X(ANSWERED, "HeapDump*FullGC OnOutOfMemoryError CrashOnOutOfMemoryError OnError ErrorFile* CreateCoredumpOnCrash " \
                 "ShowMessageBoxOnError", "", \
-                "kiln writes no dumps and runs no commands; it reports a crash on stderr, and has -XX:+ExitOnOutOfMemoryError") \
-    X(ANSWERED, "UsePerfData PerfDisableSharedMem *AttachMechanism StartAttachListener EnableDynamicAgentLoading " \
+                "kiln runs no commands and reports a crash on stderr; it has -XX:+ExitOnOutOfMemoryError and +HeapDumpOnOutOfMemoryError") \
+    X(ANSWERED, "EnableDynamicAgentLoading " \
                 "NativeMemoryTracking PrintNMTStatistics ManagementServer", "-Xdebug -Xnoagent -Dcom.sun.management.*", \
-                "no tool can attach to kiln, and it starts no management agent; the beans work within the process") \
+                "kiln starts no management agent and tracks no native memory; jcmd works, and so do the beans within the process") \
     X(ANSWERED, "CheckJNICalls", "-Xcheck:jni", \
                 "kiln does not check JNI calls") \
     X(ANSWERED, "", "--illegal-access=*", \

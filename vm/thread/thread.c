@@ -21,7 +21,8 @@ enum {
 };
 #define LARGEST_STACK_BYTES ((size_t)1 << 46) /* too large to map, too small to overflow the sums below */
 
-static _Thread_local Thread *current;
+/* Signal handlers read it, and under any other model a first access may call malloc. */
+static _Thread_local Thread *current __attribute__((tls_model("initial-exec")));
 static _Thread_local void *signal_stack;
 
 static pthread_mutex_t list_mutex = PTHREAD_MUTEX_INITIALIZER;

@@ -3,6 +3,7 @@
 #ifndef KILN_ROUTINE_ALLOCATION_H
 #define KILN_ROUTINE_ALLOCATION_H
 #include "runtime/lang/routines/routines.h"
+#include "vm/heap/observers.h"
 #include "vm/link/loader.h"
 #include "vm/thread/thread.h"
 
@@ -11,7 +12,9 @@ static inline Object *new_of_size(Thread *t, const Class *c, size_t size_bytes)
     Object *object = (Object *)t->buffer.top;
     if (LIKELY(size_bytes <= (size_t)(t->buffer.end - t->buffer.top)))
         t->buffer.top += size_bytes;
-    else if (!(object = heap_allocate_quietly(t, size_bytes)))
+    else if ((object = heap_allocate_quietly(t, size_bytes)))
+        heap_note_allocation(t, c);
+    else
         return NULL;
     object->klass = LOW(c);
     return object;
