@@ -48,8 +48,9 @@ static bool set_name(Thread *t, Arena *arena, const ClassDefinition *definition,
         return false;
     }
     if (definition->hidden) {
-        /* Any address that is the class's alone makes the name unique. */
-        c->name = symbol_of_transient(arena_printf(arena, "%s+0x%016x", c->name->text, LOW(c->pool.entries)));
+        /* A count, unlike an address, is the same in two runs of a program, so their logs can be compared. */
+        static SNAPSHOTTED _Atomic uint64_t hidden_count;
+        c->name = symbol_of_transient(arena_printf(arena, "%s+0x%016lx", c->name->text, ++hidden_count));
         c->flags |= CLASS_HIDDEN;
     }
     return true;
