@@ -22,7 +22,7 @@ refused() {
     expect stderr "$2"
 }
 
-refused CompileCommand=print,a::b "Unrecognized option 'print'; kiln takes exclude, "
+refused CompileCommand=break,a::b "Unrecognized option 'break'; kiln takes exclude, "
 refused CompileCommand=exclude 'Method pattern missing'
 for pattern in Name java.lang.String.indexOf java/lang/String::indexOf ::run a::; do
     refused "CompileCommand=exclude,$pattern" 'Could not parse method pattern'

@@ -32,12 +32,12 @@ for cache in cold warm; do
 done
 
 cold=(-XX:-UseDiskCache "${watched[@]}")
-run 0 "$KILN" -XX:PrintIR=before:escape,escape,registers,c,vectorizer -XX:PrintIRFilter=Watched::length,Watched::add \
+run 0 "$KILN" -XX:PrintIR=before:escape,escape,registers,c,vectorizer -XX:PrintIRFilter=Watched::pick,Watched::add \
     -XX:PrintProfile=Watched::pick -XX:+PrintCodeCache "${cold[@]}" surprise
 for form in 'before escape' 'after escape' 'as registers' 'as c'; do
-    expect stdout "^# int Watched.length\(int, int\) $form$"
+    expect stdout "^# int Watched.pick\(int\[\], int\) $form$"
 done
-expect_no stdout '^# int Watched.pick'
+expect_no stdout '^# int Watched.opaque'
 expect stdout '^Watched::add@[0-9]+ \(line 21\): optimized: loop vectorized'
 expect stdout '^f0 \('
 expect stdout '^# profile of Watched::pick\(\[II\)I$'
