@@ -44,6 +44,8 @@ JVM_ENTRY void JVM_BeforeHalt(void) {}
 JVM_ENTRY void JVM_Halt(jint status)
 {
     ENTER_VM_AS(thread_current());
+    if (flags.MakeSnapshot)
+        exit_with_error("no boot snapshot was made: the training must return from main, but exited with %d", status);
     stop_vm(t);
     if (options.exit_hook)
         options.exit_hook(status);

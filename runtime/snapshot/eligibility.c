@@ -4,18 +4,19 @@
 #include "runtime/boot/options.h"
 #include "runtime/snapshot/internal.h"
 #include "vm/classfile/parser.h"
-#include "vm/flags/flags.h"
+#include "vm/flags/flag_info.h"
 #include "vm/flags/options.h"
 
 enum { LEAST_HEAP_BYTES = 16 << 20 };
 
-/* Prefixes of properties that choose the modules, the boot class path, the reflective accessors and the names of
- * locales. */
+/* Prefixes of the properties that reach the snapshot's classes in a way that property_reads.c does not see. */
+/* clang-format off */
 static const char *const structural_properties[] = {
-    "jdk.module.addmods",  "jdk.module.limitmods", "jdk.module.main",    "jdk.module.patch",
-    "jdk.module.path",     "jdk.module.show",      "jdk.module.upgrade", "jdk.module.validation",
-    "jdk.boot.class.path", "jdk.reflect.",         "sun.reflect.",       "java.locale.useOldISOCodes",
+    "java.home", "jdk.boot.class.path", "jdk.module.addmods", "jdk.module.boot", "jdk.module.limitmods",
+    "jdk.module.main", "jdk.module.patch", "jdk.module.path", "jdk.module.show", "jdk.module.upgrade",
+    "jdk.module.validation", "jdk.reflect.", "sun.reflect.", "java.locale.useOldISOCodes",
 };
+/* clang-format on */
 
 /* Whether a rule such as -ea:java.util... could name a class of java.base. */
 static bool may_name_library_class(const AssertionRule *rule)
@@ -27,16 +28,17 @@ static bool may_name_library_class(const AssertionRule *rule)
 
 static const char *flag_that_rules_out(void)
 {
-    return flags.MaxHeapSize < LEAST_HEAP_BYTES              ? "-Xmx below 16m"
-           : flags.BytecodeVerificationLocal                 ? "-XX:+BytecodeVerificationLocal"
-           : !flags.ClassUnloading                           ? "-XX:-ClassUnloading"
-           : !flags.RegisterFinalizers                       ? "--finalization=disabled"
-           : !flags.UseReflectionAdapters                    ? "-XX:-UseReflectionAdapters"
-           : strcmp(flags.ReflectionAccessor, "handle") != 0 ? "-XX:ReflectionAccessor"
-           : flags.ReflectionTrace                           ? "-XX:ReflectionTrace"
-           : preview_features_enabled                        ? "--enable-preview"
-           : options.system_assertions                       ? "-esa"
-                                                             : NULL;
+    return flags.MaxHeapSize < LEAST_HEAP_BYTES                               ? "-Xmx below 16m"
+           : flag_info[FLAG_AutoBoxCacheMax].origin == FLAG_FROM_COMMAND_LINE ? "-XX:AutoBoxCacheMax"
+           : flags.BytecodeVerificationLocal                                  ? "-XX:+BytecodeVerificationLocal"
+           : !flags.ClassUnloading                                            ? "-XX:-ClassUnloading"
+           : !flags.RegisterFinalizers                                        ? "--finalization=disabled"
+           : !flags.UseReflectionAdapters                                     ? "-XX:-UseReflectionAdapters"
+           : strcmp(flags.ReflectionAccessor, "handle") != 0                  ? "-XX:ReflectionAccessor"
+           : flags.ReflectionTrace                                            ? "-XX:ReflectionTrace"
+           : preview_features_enabled                                         ? "--enable-preview"
+           : options.system_assertions                                        ? "-esa"
+                                                                              : NULL;
 }
 
 const char *option_that_rules_out(void)
@@ -48,10 +50,6 @@ const char *option_that_rules_out(void)
         for (size_t i = 0; i < COUNT_OF(structural_properties); i++)
             if (text_after(property->key, structural_properties[i]))
                 return arena_printf(&options.arena, "the property %s", property->key);
-    if (options_property("java.home"))
-        return "the property java.home";
-    if (options_property("java.lang.Integer.IntegerCache.high") || flags.AutoBoxCacheMax != 128)
-        return "-XX:AutoBoxCacheMax";
     return flag_that_rules_out();
 }
 

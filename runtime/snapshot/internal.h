@@ -2,6 +2,7 @@
 #ifndef KILN_SNAPSHOT_INTERNAL_H
 #define KILN_SNAPSHOT_INTERNAL_H
 #include "vm/link/loader.h"
+#include "vm/link/mirror.h"
 
 /* In metadata; a NULL element ends each list. */
 typedef struct {
@@ -20,10 +21,21 @@ static inline bool next_loaded_class(Class **c)
     return *c != NULL;
 }
 
+static inline Ref *static_reference(Thread *t, const char *class_name, const char *name)
+{
+    const Field *field = known_field(t, class_name, name);
+    return &OBJECT_FIELD(Ref, field->owner->mirror, field->offset);
+}
+
+static inline Object *static_object(Thread *t, const char *class_name, const char *name)
+{
+    return ref_decode(*static_reference(t, class_name, name));
+}
+
 /* Says why the snapshot cannot be made. Making goes on, to find more, and fails in the end. */
 void snapshot_complain(const char *format, ...) PRINTF_LIKE(1);
 
-/* contents.c: the lists that say what is in the snapshot. */
+/* initialized_classes.c and contents.c: the lists that say what is in the snapshot. */
 typedef struct {
     const char *owner, *names;
 } NameList; /* the names are separated by spaces; a NULL owner ends a table */
@@ -35,7 +47,8 @@ bool property_is_read_in_each_run(const char *key);
 
 /* reset.c */
 bool class_stays_initialized(const Class *c);
-void reset_collections(Thread *t); /* runs Java code */
+/* In this order, with collections in between. Only the first runs Java code. */
+void reset_collections(Thread *t);
 void reset_classes(Thread *t);
 void reset_methods(void);
 

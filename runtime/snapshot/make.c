@@ -63,9 +63,9 @@ void snapshot_begin_making(void)
 /* The program gets a twin of the application class loader, so that it takes the usual paths but can be unloaded. */
 bool snapshot_begin_training(Thread *t)
 {
-    const Field *system_loader = known_field(t, "java/lang/ClassLoader", "scl");
+    Ref *system_loader = static_reference(t, "java/lang/ClassLoader", "scl");
     uint32_t path_offset = known_field(t, BUILTIN_LOADER, "ucp")->offset;
-    Object *real = object_get_ref(system_loader->owner->mirror, system_loader->offset);
+    Object *real = ref_decode(*system_loader);
     Object *parent = object_get_ref(real, known_field(t, BUILTIN_LOADER, "parent")->offset);
     Object *twin = java_construct(t, known_method(t, APP_LOADER, "<init>", NULL),
                                   ARGS(REF_VALUE(parent), REF_VALUE(object_get_ref(real, path_offset))));
@@ -73,7 +73,7 @@ bool snapshot_begin_training(Thread *t)
         return false;
     loader_of(t, twin)->is_unloadable = true;
     object_set_ref(real, path_offset, NULL);
-    object_set_ref(system_loader->owner->mirror, system_loader->offset, twin);
+    ref_store(system_loader, twin);
     object_set_ref(t->current_thread, known_field(t, "java/lang/Thread", "contextClassLoader")->offset, twin);
     return accessors_load(t) && class_initialize(t, known_class(t, METHOD_TYPE));
 }
@@ -123,12 +123,11 @@ static void collect_garbage(Thread *t)
 {
     Method *process = known_method(t, "java/lang/ref/Reference", "processPendingReferences", "()V");
     Method *count = known_method(t, "jdk/internal/util/ReferencedKeySet", "size", "()I");
-    const Field *types = known_field(t, METHOD_TYPE, "internTable");
     enum { ROUNDS = 2 }; /* the first finds the dead entries */
     for (int round = 0; round < ROUNDS || heap_has_pending_references(); round++) {
         if (heap_has_pending_references())
             java_call(t, process, NULL);
-        java_call(t, count, ARGS(REF_VALUE(object_get_ref(types->owner->mirror, types->offset))));
+        java_call(t, count, ARGS(REF_VALUE(static_object(t, METHOD_TYPE, "internTable"))));
         require_success(t);
         heap_collect_for_image(t);
     }
@@ -156,14 +155,11 @@ static Method **list_refreshers(Thread *t)
     return metadata_copy(methods.items, methods.count * sizeof(Method *));
 }
 
-void snapshot_finish_making(Thread *t)
+static void forget_training(Thread *t)
 {
-    /* The part of System.exit that the training cannot reach by itself. */
-    java_call_static(t, known_method(t, "java/lang/Shutdown", "logRuntimeExit", "(I)V"), ARGS(INT_VALUE(0)));
-    require_success(t);
     keep_method_types(t);
     reset_collections(t);
-    collect_garbage(t); /* now for its side effects: it must load and initialise nothing the second time */
+    collect_garbage(t); /* so that the second time it finds its own classes initialised */
     reset_classes(t);
     collect_garbage(t);
     leftovers_check();
@@ -171,16 +167,19 @@ void snapshot_finish_making(Thread *t)
     snapshot_facts.property_keys = property_reads_finish();
     interpreter_set_first_countdowns(snapshot_facts.call_countdown, snapshot_facts.loop_countdown);
     reset_methods();
-    dormant_stock(t, class_is_stocked);
-    require_success(t);
-    if (has_complaints)
-        exit_with_error("docs/snapshot.md says what the boot snapshot may hold");
+}
+
+static void freeze_metadata(void)
+{
     string_freeze_interned();
     symbol_freeze();
     for (Loader *loader = boot_loader; loader; loader = loader->next)
         loader->zone.room = (ZoneRoom){0};
     metadata_freeze();
+}
 
+static void write_snapshot(void)
+{
     SCOPED_ARENA(arena);
     HeapImage heap = heap_image(&arena);
     snapshot_file_write((Region[]){
@@ -189,7 +188,28 @@ void snapshot_finish_making(Thread *t)
         [SECTION_HEAP] = {heap.objects, heap.size_bytes},
         [SECTION_METADATA] = {(void *)METADATA_BASE, metadata_used_bytes()},
     });
-    bool is_sound = !flags.VerifyMetadata || metadata_check();
+}
+
+static bool addresses_are_lasting(void)
+{
+    metadata_copy(snapshot_variables().start, snapshot_variables().size_bytes); /* to be checked with the rest */
+    return metadata_check();
+}
+
+void snapshot_finish_making(Thread *t)
+{
+    /* The part of System.exit that the training cannot reach by itself. */
+    java_call_static(t, known_method(t, "java/lang/Shutdown", "logRuntimeExit", "(I)V"), ARGS(INT_VALUE(0)));
+    require_success(t);
+    forget_training(t);
+    dormant_stock(t, class_is_stocked);
+    require_success(t);
+    if (flags.VerifyMetadata && !addresses_are_lasting())
+        snapshot_complain("it would hold an address that varies by run");
+    if (has_complaints)
+        exit_with_error("docs/snapshot.md says what the boot snapshot may hold");
+    freeze_metadata();
+    write_snapshot();
     fflush(NULL);
-    _exit(is_sound ? 0 : 1);
+    _exit(0);
 }

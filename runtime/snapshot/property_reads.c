@@ -47,12 +47,6 @@ static Value look_up(Thread *t, Object *map, Object *key, bool is_noted)
     return value;
 }
 
-static Object *static_object(Thread *t, const char *class_name, const char *name)
-{
-    const Field *field = known_field(t, class_name, name);
-    return object_get_ref(field->owner->mirror, field->offset);
-}
-
 /* The training has no Properties with defaults, or with values that are not strings. */
 static Value get_property(Thread *t, Value *args)
 {

@@ -116,12 +116,6 @@ bool snapshot_refresh_classes(Thread *t)
     return !exception_pending(t);
 }
 
-static Object *static_object(Thread *t, const char *class_name, const char *name)
-{
-    const Field *field = known_field(t, class_name, name);
-    return object_get_ref(field->owner->mirror, field->offset);
-}
-
 /* As the end of ModuleBootstrap.boot2 does. */
 static bool apply_module_options(Thread *t)
 {
@@ -159,10 +153,9 @@ static bool set_class_path(Thread *t)
 
 static bool set_default_locale(Thread *t)
 {
-    const Field *field = known_field(t, LOCALE, "defaultLocale");
     Object *locale = java_call_static(t, known_method(t, LOCALE, "initDefault", "()L" LOCALE ";"), NULL).ref;
     if (!exception_pending(t))
-        object_set_ref(field->owner->mirror, field->offset, locale);
+        ref_store(static_reference(t, LOCALE, "defaultLocale"), locale);
     return !exception_pending(t);
 }
 

@@ -81,6 +81,7 @@ bool class_initialize(Thread *t, Class *c);
 
 uint64_t class_loaded_count(void);
 uint64_t class_unloaded_count(void);
+void class_loaded_count_deduct(uint64_t count); /* of classes that the boot snapshot leaves behind */
 
 /* To the end of the scope, the metadata of classes that get unloaded stays readable. This is for code that holds
  * methods which nothing keeps alive, such as those of another thread's frames. */
