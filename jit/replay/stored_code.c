@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "jit/plugin/loader.h"
 #include "jit/replay/backend_identity.h"
 #include "jit/replay/catalog.h"
 #include "vm/events/names.h"
@@ -29,6 +30,7 @@ static void identify_backend(void)
     stat(KILN_GCCJIT_LIBRARY, &library);
     backend_hash = hash_of_bytes((int64_t[]){library.st_size, library.st_mtime}, 2 * sizeof(int64_t));
     backend_hash = hash_extend_text(hash_extend_text(backend_hash, KILN_WORKER_HASH), getenv("KILN_GCC_OPTIONS"));
+    backend_hash = hash_extend(backend_hash, &(uint64_t){plugins_hash()}, sizeof(uint64_t));
 }
 
 Hash stored_code_key(const LirFunction *function, Effort effort)
