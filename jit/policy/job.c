@@ -31,7 +31,7 @@ static Compilation *open_with(Job *job, Method *method, uint32_t entry_index, in
     job->compilation =
         (Compilation){.arena = &job->arena, .view = view, .method = method, .entry_index = entry_index, .tier = tier};
     view->keeps_all = flags.RecordCompilation || flags.ReplayCompilation;
-    view->hides_values = guide ? guide->flags & RECORD_HIDES_VALUES : stored_code_is_kept();
+    view->hides_values = guide ? guide->flags & RECORD_HIDES_VALUES : stored_code_is_shared();
     view->makes_record = flags.RecordCompilation || (!guide && replay_keeps_records());
     return &job->compilation;
 }

@@ -16,9 +16,9 @@ bool stored_code_is_used(void)
     return (store_is_readable() || store_is_writable()) && !flags.ReplayCompilation && !flags.CompilerWorker;
 }
 
-bool stored_code_is_kept(void)
+bool stored_code_is_shared(void)
 {
-    return stored_code_is_used() && store_is_writable();
+    return stored_code_is_used() && store_uses_disk_cache(); /* even if it is only read, or its code would not match */
 }
 
 static Hash backend_hash;

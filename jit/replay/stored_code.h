@@ -6,7 +6,7 @@
 #include "vm/store/hash.h"
 
 bool stored_code_is_used(void);
-bool stored_code_is_kept(void); /* new code too */
+bool stored_code_is_shared(void); /* with other runs, so that it must hold none of this one's values */
 
 Hash stored_code_key(const LirFunction *function, Effort effort);
 Image *stored_code_get(Thread *t, Hash key, Origin *origin); /* in malloc memory; NULL leaves the origin as it is */
