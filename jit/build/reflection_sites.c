@@ -197,10 +197,19 @@ static Node *build_member_call(Builder *b, MemberSite *site)
 }
 
 /* For a MethodHandle or VarHandle. A constant one folds by itself. */
-static Node *build_handle_call(Builder *b, SiteProfile *profile, Method *invoker, Node **args)
+static Node *build_handle_call(Builder *b, const InsnInfo *info, Method *invoker, Node **args)
 {
-    Cases cases = choose_cases(b, profile, profile->count, args[0], MOST_TESTED_HANDLES);
-    for (uint32_t i = 0; i < cases.count && args[0]->op != IR_CONSTANT && b->emitted_count < cases.node_limit; i++) {
+    if (args[0]->op == IR_CONSTANT)
+        return call_direct(b, invoker, args);
+    const Method *declared = pool_resolved(&b->scope->method->owner->pool, info->pool_index);
+    SiteProfile profile = view_site_profile(b->view, b->scope->method, b->scope->index, declared->owner);
+    if (b->c->tier !=
+        4) { /* this code ends the profile, so a replay must not install it before the handles were seen */
+        view_has_values(b->view, profile.values, MIN(profile.value_count, MOST_TESTED_HANDLES));
+        return call_direct(b, invoker, args);
+    }
+    Cases cases = choose_cases(b, &profile, profile.count, args[0], MOST_TESTED_HANDLES);
+    for (uint32_t i = 0; i < cases.count && b->emitted_count < cases.node_limit; i++) {
         Path others = split_on_value(&cases, &cases.seen[i], cases.count - i);
         Node **folded = arena_copy(b->arena, args, invoker->arg_count * sizeof(Node *));
         folded[0] = graph_object(b->graph, cases.seen[i].value);
@@ -215,14 +224,11 @@ static Node *build_handle_call(Builder *b, SiteProfile *profile, Method *invoker
 Node *build_watched_call(Builder *b, const InsnInfo *info, Method *callee, Node **args)
 {
     emit_null_check(b, args[0]);
+    MemberSite site = {callee, args, .member_class = member_class_of(callee->owner)};
+    if (b->path.block && !site.member_class)
+        return build_handle_call(b, info, callee, args);
     if (b->c->tier != 4 || !b->path.block)
         return call_direct(b, callee, args);
-    MemberSite site = {callee, args, .member_class = member_class_of(callee->owner)};
-    if (!site.member_class) {
-        const Method *declared = pool_resolved(&b->scope->method->owner->pool, info->pool_index);
-        site.profile = view_site_profile(b->view, b->scope->method, b->scope->index, declared->owner);
-        return build_handle_call(b, &site.profile, callee, args);
-    }
     site.profile = view_site_profile(b->view, b->scope->method, b->scope->index,
                                      site.member_class->accessor_class->all_interfaces[0]);
     const Object *constant = node_object(args[0]);

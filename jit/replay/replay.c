@@ -19,8 +19,8 @@ void replay_start(const char *command, const char *class_path)
         replayer_start(flags.ReplayCompilation);
     if (flags.RecordCompilation)
         replay_file_create(flags.RecordCompilation);
-    /* Under -Xbatch or the Java API, what is compiled when must not depend on earlier runs. Its code may still come from
-     * the cache. */
+    /* Under -Xbatch or the Java API, what is compiled when must not depend on earlier runs. Its code may still come
+     * from the cache. */
     bool uses_catalogs = flags.UseCompiler && flags.BackgroundCompilation && (!flags.WhiteBoxAPI || flags.ProgramName);
     keeps_records = uses_catalogs && store_is_writable();
     starts_warm = uses_catalogs && store_is_readable();

@@ -109,6 +109,8 @@ static void settle_value(SiteAnswers *site, SeenValue *seen, const SiteProfile *
     ClassName receiver = settle(site, seen->receiver_class ? name_of_class(mirror_class(seen->receiver_class)) : 0);
     const Class *c = receiver ? class_named(receiver, site->view->loader) : NULL;
     seen->receiver_class = c ? c->mirror : NULL;
+    if (c && !seen->saw_other_receivers)
+        view_need(site->view, c, 0);
 }
 
 SiteProfile view_site_profile(View *view, const Method *method, uint32_t index, Class *value_class)

@@ -54,7 +54,7 @@ expect_no stdout ' 3 +Warm[^ ]*::hot' # the profile was there already
 # A hit needs no worker, whichever way Set.of goes in this run, and meets no guard that fails.
 mkdir "$scratch/empty"
 for _ in 1 2 3 4; do
-    PATH=$scratch/empty run 0 "$KILN" "${flags[@]}" -XX:+PrintDeoptimization -Dsecret=$other_secret \
+    run 0 env PATH="$scratch/empty" "$KILN" "${flags[@]}" -XX:+PrintDeoptimization -Dsecret=$other_secret \
         -Dword=MUMMUMMUMMUMMUMMUMMU -cp "$scratch/classes" Warm await "${at_tier_4/NAME/Set}"
     expect_cached Set
     expect_no stdout 'unstable_if.*ImmutableCollections|unresolved.*ImmutableCollections'
