@@ -27,6 +27,11 @@ uint64_t class_loaded_count(void)
     return loaded_count;
 }
 
+void class_loaded_count_deduct(uint64_t count)
+{
+    loaded_count -= count;
+}
+
 bool class_is_deriving(void)
 {
     return derivations != NULL;
