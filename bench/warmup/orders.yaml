@@ -1,6 +1,7 @@
-# An order service's latency from its first request. An iteration is one POST over loopback; the client is in the same VM.
+# An order service's latency from its first request.
+# An iteration is one POST over loopback; the client is in the same VM.
 runs: 5
-iterations: 5000
+iterations: 20000
 cache: [cold, trained]
 vms:
   HotSpot:

@@ -30,13 +30,15 @@ expect stdout 'Sort 10 +hotspot +too short'
 ! grep -Eq '(src|href)="(http|file|/|\.)' index.html || fail "the page is not self-contained"
 cat index.html - >driven.html <<'HTML'
 <script>
-const section = [...document.querySelectorAll("section")].find(each => each.querySelector("h2").textContent === "Sort on one");
+const section = [...document.querySelectorAll("section")]
+    .find(each => each.querySelector("h2").textContent === "Sort on one");
 const svg = section.querySelector("svg"), shown = () => section.querySelector(".detail").innerText.replace(/\s+/g, " ");
 const seen = {first: shown()}, box = svg.getBoundingClientRect();
 const point = (type, share) => svg.dispatchEvent(new PointerEvent(type, {clientX: box.left + share * box.width}));
 point("pointerdown", 0.72), point("pointerup", 0.72);
 seen.clicked = shown();
-seen.lanes = ["compile", "deoptimization", "collection"].map(kind => svg.querySelector("." + kind).getAttribute("d").split("z").length - 1);
+seen.lanes = ["compile", "deoptimization", "collection"]
+    .map(kind => svg.querySelector("." + kind).getAttribute("d").split("z").length - 1);
 point("pointerdown", 0.2), point("pointerup", 0.4);
 seen.zoomed = svg.querySelector(".times").getAttribute("d").split("L").length;
 seen.headings = [...document.querySelectorAll("section h2")].map(heading => heading.textContent);
@@ -46,13 +48,16 @@ onload = () => {
 };
 </script>
 HTML
-options=(--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update
-    --disable-sync --user-data-dir="$scratch/profile" --window-size="1100,900")
+options=(--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
+    --disable-component-update --disable-sync --user-data-dir="$scratch/profile" --window-size="1100,900")
 ((EUID)) || options+=(--no-sandbox)
 run 0 chromium "${options[@]}" --dump-dom "file://$PWD/driven.html"
 sed -n 's|^<title>seen \(.*\)</title>|\1|p' "$scratch/stdout" |
     python3 -c 'import sys, urllib.parse; print(urllib.parse.unquote(sys.stdin.read()))' >seen.json
-same "$(jq -r .first seen.json)" 'Iteration 3: 9 ms · began 13 ms after launch · CPU 8.9 ms · 31 minor faults · 0 major faults · 1.02 kB allocated · GC 8 ms · compiling 0 ms Events: collection × 1. at took kind what 499 µs 8 ms collection Full </script><img src=x onerror="document.title=1">'
-[[ $(jq -r .clicked seen.json) == 'Iteration 4: 1.1 ms'*'deoptimization null_check at bci 3' ]] || fail "after a click: $(cat seen.json)"
+same "$(jq -r .first seen.json)" 'Iteration 3: 9 ms · began 13 ms after launch · CPU 8.9 ms · 31 minor faults '\
+'· 0 major faults · 1.02 kB allocated · GC 8 ms · compiling 0 ms Events: collection × 1. '\
+'at took kind what 499 µs 8 ms collection Full </script><img src=x onerror="document.title=1">'
+[[ $(jq -r .clicked seen.json) == 'Iteration 4: 1.1 ms'*'deoptimization null_check at bci 3' ]] ||
+    fail "after a click: $(cat seen.json)"
 same "$(jq -c '[.lanes, .zoomed, .broken]' seen.json)" '[[1,1,1],2,0]'
 same "$(jq -r '.headings[]' seen.json | grep -cxF "$name on one")" 1

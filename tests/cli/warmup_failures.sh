@@ -30,7 +30,8 @@ expect stdout 'ended after 2 of 5 iterations'
 expect stdout 'iteration 3 gave 8, not 7'
 expect stdout 'it gave 8, and good gave 7'
 expect stdout 'crash .*NoSuchFlag'
-[[ $(records faults.results '"\(.started) \(.vm_index)"' | cut -d ' ' -f 2 | paste -sd '') != 012345 ]] || fail "the order was not shuffled"
+[[ $(records faults.results '"\(.started) \(.vm_index)"' | cut -d ' ' -f 2 | paste -sd '') != 012345 ]] ||
+    fail "the order was not shuffled"
 run 0 "$WARMUP" report faults.results --formats csv
 same "$(cells faults.results/report/summary.csv runs failed overall_ns | grep -c '^0 1 $')" 5
 same "$(cells faults.results/report/iterations.csv vm | sort -u)" good
@@ -50,7 +51,8 @@ done
 run 2 "${experiment[@]}"
 expect stderr 'another kiln-warmup is working'
 kill -9 $!
-timeout 20 tail --pid "$vm" -s 0.05 -f /dev/null || [[ $(ps -o state= -p "$vm") == Z ]] || fail "the VM outlived kiln-warmup"
+timeout 20 tail --pid "$vm" -s 0.05 -f /dev/null || [[ $(ps -o state= -p "$vm") == Z ]] ||
+    fail "the VM outlived kiln-warmup"
 rm hold
 first=$(cat r/runs/0/*/{run.json,iterations.tsv})
 run 0 "${experiment[@]}"

@@ -22,12 +22,15 @@ vms:
 benchmarks:
   - class: A
 YAML
-printf '\xef\xbb\xbf# saved elsewhere\r\n\r\nRuns: 1\r\nITERATIONS: 2,000\r\nCache-State: Snapshot only\r\nVMs:\r\n- Name: one\r\n  Java: "./vm"\r\n  Flags: [-Xmx1g, -ea]\r\n  Grid: [[-XX:+Inline, -XX:-Inline], [-XX:Limit=1, -XX:Limit=2]]\r\n\r\nBenchmarks: A\r\n' >saved.yaml
+printf '\xef\xbb\xbf# saved elsewhere\r\n\r\nRuns: 1\r\nITERATIONS: 2,000\r\nCache-State: Snapshot only\r\n'\
+'VMs:\r\n- Name: one\r\n  Java: "./vm"\r\n  Flags: [-Xmx1g, -ea]\r\n'\
+'  Grid: [[-XX:+Inline, -XX:-Inline], [-XX:Limit=1, -XX:Limit=2]]\r\n\r\nBenchmarks: A\r\n' >saved.yaml
 for name in clean saved; do
     run 1 "$WARMUP" run $name.yaml
 done
 same "$(jq -S 'del(.id)' saved.results/experiment.json)" "$(jq -S 'del(.id)' clean.results/experiment.json)"
-same "$(jq -r '.vms[2] | .name, .flags[0], .cache' clean.results/experiment.json)" $'one -XX:-Inline -XX:Limit=1\n-Xmx1g\nsnapshot'
+same "$(jq -r '.vms[2] | .name, .flags[0], .cache' clean.results/experiment.json)" \
+    $'one -XX:-Inline -XX:Limit=1\n-Xmx1g\nsnapshot'
 
 # refused COMMAND TEXT PATTERN
 refused() {
@@ -67,6 +70,7 @@ refused report 'benchmark\tms\na\t1,234\n' '2: the comma .* may mark decimals or
 refused report 'benchmark,ms\na,1,5\n' '2: the row has more cells'
 refused report 'benchmark,value\na,1\n' '1: the times have no unit'
 refused report 'benchmark,iteration,ms\na,1,1\n\na,1,2\n' '4: iteration 1 of this run is on line 2'
+refused report 'benchmark,iteration,ms\nSORT,1,1\nSort,2,2\n' "3: this run of 'Sort' has no iteration 1"
 refused report '[{"benchmark":\n"a",}]' '2: '
 
 rows="a.B.rate n=5 thrpt kiln 1 1 500

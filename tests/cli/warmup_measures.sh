@@ -5,11 +5,14 @@ source "$(dirname "$0")/fixtures/warmup/common.sh"
 
 compile classes "$FIXTURES/Work.java"
 
-# The harness allocates nothing, in an iteration or between two. Work.idle returns what was allocated since its last call.
+# The harness allocates nothing, in an iteration or between two.
+# Work.idle returns what was allocated since its last call.
 # C2 is off, since HotSpot itself allocates the strings of a class when it gives C2 one of its methods.
-run 0 "$WARMUP" run -cp classes Work::idle --runs 1 --iterations 3000 --checksum 0 --vm 'hotspot=hotspot -XX:TieredStopAtLevel=1' --vm kiln
+run 0 "$WARMUP" run -cp classes Work::idle --runs 1 --iterations 3000 --checksum 0 \
+    --vm 'hotspot=hotspot -XX:TieredStopAtLevel=1' --vm kiln
 expect stdout '^  Work::idle +kiln +all iterations +too few runs'
-same "$(records Work-idle.results '"\(.vm) \(.status) \(.iterations) \(.cache)"')" $'hotspot ok 3000 cold\nkiln ok 3000 cold'
+same "$(records Work-idle.results '"\(.vm) \(.status) \(.iterations) \(.cache)"')" \
+    $'hotspot ok 3000 cold\nkiln ok 3000 cold'
 for table in Work-idle.results/runs/0/*/iterations.tsv; do
     # This column is of all threads, and a compiler thread may allocate now and then.
     (($(cells "$table" allocated_bytes | grep -cx 0) > 2980)) || fail "$table shows allocation"
@@ -28,11 +31,12 @@ rows = [{key: int(value) for key, value in row.items()} for row in read("iterati
 def within(event):
     start, end = int(event["start_ns"]), int(event["start_ns"]) + int(event["duration_ns"])
     return [i for i, row in enumerate(rows, 1) if row["start_ns"] <= start <= end <= row["start_ns"] + row["wall_ns"]]
-assert [within(event) for event in read("events") if "System.gc" in event["text"] and event["kind"] == "collection"] == [[3]]
+collections = [event for event in read("events") if event["kind"] == "collection"]
+assert [within(event) for event in collections if "System.gc" in event["text"]] == [[3]]
 assert any(within(event) for event in read("events") if event["kind"] == "compile" and "Work::spin" in event["text"])
 assert 1 << 20 <= rows[3]["allocated_bytes"] < 1.1 * (1 << 20) and rows[3]["minor_faults"] + rows[2]["minor_faults"] > 0
 assert rows[4]["wall_ns"] >= 100e6 > rows[4]["cpu_ns"] and rows[0]["cpu_ns"] > 0
-assert {row["checksum"] for row in rows} == {1170591829}, rows
+assert {row["checksum"] for row in rows} == {1038257845}  # "the same".hashCode()
 PYTHON
 done
 
@@ -41,7 +45,8 @@ done
 cpu=$(taskset -cp $$ | grep -o '[0-9]*$')
 run 0 "$WARMUP" run app.jar cpus --runs 1 --iterations 2 --cpus "$cpu" --vm kiln
 same "$(grep -c "^Cpus_allowed_list:.$cpu$" app-cpus.results/runs/0/0-kiln/output.txt)" 2
-same "$(records app-cpus.results .checksum)" "$(printf 'Cpus_allowed_list:\t%s\n' "$cpu" | python3 -c 'import sys, zlib; print(zlib.crc32(sys.stdin.buffer.read()))')"
+same "$(records app-cpus.results .checksum)" "$(printf 'Cpus_allowed_list:\t%s\n' "$cpu" |
+    python3 -c 'import sys, zlib; print(zlib.crc32(sys.stdin.buffer.read()))')"
 run 2 "$WARMUP" run app.jar cpus --cpus 1000 --vm kiln
 expect stderr 'does not have all of 1000'
 
@@ -50,7 +55,7 @@ expect stderr 'does not have all of 1000'
 run 0 "$WARMUP" run -r 2 --vm kiln -o exits -jar app.jar exit -- '--$(touch x); y'
 expect stdout 'calls System.exit'
 expect stderr 'output is not checked'
-grep -qF -- ' --$(touch x); y' exits/runs/1/0-kiln/output.txt || fail "the argument was changed"
+grep -qF -- " --\$(touch x); y" exits/runs/1/0-kiln/output.txt || fail "the argument was changed"
 
 # For ReBench
 run 0 "$WARMUP" rebench -cp classes Work::faulty -i 4

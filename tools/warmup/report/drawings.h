@@ -4,7 +4,7 @@
 #include "tools/warmup/report/plot.h"
 #include "tools/warmup/report/report.h"
 
-enum { LEFT_MARGIN = 52, RIGHT_MARGIN = 12, LOG_X_BEYOND = 200, LOG_Y_BEYOND = 4 };
+enum { LEFT_MARGIN = 52, RIGHT_MARGIN = 16, LOG_X_BEYOND = 200, LOG_Y_BEYOND = 4 };
 
 typedef struct {
     const Analysis *analysis;

@@ -100,6 +100,16 @@ static const char *choose_baseline(const Analysis *analysis, const GPtrArray *ru
     return analysis->vms->pdata[0];
 }
 
+static void note_if_spelt_twice(Analysis *analysis, GHashTable *spellings, const char *kind, const char *name)
+{
+    g_autofree char *normal = g_utf8_normalize(name, -1, G_NORMALIZE_ALL), *folded = g_utf8_casefold(normal, -1);
+    char *key = g_strconcat(kind, folded, NULL);
+    const char *other = g_hash_table_lookup(spellings, key);
+    if (other && !g_str_equal(other, name))
+        analysis_note(analysis, "'%s' and '%s' count as two %s; spell them alike if they are one.", other, name, kind);
+    g_hash_table_insert(spellings, key, (char *)(other ? other : name));
+}
+
 static int by_machine(const void *a, const void *b)
 {
     return strcmp((*(Group *const *)a)->machine, (*(Group *const *)b)->machine);
@@ -125,8 +135,13 @@ void analysis_group_runs(Analysis *analysis, GPtrArray *runs, const char *baseli
     }
     g_ptr_array_sort(analysis->groups, by_machine); /* it is stable */
     analysis->baseline = choose_baseline(analysis, runs, baseline);
-    EACH(Group, group, analysis->groups)
+    g_autoptr(GHashTable) spellings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    EACH(const char, vm, analysis->vms)
+        note_if_spelt_twice(analysis, spellings, "VMs", vm);
+    EACH(Group, group, analysis->groups) {
+        note_if_spelt_twice(analysis, spellings, "benchmarks", group->benchmark);
         group->baseline = series_named(group, analysis->baseline);
+    }
 }
 
 char *group_title(const Analysis *analysis, const Group *group)

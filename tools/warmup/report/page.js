@@ -32,7 +32,8 @@ function axis(low, high, from, to, isLog) {
     const scale = isLog ? Math.log : value => value, unscale = isLog ? Math.exp : value => value;
     const span = scale(high) - scale(low);
     return {
-        at: value => +(from + (to - from) * (scale(Math.min(Math.max(value, low), high)) - scale(low)) / span).toFixed(1),
+        at: value =>
+            +(from + (to - from) * (scale(Math.min(Math.max(value, low), high)) - scale(low)) / span).toFixed(1),
         valueAt: position => unscale(scale(low) + span * (position - from) / (to - from)),
         ticks(most, leastStep) {
             const ticks = [], decades = Math.log10(high / low);
@@ -60,7 +61,8 @@ class Panel {
     constructor(parent, runs) {
         const controls = add(parent, "div", {class: "controls"});
         const choice = add(controls, "select", {"aria-label": "run"});
-        runs.forEach(run => add(choice, "option", {}, `run ${run.number}: ${run.shape}${run.median ? " (the median)" : ""}`));
+        runs.forEach(
+            run => add(choice, "option", {}, `run ${run.number}: ${run.shape}${run.median ? " (the median)" : ""}`));
         choice.selectedIndex = runs.findIndex(run => run.median);
         choice.onchange = () => this.show(runs[choice.selectedIndex]);
         this.number = add(add(controls, "label", {}, "iteration "), "input", {type: "number", min: 1});
@@ -68,7 +70,8 @@ class Panel {
         this.logX = add(add(controls, "label", {}, "logarithmic "), "input", {type: "checkbox"});
         this.logX.checked = runs[0].times.length > LOG_X_BEYOND;
         this.logX.onchange = () => this.draw();
-        add(controls, "span", {class: "hint"}, "Click an iteration for its events. Drag to zoom in; double-click to zoom out.");
+        add(controls, "span", {class: "hint"},
+            "Click an iteration for its events. Drag to zoom in; double-click to zoom out.");
         this.svg = add(parent, "svg", {role: "img", "aria-label": "time of each iteration"});
         this.svg.onpointerdown = event => this.pressed = this.positionOf(event);
         this.svg.onpointerup = event => this.release(this.positionOf(event));
@@ -85,7 +88,8 @@ class Panel {
         const slowest = (iterations, count) => iterations.sort((a, b) => this.times[b] - this.times[a]).slice(0, count);
         const offered = new Set([...slowest([...this.times.keys()], 3), ...slowest([...run.outliers], 5)]);
         this.slowest.textContent = "Slowest, and worst outliers:";
-        for (const i of offered) add(this.slowest, "button", {}, `#${i + 1} ${duration(this.times[i])}`).onclick = () => this.select(i);
+        for (const i of offered)
+            add(this.slowest, "button", {}, `#${i + 1} ${duration(this.times[i])}`).onclick = () => this.select(i);
         this.zoom(0, this.times.length);
         this.select([...offered][0]);
     }
@@ -102,11 +106,13 @@ class Panel {
     // A click takes the slowest iteration near it, since a spike may be narrower than a pixel.
     release(position) {
         const pressed = this.pressed ?? position, isClick = Math.abs(position - pressed) < 6, slack = isClick ? 3 : 0;
-        const first = this.iterationAt(Math.min(position, pressed) - slack), last = this.iterationAt(Math.max(position, pressed) + slack);
+        const first = this.iterationAt(Math.min(position, pressed) - slack),
+              last = this.iterationAt(Math.max(position, pressed) + slack);
         this.pressed = undefined;
         if (!isClick) return this.zoom(first, last + 1);
         let slowest = first;
-        for (let i = first; i <= last; i++) if (this.times[i] > this.times[slowest]) slowest = i;
+        for (let i = first; i <= last; i++)
+            if (this.times[i] > this.times[slowest]) slowest = i;
         this.select(slowest);
     }
 
@@ -117,17 +123,25 @@ class Panel {
 
     draw() {
         const {svg, run, first, end, times} = this, visible = times.slice(first, end);
-        const low = visible.reduce((a, b) => Math.min(a, b)), high = visible.reduce((a, b) => Math.max(a, b)), isLog = low > 0 && high > 4 * low;
+        const low = visible.reduce((a, b) => Math.min(a, b)), high = visible.reduce((a, b) => Math.max(a, b)),
+              isLog = low > 0 && high > 4 * low;
         const room = Math.max((high - low) * 0.05, high * 0.01, 1e-9);
         const x = this.x = axis(first + (this.logX.checked ? 0.85 : 0.5), end + 0.5, LEFT, RIGHT, this.logX.checked);
-        const y = isLog ? axis(low / 1.15, high * 1.15, BOTTOM, TOP, true) : axis(Math.max(low - room, 0), high + room, BOTTOM, TOP, false);
+        const y = isLog ? axis(low / 1.15, high * 1.15, BOTTOM, TOP, true) :
+                          axis(Math.max(low - room, 0), high + room, BOTTOM, TOP, false);
         const path = (name, steps) => add(svg, "path", {class: name, d: steps.join("")});
         this.floor = BOTTOM + (run.logged ? 6 + LANES.length * LANE : 0);
         svg.replaceChildren();
         svg.setAttribute("viewBox", `0 0 ${WIDTH} ${this.floor + 22}`);
 
         if (run.steady < end) {
-            add(svg, "rect", {class: "steady", x: x.at(run.steady + 0.5), y: TOP, width: RIGHT - x.at(run.steady + 0.5), height: BOTTOM - TOP});
+            add(svg, "rect", {
+                class: "steady",
+                x: x.at(run.steady + 0.5),
+                y: TOP,
+                width: RIGHT - x.at(run.steady + 0.5),
+                height: BOTTOM - TOP
+            });
             add(svg, "text", {x: RIGHT - 4, y: TOP + 13, "text-anchor": "end", fill: "#3c7a3c"}, "steady");
         }
         for (const tick of y.ticks(8, 0)) {
@@ -139,9 +153,13 @@ class Panel {
             add(svg, "text", {x: x.at(tick), y: this.floor + 15, "text-anchor": "middle"}, tick);
         }
         path("times", visible.map((time, i) => `${i ? "L" : "M"}${x.at(first + i + 1)} ${y.at(time)}`));
-        path("segments", run.segments.filter(([start, stop]) => stop > first && start < end)
-            .map(([start, stop, mean]) => `M${x.at(start + 0.5)} ${y.at(mean)}H${x.at(stop + 0.5)}`));
-        path("outliers", run.outliers.filter(i => i >= first && i < end).map(i => `M${x.at(i + 1)} ${y.at(times[i])}h0`));
+        path(
+            "segments",
+            run.segments.filter(([start, stop]) => stop > first && start < end)
+                .map(([start, stop, mean]) => `M${x.at(start + 0.5)} ${y.at(mean)}H${x.at(stop + 0.5)}`));
+        path(
+            "outliers",
+            run.outliers.filter(i => i >= first && i < end).map(i => `M${x.at(i + 1)} ${y.at(times[i])}h0`));
         if (run.logged) LANES.forEach((kind, lane) => this.drawLane(kind, BOTTOM + 6 + (lane + 1) * LANE));
         this.cursor = path("cursor", []);
         this.moveCursor();
@@ -151,7 +169,9 @@ class Panel {
         const counts = this.lanes[kind], busiest = counts.reduce((a, b) => Math.max(a, b)), bars = [];
         for (let i = this.first; i < this.end; i++) {
             const left = this.x.at(i + 0.5), width = Math.max(this.x.at(i + 1.5) - left, 1.2).toFixed(1);
-            if (counts[i]) bars.push(`M${left} ${bottom}v-${(4 + (LANE - 6) * Math.sqrt(counts[i] / busiest)).toFixed(1)}h${width}V${bottom}z`);
+            if (counts[i])
+                bars.push(`M${left} ${bottom}v-${(4 + (LANE - 6) * Math.sqrt(counts[i] / busiest)).toFixed(1)}h${
+                    width}V${bottom}z`);
         }
         add(this.svg, "path", {class: "grid", d: `M${LEFT} ${bottom}H${RIGHT}`});
         add(this.svg, "path", {class: kind, d: bars.join("")});
@@ -164,13 +184,16 @@ class Panel {
     }
 
     select(wanted) {
-        const i = this.selected = Math.min(Math.max(Math.round(wanted) || 0, 0), this.times.length - 1), detail = this.run.details[i];
+        const i = this.selected = Math.min(Math.max(Math.round(wanted) || 0, 0), this.times.length - 1),
+              detail = this.run.details[i];
         this.number.value = i + 1;
         this.moveCursor();
-        const figures = data.columns.flatMap((name, c) => FIGURES[name] && detail?.[c] != null ? [FIGURES[name](detail[c])] : []);
+        const figures =
+            data.columns.flatMap((name, c) => FIGURES[name] && detail?.[c] != null ? [FIGURES[name](detail[c])] : []);
         this.detail.replaceChildren();
         const line = add(this.detail, "p");
-        add(line, "b", {}, `Iteration ${i + 1}: ${duration(this.times[i])}${this.run.outliers.includes(i) ? ", an outlier" : ""}`);
+        add(line, "b", {},
+            `Iteration ${i + 1}: ${duration(this.times[i])}${this.run.outliers.includes(i) ? ", an outlier" : ""}`);
         line.append(figures.map(figure => ` · ${figure}`).join(""));
         if (this.run.logged) this.listEvents(i, detail?.at(-1) ?? []);
     }
@@ -178,8 +201,11 @@ class Panel {
     listEvents(i, events) {
         const total = data.kinds.reduce((sum, kind) => sum + this.lanes[kind][i], 0);
         const counts = data.kinds.filter(kind => this.lanes[kind][i]).map(kind => `${kind} × ${this.lanes[kind][i]}`);
-        const rest = total > events.length ? ` To keep this page small, ${total - events.length} are only in ${this.run.folder}/events.tsv.` : "";
-        add(this.detail, "p", {}, total ? `Events: ${counts.join(", ")}.${rest}` : "The VM logged no event in this iteration.");
+        const rest = total > events.length ?
+            ` To keep this page small, ${total - events.length} are only in ${this.run.folder}/events.tsv.` :
+            "";
+        add(this.detail, "p", {},
+            total ? `Events: ${counts.join(", ")}.${rest}` : "The VM logged no event in this iteration.");
         if (!events.length) return;
         const table = add(add(this.detail, "div", {class: "events", tabindex: 0}), "table");
         const addRow = (tag, cells) => {

@@ -107,9 +107,17 @@ static void ratio_cells(Table *table, Metric metric, const Comparison *compariso
     g_autofree char *value = number_text(speedup.value), *low = number_text(speedup.low),
                     *high = number_text(speedup.high);
     cell(table, "%s", metric_headings[metric]);
-    cell(table, "%s", verdict_names[comparison_verdict(comparison)]);
+    cell(table, "%s", isnan(speedup.value) ? "–" : verdict_names[comparison_verdict(comparison)]);
     cell(table, isnan(speedup.value) ? "%s" : isnan(speedup.low) ? "%s×" : "%s× (%s–%s)", value, low, high);
     cell(table, comparison->noise >= 0 ? "±%.1f%%" : "–", comparison->noise * 100);
+}
+
+/* A baseline that is alone still shows its noise. */
+static bool is_worth_a_row(const Group *group, const Series *series, Metric metric)
+{
+    if (series == group->baseline)
+        return group->series->len == 1 && !isnan(series->comparisons[metric].noise);
+    return !isnan(series->comparisons[metric].speedup.value);
 }
 
 static Table *ratio_table(const Analysis *analysis)
@@ -122,8 +130,8 @@ static Table *ratio_table(const Analysis *analysis)
         analysis->baseline, analysis->baseline);
     EACH(Group, group, analysis->groups)
         EACH(Series, series, group->series)
-            for (Metric m = 0; m < METRIC_COUNT && group->baseline && series != group->baseline; m++) {
-                if (isnan(series->comparisons[m].speedup.value) && m != METRIC_STEADY)
+            for (Metric m = 0; m < METRIC_COUNT; m++) {
+                if (!is_worth_a_row(group, series, m))
                     continue;
                 row(table, analysis, group->machine, group->benchmark, series->vm);
                 ratio_cells(table, m, &series->comparisons[m]);

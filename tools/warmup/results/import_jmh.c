@@ -92,6 +92,7 @@ static void import_result(GPtrArray *runs, const char *path, json_t *result, boo
         json_set_text(run->record, "vm_version", g_strstrip(version));
         json_set_text(run->record, "java", text_of(result, "jvm"));
         json_set_text(run->record, "source", path);
+        json_set_text(run->record, "workload", path); /* or a/jmh-result.json would pool with b/jmh-result.json */
         json_object_set(run->record, "flags", member(result, "jvmArgs"));
         json_object_set(run->record, "unrecorded_iterations", member(result, "warmupIterations"));
         if (g_ascii_strcasecmp(text_of(result, "mode"), "ss") &&

@@ -5,13 +5,13 @@
 /* In ReBench's order, which is all that a file of its early versions has to go by. The six after VM are its ways of
  * running one benchmark differently. */
 #define FOR_EACH_FIELD(X)                          \
-    X(RUN, "invocation", "run", "fork", "process") \
+    X(RUN, "run", "invocation", "fork", "process") \
     X(ITERATION, "iteration")                      \
     X(VALUE, "value", "time")                      \
     X(UNIT, "unit")                                \
     X(CRITERION, "criterion")                      \
     X(BENCHMARK, "benchmark")                      \
-    X(VM, "executor", "vm")                        \
+    X(VM, "vm", "executor")                        \
     X(SUITE, "suite")                              \
     X(ARGUMENTS, "extraargs")                      \
     X(CORES, "cores")                              \
@@ -137,7 +137,7 @@ static void read_point(const Sheet *sheet, const Layout *layout, GPtrArray *proc
     }
     bool repeats_header =
         !g_ascii_strcasecmp(row.cells[FIELD_BENCHMARK], "benchmark") && !g_ascii_isdigit(*row.cells[FIELD_VALUE]);
-    if (repeats_header || g_str_has_prefix(sheet_cell(sheet, 0), "# ") || g_str_has_prefix(sheet_cell(sheet, 0), "#!"))
+    if (repeats_header)
         return;
     for (Field f = FIELD_CRITERION; f <= FIELD_VM; f++)
         if (layout->column[f] >= 0 && !*row.cells[f])
@@ -161,7 +161,7 @@ static void read_point(const Sheet *sheet, const Layout *layout, GPtrArray *proc
         g_hash_table_insert(by_key, g_string_new_len(key->str, key->len), process);
     }
     int iteration = layout->column[FIELD_ITERATION];
-    Point point = {iteration < 0 ? sheet->line : sheet_number(sheet, iteration, "iteration"),
+    Point point = {iteration < 0 ? process->points->len : sheet_number(sheet, iteration, "iteration"),
                    sheet_number(sheet, layout->column[FIELD_VALUE], "time") * unit_ns, sheet->line};
     g_array_append_val(process->points, point);
 }
@@ -187,7 +187,19 @@ static int by_iteration(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-static Run *as_run(const Process *process, const char *path, const bool *in_name)
+/* Every run must count from this, without a gap. */
+static double first_iteration(const GPtrArray *processes)
+{
+    double first = G_MAXDOUBLE;
+    for (guint p = 0; p < processes->len; p++) {
+        const GArray *points = ((Process *)processes->pdata[p])->points;
+        for (guint i = 0; i < points->len; i++)
+            first = MIN(first, g_array_index(points, Point, i).iteration);
+    }
+    return first;
+}
+
+static Run *as_run(const Process *process, const char *path, const bool *in_name, double first)
 {
     g_autoptr(GString) name = g_string_new(process->cells[FIELD_BENCHMARK]);
     for (size_t v = 0; v < G_N_ELEMENTS(variants); v++)
@@ -207,6 +219,9 @@ static Run *as_run(const Process *process, const char *path, const bool *in_name
         if (i && points[i].iteration == points[i - 1].iteration)
             die("%s:%zu: iteration %g of this run is on line %zu already", path, points[i].line, points[i].iteration,
                 points[i - 1].line);
+        if (points[i].iteration != first + i)
+            die("%s:%zu: this run of '%s' has no iteration %g; is a row missing, or a name spelt in two ways?", path,
+                points[i].line, name->str, first + i);
         run->columns[COLUMN_WALL][i] = points[i].ns;
     }
     return run;
@@ -236,12 +251,13 @@ void import_table(GPtrArray *runs, const char *path, char *text)
         read_point(&sheet, &layout, processes, by_key, key);
     }
 
+    double first = first_iteration(processes);
     bool in_name[G_N_ELEMENTS(variants)];
     for (size_t v = 0; v < G_N_ELEMENTS(variants); v++)
         in_name[v] = tells_apart(processes, variants[v]);
     for (guint i = 0; i < processes->len; i++) {
         Process *process = processes->pdata[i];
-        g_ptr_array_add(runs, as_run(process, path, in_name));
+        g_ptr_array_add(runs, as_run(process, path, in_name, first));
         g_array_unref(process->points);
     }
 }

@@ -73,6 +73,8 @@ static void rename_vms(GPtrArray *runs, guint first, const char *name)
         json_t *record = ((Run *)runs->pdata[i])->record;
         g_autofree char *both = g_strconcat(name, " ", json_text(record, "vm"), NULL);
         json_set_text(record, "vm", several ? both : name);
+        if (!((Run *)runs->pdata[i])->folder)
+            json_object_del(record, "workload"); /* imports that the user names alike are to pool */
     }
 }
 

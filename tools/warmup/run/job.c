@@ -184,36 +184,41 @@ static void measure(Run *run, Invocation *invocation, size_t job, size_t vm)
     timeline_free(&timeline);
 }
 
-/* What this machine has at the VM's path, which need not be what the planning machine has. */
-static const char *version_here(const char *java)
+/* What this machine has at the VM's path now, which need not be what was there when the plan was made. */
+static const json_t *vm_here(const char *java)
 {
-    static GHashTable *versions;
-    versions = versions ? versions : g_hash_table_new(g_str_hash, g_str_equal);
-    if (!g_hash_table_contains(versions, java))
-        g_hash_table_insert(versions, g_strdup(java), vm_version(java));
-    return g_hash_table_lookup(versions, java);
+    static json_t *known;
+    known = known ? known : json_object();
+    if (!json_object_get(known, java))
+        json_object_set_new(known, java, vm_identify(java));
+    return json_object_get(known, java);
+}
+
+static void copy_members(json_t *to, const json_t *from, const char *const *keys)
+{
+    for (; *keys; keys++)
+        json_object_set(to, *keys, json_object_get(from, *keys));
 }
 
 static Run *describe_run(const Plan *plan, size_t job, size_t vm_index)
 {
-    size_t benchmark_index = plan_job_benchmark(plan, job);
-    const json_t *vm = json_array_get(plan->vms, vm_index),
-                 *benchmark = json_array_get(plan->benchmarks, benchmark_index);
-    Run *run = run_new(machine_name(), json_text(benchmark, "name"), json_text(vm, "name"),
-                       job / json_array_size(plan->benchmarks) + 1);
+    size_t benchmark_index = plan_job_benchmark(plan, job), round = job / json_array_size(plan->benchmarks);
+    const json_t *vm = json_array_get(plan->vms, vm_index), *here = vm_here(json_text(vm, "java"));
+    const json_t *benchmark = json_array_get(plan->benchmarks, benchmark_index);
+    Run *run = run_new(machine_name(), json_text(benchmark, "name"), json_text(vm, "name"), round + 1);
     run->folder = plan_run_folder(plan, job, vm_index);
-    json_object_update_new(run->record,
-                           json_pack("{ss si si ss ss ss}", "experiment", json_text(plan->json, "id"),
-                                     "benchmark_index", (int)benchmark_index, "vm_index", (int)vm_index, "check",
-                                     json_text(benchmark, "checksum"), "vm_version",
-                                     version_here(json_text(vm, "java")), "harness_version", KILN_VERSION));
-    static const char *const from_vm[] = {"java", "build", "flags", "cache", "baseline"};
-    for (size_t i = 0; i < G_N_ELEMENTS(from_vm); i++)
-        json_object_set(run->record, from_vm[i], json_object_get(vm, from_vm[i]));
-    json_object_set_new(run->record, "workload",
-                        json_pack("{sO sO sO}", "args", json_object_get(benchmark, "args"), "flags",
-                                  json_object_get(benchmark, "flag"), "iterations",
-                                  json_object_get(benchmark, "iterations")));
+    json_t *record = run->record, *workload = json_object();
+    json_set_text(record, "experiment", json_text(plan->json, "id"));
+    json_object_set_new(record, "benchmark_index", json_integer(benchmark_index));
+    json_object_set_new(record, "vm_index", json_integer(vm_index));
+    json_set_text(record, "check", json_text(benchmark, "checksum"));
+    json_set_text(record, "harness_version", KILN_VERSION);
+    json_set_text(record, "vm_version", json_text(here, "version"));
+    copy_members(record, here, (const char *[]){"java", "build", NULL});
+    copy_members(record, vm, (const char *[]){"flags", "cache", "baseline", NULL});
+    copy_members(workload, benchmark, (const char *[]){"args", "flag", "iterations", "stamp", NULL});
+    copy_members(workload, plan->json, (const char *[]){"events", "counters", NULL});
+    json_object_set_new(record, "workload", workload);
     return run;
 }
 

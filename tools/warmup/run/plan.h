@@ -30,5 +30,7 @@ bool plan_job_is_done(const Plan *plan, size_t job);
 /* The two halves of planning. Each replaces the experiment's array. `staging` gets the folder inputs/. */
 void plan_vms(json_t *experiment);
 void plan_benchmarks(json_t *experiment, const char *staging);
-char *vm_version(const char *java);
+
+/* Runs the VM to find its "java", "family", "version", "release" and "build". */
+json_t *vm_identify(const char *java);
 #endif

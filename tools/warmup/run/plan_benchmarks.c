@@ -16,6 +16,17 @@ static bool any_is_trained(const json_t *vms)
     return false;
 }
 
+/* What a source file is compiled for. */
+static int64_t oldest_release(const json_t *vms)
+{
+    enum { OLDEST_FOR_JAVAC = 8 };
+    int64_t oldest = INT32_MAX;
+    JSON_EACH(vm, vms)
+        if (json_whole(vm, "release"))
+            oldest = MIN(oldest, MAX(json_whole(vm, "release"), OLDEST_FOR_JAVAC));
+    return oldest;
+}
+
 static json_t *prepare_command(const json_t *experiment, const json_t *given, const char *staging, const char *jar)
 {
     g_auto(GStrv) parts = g_strsplit(json_text(given, "target"), "::", 2);
@@ -37,6 +48,7 @@ static json_t *prepare_command(const json_t *experiment, const json_t *given, co
     }
     json_add_word(command, "%s", parts[1] ? parts[1] : json_text(given, "method"));
     json_add_word(command, any_is_trained(json_object_get(experiment, "vms")) ? "pack" : "keep");
+    json_add_word(command, "%" PRId64, oldest_release(json_object_get(experiment, "vms")));
     json_array_extend(command, class_path);
     return command;
 }

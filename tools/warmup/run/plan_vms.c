@@ -14,7 +14,7 @@ static char *command_for(const char *java)
     return g_build_filename(folder, "kiln", NULL);
 }
 
-char *vm_version(const char *java)
+static char *vm_version(const char *java)
 {
     g_autofree char *output = NULL;
     if (!command_succeeds((const char *[]){"env", "-u", "JAVA_TOOL_OPTIONS", "-u", "_JAVA_OPTIONS", "-u",
@@ -40,8 +40,9 @@ static void set_build(json_t *vm)
 }
 
 /* The family decides the flags for cache states and logs. The release of Java is 1 for those before 9. */
-static void identify(json_t *vm, const char *java)
+json_t *vm_identify(const char *java)
 {
+    json_t *vm = json_object();
     g_autofree char *command = command_for(java), *version = vm_version(command);
     const char *quote = strchr(version, '"');
     long release = quote ? strtol(quote + 1, NULL, 10) : 0;
@@ -54,6 +55,7 @@ static void identify(json_t *vm, const char *java)
     json_set_text(vm, "version", version);
     json_object_set_new(vm, "release", json_integer(release));
     set_build(vm);
+    return vm;
 }
 
 /* Every choice of one alternative from each axis, as an array of flags. */
@@ -76,8 +78,7 @@ static void add_variants(json_t *vms, const json_t *experiment, const json_t *gi
 {
     const char *where = *json_text(given, "where") ? json_text(given, "where") : "--vm";
     const char *name = json_text(given, json_object_get(given, "name") ? "name" : "java");
-    json_auto_t *base = json_object(), *cold = json_pack("[s]", "cold");
-    identify(base, json_text(given, "java"));
+    json_auto_t *base = vm_identify(json_text(given, "java")), *cold = json_pack("[s]", "cold");
     json_auto_t *points = grid_points(grid_points(json_pack("[[]]"), json_object_get(experiment, "grid")),
                                       json_object_get(given, "grid"));
     const json_t *states = json_object_get(given, "cache") ?: json_object_get(experiment, "cache") ?: cold;

@@ -122,8 +122,8 @@ static double share_of_current_run(void)
 static double seconds_left(double share)
 {
     double made = bar.left_at_start - bar.left + share, total = 0;
-    if (!made)
-        return NAN;
+    if (!made || (made < 0.05 && seconds_since(bar.began_ns) < SECONDS_BETWEEN_LINES))
+        return NAN; /* the first iterations are no guide to the rest */
     for (size_t i = 0; i < json_array_size(bar.plan->benchmarks) * vm_count(); i++) {
         const Pairing *pairing = &bar.pairings[i];
         double each = pairing->timed ? pairing->seconds / pairing->timed : seconds_since(bar.began_ns) / made;

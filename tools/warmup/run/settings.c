@@ -156,27 +156,29 @@ static json_t *cpus(const char *text, Source source)
     return json_pack("[s]", text);
 }
 
-/* clang-format off */
 static const Setting settings[] = {
-    {"runs", " r processruns processes invocations forks ", IN_EXPERIMENT, false, count, "N", "processes for each benchmark and VM (5)"},
+    {"runs", " r processruns processes invocations forks ", IN_EXPERIMENT, false, count, "N",
+     "processes for each benchmark and VM (5)"},
     {"iterations", " i n ", IN_EXPERIMENT | IN_BENCHMARK, false, count, "N", "in each process (100)"},
-    {"cache", " caches cachestate ", IN_EXPERIMENT | IN_VM, true, cache_states, "STATES", "cold, snapshot or trained, or several (cold)"},
+    {"cache", " caches cachestate ", IN_EXPERIMENT | IN_VM, true, cache_states, "STATES",
+     "cold, snapshot or trained, or several (cold)"},
     {"classpath", " cp ", IN_EXPERIMENT | IN_BENCHMARK, true, class_path, "PATH", "as for java"},
     {"flags", " jvmflags options ", IN_EXPERIMENT | IN_VM | IN_BENCHMARK, true, flags, "FLAGS", "for the VM"},
     {"method", "", IN_BENCHMARK, false, text_value, "NAME", "the iteration method, if it is not an obvious one"},
-    {"args", " arguments ", IN_BENCHMARK, true, words_parse, "WORDS", "for the benchmark; for a suite, its workloads first"},
+    {"args", " arguments ", IN_BENCHMARK, true, words_parse, "WORDS",
+     "for the benchmark; for a suite, its workloads first"},
     {"checksum", "", IN_EXPERIMENT | IN_BENCHMARK, false, checksum, "RULE", "a number, same, sequence, output or none"},
     {"timeout", "", IN_EXPERIMENT | IN_BENCHMARK, false, seconds, "TIME", "for one process (30min)"},
     {"cpus", " pin cpu ", IN_EXPERIMENT, true, cpus, "LIST", "pin the VM to these, such as 2-3"},
     {"baseline", "", IN_EXPERIMENT, false, text_value, "VM", "what to compare with (the first VM that is not kiln)"},
     {"events", "", IN_EXPERIMENT, false, yes_or_no, "yes|no", "log compiles, deoptimizations and collections (yes)"},
-    {"counters", "", IN_EXPERIMENT, false, yes_or_no, "yes|no", "read allocation, GC and compile time from the VM (yes)"},
+    {"counters", "", IN_EXPERIMENT, false, yes_or_no, "yes|no",
+     "read allocation, GC and compile time from the VM (yes)"},
     {"seed", "", IN_EXPERIMENT, false, seed, "N", "of the shuffled order (1)"},
     {"name", "", IN_EXPERIMENT | IN_VM | IN_BENCHMARK, false, text_value, "TEXT", "in the report"},
     {"java", " path command executable ", IN_VM, false, java, NULL, NULL},
     {"target", " class jar source main ", IN_BENCHMARK, false, target, NULL, NULL},
 };
-/* clang-format on */
 
 const Setting *setting_find(const char *name, Scope scopes)
 {

@@ -37,7 +37,12 @@ public final class Harness extends Thread {
         if (words[0].equals("main")) {
             printed = new CRC32();
             FileOutputStream out = new FileOutputStream(FileDescriptor.out);
-            System.setOut(new PrintStream(new BufferedOutputStream(new CheckedOutputStream(out, printed)), true));
+            System.setOut(new PrintStream(new BufferedOutputStream(new CheckedOutputStream(out, printed)), true) {
+                @Override
+                public void close() { // the next iteration needs it too
+                    flush();
+                }
+            });
             Runtime.getRuntime().addShutdownHook(new Harness());
         }
         Recorder.initialize();

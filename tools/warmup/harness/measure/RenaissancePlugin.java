@@ -1,4 +1,5 @@
-// Renaissance validates an operation after its tear-down, and reports results only then. The checksum is 0 if it passed.
+// Renaissance validates an operation after its tear-down, and reports results only then.
+// The checksum is 0 if it passed.
 package kiln.warmup;
 
 import org.renaissance.Plugin;

@@ -40,7 +40,8 @@ final class Adapter {
         methods.addAll(List.of(type.getMethods()));
         List<String> names = wanted.isEmpty() ? USUAL_NAMES : List.of(wanted);
         for (String name : names) {
-            Method found = callable(methods.stream().filter(method -> method.getName().equals(name) && !method.isBridge()));
+            Method found =
+                callable(methods.stream().filter(method -> method.getName().equals(name) && !method.isBridge()));
             if (found != null) {
                 return found;
             }
@@ -62,12 +63,14 @@ final class Adapter {
         boolean isStatic = Modifier.isStatic(method.getModifiers());
         Constructor<?> constructor = isStatic ? null : callable(Stream.of(type.getDeclaredConstructors()));
         if (!isStatic && (constructor == null || Modifier.isAbstract(type.getModifiers()))) {
-            throw new IllegalArgumentException(type.getName() + " needs a constructor that takes nothing or a String[]");
+            throw new IllegalArgumentException(
+                type.getName() + " needs a constructor that takes nothing or a String[]");
         }
         // It joins the benchmark's package only if it must, since a signed or sealed jar forbids that.
         boolean isPublic = Modifier.isPublic(
             type.getModifiers() & method.getModifiers() & (isStatic ? Modifier.PUBLIC : constructor.getModifiers()));
-        String name = (isPublic || type.getPackageName().isEmpty() ? "" : type.getPackageName() + ".") + "KilnWarmupAdapter";
+        String name =
+            (isPublic || type.getPackageName().isEmpty() ? "" : type.getPackageName() + ".") + "KilnWarmupAdapter";
         ClassDesc self = ClassDesc.of(name), target = ClassDesc.of(type.getName());
 
         byte[] bytes = ClassFile.of().build(self, adapter -> adapter
@@ -86,7 +89,8 @@ final class Adapter {
             .withMethodBody("getAsLong", MethodTypeDesc.of(CD_long), ClassFile.ACC_PUBLIC, code -> {
                 ClassDesc result = method.getReturnType().describeConstable().orElseThrow();
                 if (isStatic) {
-                    code.invokestatic(target, method.getName(), pushArguments(code, method, result), type.isInterface());
+                    code.invokestatic(target, method.getName(), pushArguments(code, method, result),
+                        type.isInterface());
                 } else {
                     code.aload(0).getfield(self, FIELD, target);
                     code.invokevirtual(target, method.getName(), pushArguments(code, method, result));

@@ -1,6 +1,6 @@
 // Looks at a benchmark once, before any run, on the JDK that kiln uses. It runs none of the benchmark's code.
 //
-// Usage: Prepare JAR TARGET METHOD pack|keep [CLASS_PATH_ENTRY...]
+// Usage: Prepare JAR TARGET METHOD pack|keep RELEASE [CLASS_PATH_ENTRY...]
 // TARGET is a class, a jar or a source file, and METHOD may be empty. JAR gets the adapter, the compiled source and,
 // with `pack`, the class path's folders, since HotSpot's AOT cache takes only jars.
 // Prints lines of a key, a tab and a value: driver, entry, main, path, flag, stamp. Or exits with 1 and a message.
@@ -9,10 +9,12 @@ package kiln.warmup;
 import java.io.File;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.io.UncheckedIOException;
 import java.lang.reflect.Method;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -28,20 +30,27 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
+import java.util.zip.ZipException;
 import javax.tools.ToolProvider;
 
 public final class Prepare {
     private static final long MOST_PACKED_BYTES = 1L << 30;
     private static final PrintStream OUT = new PrintStream(System.out, true, StandardCharsets.UTF_8);
 
+    private final int release;
     private final List<Path> classPath = new ArrayList<>();
     private final Map<String, Path> packed = new TreeMap<>();
 
+    private Prepare(int release) {
+        this.release = release;
+    }
+
     public static void main(String[] words) throws IOException {
         try {
-            new Prepare().prepare(Path.of(words[0]), words[1], words[2], words[3].equals("pack"),
-                Arrays.asList(words).subList(4, words.length));
-        } catch (IllegalArgumentException | IOException e) {
+            new Prepare(Integer.parseInt(words[4]))
+                .prepare(Path.of(words[0]), words[1], words[2], words[3].equals("pack"),
+                Arrays.asList(words).subList(5, words.length));
+        } catch (IllegalArgumentException | IOException | UncheckedIOException e) {
             refuse(e.getMessage());
         } catch (ClassNotFoundException | LinkageError e) {
             refuse("cannot load the class; is the class path right? " + e);
@@ -63,7 +72,8 @@ public final class Prepare {
             classPath.add(Path.of(target));
         }
         for (String entry : entries) {
-            classPath.addAll(entry.endsWith("/*") ? filesIn(Path.of(entry).getParent(), 1, ".jar") : List.of(Path.of(entry)));
+            Path path = Path.of(entry);
+            classPath.addAll(entry.endsWith("/*") ? filesIn(path.getParent(), 1, ".jar") : List.of(path));
         }
         String className = target.endsWith(".jar") ? readManifest(Path.of(target)) : target;
         Path compiled = Files.createDirectories(Path.of(jar + ".classes"));
@@ -93,7 +103,8 @@ public final class Prepare {
             Attributes manifest = jar.getManifest() == null ? new Attributes() : jar.getManifest().getMainAttributes();
             String main = manifest.getValue("Main-Class");
             if (main == null) {
-                throw new IllegalArgumentException(path + " has no Main-Class; put it on the class path and name a class");
+                throw new IllegalArgumentException(
+                    path + " has no Main-Class; put it on the class path and name a class");
             }
             print("main", main);
             if (jar.getEntry("org/renaissance/Plugin.class") != null) {
@@ -108,7 +119,8 @@ public final class Prepare {
             for (String key : List.of("Add-Opens", "Add-Exports")) {
                 for (String name : String.valueOf(manifest.getValue(key)).split("\\s+")) {
                     if (name.contains("/")) {
-                        print("flag", (key.equals("Add-Opens") ? "--add-opens=" : "--add-exports=") + name + "=ALL-UNNAMED");
+                        print("flag",
+                            (key.equals("Add-Opens") ? "--add-opens=" : "--add-exports=") + name + "=ALL-UNNAMED");
                     }
                 }
             }
@@ -117,7 +129,7 @@ public final class Prepare {
                 return null;
             }
             return main.strip().replace('/', '.');
-        } catch (java.util.zip.ZipException e) {
+        } catch (ZipException e) {
             throw new IllegalArgumentException(path + " is not a jar: " + e.getMessage());
         }
     }
@@ -131,8 +143,12 @@ public final class Prepare {
             root = root.getParent();
         }
         String path = String.join(File.pathSeparator, classPath.stream().map(Path::toString).toList());
-        if (ToolProvider.getSystemJavaCompiler().run(null, null, null, "-proc:none", "-nowarn", "-cp", path, "-sourcepath",
-                root.toString(), "-d", into.toString(), source.toString()) != 0) {
+        List<String> options = new ArrayList<>(List.of("-proc:none", "-nowarn", "-Xlint:-options", "-cp", path));
+        if (release < Runtime.version().feature()) {
+            options.add("--release=" + release);
+        }
+        options.addAll(List.of("-sourcepath", root.toString(), "-d", into.toString(), source.toString()));
+        if (ToolProvider.getSystemJavaCompiler().run(null, null, null, options.toArray(String[]::new)) != 0) {
             throw new IllegalArgumentException(source + " does not compile");
         }
         return prefix + source.getFileName().toString().replaceFirst("\\.java$", "");
@@ -143,7 +159,8 @@ public final class Prepare {
         for (Path entry : classPath) {
             urls.add(entry.toUri().toURL());
         }
-        try (URLClassLoader loader = new URLClassLoader(urls.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
+        try (URLClassLoader loader =
+            new URLClassLoader(urls.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
             Class<?> type = Class.forName(className, false, loader);
             Method method = Adapter.findMethod(type, methodName);
             print("driver", method.getName().equals("main") ? "main" : "method");
@@ -163,8 +180,9 @@ public final class Prepare {
     }
 
     private static List<Path> filesIn(Path folder, int depth, String ending) throws IOException {
-        try (Stream<Path> files = Files.walk(folder, depth)) {
-            return files.filter(file -> file.toString().endsWith(ending) && Files.isRegularFile(file)).sorted().toList();
+        try (Stream<Path> files = Files.walk(folder, depth, FileVisitOption.FOLLOW_LINKS)) {
+            return files.filter(file -> file.toString().endsWith(ending) && Files.isRegularFile(file))
+                .sorted().toList();
         }
     }
 
@@ -177,7 +195,8 @@ public final class Prepare {
             }
             packed.putIfAbsent(name, file);
             if ((bytes += Files.size(file)) > MOST_PACKED_BYTES) {
-                throw new IllegalArgumentException("a trained cache needs jars, and " + folder + " is too large to pack into one");
+                throw new IllegalArgumentException(
+                    "a trained cache needs jars, and " + folder + " is too large to pack into one");
             }
         }
     }
