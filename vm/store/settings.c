@@ -138,7 +138,8 @@ static StoreSettings choose(const char *command)
     if (is_given(flags.SharedArchiveFile))
         return input_file(flags.SharedArchiveFile, flags.AutoCreateSharedArchive);
     bool is_asked_for = flag_info[FLAG_UseDiskCache].origin == FLAG_FROM_COMMAND_LINE;
-    return is_asked_for || (uses_aot && !is_jmh_fork(command)) ? cache_folder() : (StoreSettings){0};
+    bool wants_cold_start = is_jmh_fork(command) || flags.WhiteBoxAPI;
+    return is_asked_for || (uses_aot && !wants_cold_start) ? cache_folder() : (StoreSettings){0};
 }
 
 StoreSettings store_settings_choose(const char *command)

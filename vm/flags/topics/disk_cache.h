@@ -1,7 +1,7 @@
 /* Rows of vm/flags/flag_table.h. */
 /* clang-format off */
 #define FOR_EACH_DISK_CACHE_FLAG(X) \
-    X(BOOL,   UseDiskCache, true, 0, 1, "Keep code, profiles and classes between runs, under KILN_CACHE_DIR; off by default in JMH's forks") \
+    X(BOOL,   UseDiskCache, true, 0, 1, "Keep code, profiles and classes between runs, under KILN_CACHE_DIR; off by default in JMH's forks and with WhiteBoxAPI") \
     X(SIZE,   DiskCacheSize, 512L << 20, 64L << 10, 1L << 40, "Largest size of the cache; what was used longest ago goes first") \
     X(BOOL,   TrainDiskCache, false, 0, 1, "Finish the compiles that are waiting before the VM ends, so that the cache has them") \
     X(STRING, Precompile, NULL, 0, 0, "Jars and folders of the class path to compile into the cache; the VM then exits. See kiln-aot") \
