@@ -4,11 +4,13 @@
 #include <sys/param.h>
 
 #include "jit/policy/tier_policy.h"
+#include "vm/events/events.h"
 #include "vm/flags/flags.h"
 
 enum {
-    REPEATED_CALLS = 2,  /* by then, one whole call has been profiled */
-    BEHIND_REQUESTS = 3, /* for each worker */
+    REPEATED_CALLS = 2,                 /* by then, one whole call has been profiled */
+    BEHIND_REQUESTS = 3,                /* for each worker */
+    SHORT_RUN_NANOS = 30 * 1000 * 1000, /* a program that ends by then would get no code from a worker in time */
     COLD_NANOS = 1000 * 1000 * 1000,
     /* In instructions. A call between compiled code and a frame of tier 2 goes through an adapter, either way. */
     ENTRY_FROM_COMPILED_WORK = 12,
@@ -31,6 +33,8 @@ static int next_tier(const TierQuestion *q)
     uint64_t heat = q->calls + q->iterations / ITERATIONS_PER_CALL;
     if (q->tier == 0 && q->may_stitch)
         return reaches(heat, flags.Tier2InvocationThreshold) ? 2 : 0;
+    if (q->tier < 3 && flags.BackgroundCompilation && !reaches((uint64_t)events_uptime_nanos(), SHORT_RUN_NANOS))
+        return q->tier;
     int tier = q->tier < 3 && flags.TieredCompilation ? 3 : 4;
     if (q->is_loop)
         return reaches(q->iterations_in_this_call,

@@ -2,6 +2,7 @@
  * target and is predicted. */
 #include "jit/stitch/stitch.h"
 #include "jit/stitch/stitcher.h"
+#include "vm/flags/flags.h"
 #include "vm/link/dispatch.h"
 
 typedef struct {
@@ -33,20 +34,35 @@ static void pass_arguments(Stitcher *s, const Site *site)
         uint32_t slot = site->call->frame_offset + site->call->count;
         assemble(&s->as, stencil_for(RC_LOAD_CONSTANT, KIND_REF, VARIANT_PLAIN, false),
                  (Filling){.x = site->call->appendix});
-        s->known = (Known){slot, NO_SLOT, true, s->known.objects};
+        note_written(s, slot, true);
         save_a(s);
     }
+}
+
+static bool stitch_without_call(Stitcher *s, const Site *site, Method *callee)
+{
+    const Scope *scope = site->scope;
+    uint32_t arguments[site->call->count + 1];
+    for (uint32_t i = 0; i < site->call->count; i++)
+        arguments[i] = frame_slot(scope, call_operands(site->call)[i].slot);
+    if (site->variant == VARIANT_APPENDIX)
+        return stitch_lambda(s, scope, site->insn, arguments);
+    return stitch_native(s, callee, arguments) ||
+           stitch_inlined(s, scope, callee, arguments, scope->first_slot + scope->code->slot_count);
 }
 
 /* With no callee, it is in c. */
 static void call(Stitcher *s, const Site *site, Method *callee)
 {
-    if (callee && site->variant != VARIANT_APPENDIX && stitch_inlined(s, site->scope, site->call, callee))
+    s->lacks_profile &= site->scope->depth > 0;
+    if (callee && flags.Inline && stitch_without_call(s, site, callee))
         return;
     if (site->scope->depth) {
         s->inlining_fails = true;
         return;
     }
+    if (s->lacks_profile && s->is_early) /* if this call is made often, the next version will know more */
+        glue(s, GLUE_COUNT, (Filling){.x = LOW(s->miss_counter)});
     if (callee)
         stitch_slot_entry(callee);
     pass_arguments(s, site);

@@ -6,14 +6,13 @@
 #include "jit/stitch/stitch.h"
 #include "jit/stitch/stitcher.h"
 #include "vm/flags/compile_commands.h"
-#include "vm/flags/flags.h"
 #include "vm/interp/call.h"
 #include "vm/interp/routine.h"
 
 enum {
-    MAX_CALLEE_INSNS = 48,
+    MAX_CALLEE_INSNS = 96,
     MAX_CALLEE_SLOTS = 64,
-    INSNS_FOR_ONE_CALL = 32, /* that are stitched, those of deeper callees included */
+    INSNS_FOR_ONE_CALL = 40, /* that are stitched, those of deeper callees included */
 };
 
 /* JVMS ireturn: a result is narrowed to its declared type. */
@@ -36,20 +35,25 @@ static void stitch_result(Stitcher *s, const Scope *scope, uint32_t index)
              (Filling){.x = 1});
 }
 
-static bool can_be_inlined(const Scope *scope, uint32_t index)
+static bool can_be_inlined(Stitcher *s, const Scope *scope, uint32_t index)
 {
     RegisterOp op = scope->code->info[index].op;
     if (op == RC_LOOP || op == RC_SWITCH || op == RC_MONITOR_ENTER || op == RC_MONITOR_EXIT)
         return false;
     uint32_t variant = scope->code->info[index].variant;
     bool is_bound = op == RC_CALL && (variant < VARIANT_VIRTUAL || variant == VARIANT_GETTER);
-    return is_bound || !insn_has(scope->code, index, RC_PROFILED) || profile_exists(scope->method);
+    s->lacks_profile = !is_bound && insn_has(scope->code, index, RC_PROFILED) && !profile_exists(scope->method);
+    return !s->lacks_profile;
 }
 
 /* The paths form a tree, and each ends with the result in a. Returns whether there are several. */
 static bool stitch_paths(Stitcher *s, const Scope *scope, uint32_t index, Label done)
 {
-    while (!(s->inlining_fails |= --s->inlining_budget < 0 || !can_be_inlined(scope, index))) {
+    while (!s->inlining_fails) {
+        if (--s->inlining_budget < 0 || !can_be_inlined(s, scope, index)) {
+            s->inlining_fails = true;
+            break;
+        }
         RegisterOp op = scope->code->info[index].op;
         if (op == RC_RETURN) {
             stitch_result(s, scope, index);
@@ -74,11 +78,12 @@ static bool stitch_paths(Stitcher *s, const Scope *scope, uint32_t index, Label 
     return false;
 }
 
+/* The profile of compiled code stands still, so stitching again would not cure a miss in it. */
 static bool is_candidate(const Stitcher *s, const Scope *scope, const Method *callee)
 {
-    return flags.Inline && callee->code && callee->code->insn_count <= MAX_CALLEE_INSNS &&
+    return callee->code && callee->code->insn_count <= MAX_CALLEE_INSNS &&
            callee->code->slot_count <= MAX_CALLEE_SLOTS && scope->depth < MAX_STITCHED_DEPTH &&
-           !(callee->flags & METHOD_DONT_INLINE) && (s->inlines_compiled || !method_is_compiled(callee));
+           !(callee->flags & METHOD_DONT_INLINE) && (s->is_early || !method_is_compiled(callee));
 }
 
 static bool runs_its_bytecode(const Method *callee)
@@ -87,23 +92,21 @@ static bool runs_its_bytecode(const Method *callee)
            !compile_command_matches(COMMAND_DONT_INLINE, callee);
 }
 
-bool stitch_inlined(Stitcher *s, const Scope *scope, const CallOperands *call, Method *callee)
+bool stitch_inlined(Stitcher *s, const Scope *scope, Method *callee, const uint32_t *arguments, uint32_t first_slot)
 {
-    if (!is_candidate(s, scope, callee) || callee->arg_count != call->count)
+    if (!is_candidate(s, scope, callee))
         return false;
     Stitcher before = *s;
-    uint32_t arguments[call->count + 1];
-    for (uint32_t i = 0; i < call->count; i++)
-        arguments[i] = frame_slot(scope, call_operands(call)[i].slot);
     if (!scope->depth) {
         s->inlining_fails = false;
         s->inlining_budget = INSNS_FOR_ONE_CALL;
     }
     save_a(s);
-    Scope inner = {callee, callee->code, scope->depth + 1, scope->first_slot + scope->code->slot_count, arguments};
+    Scope inner = {callee, callee->code, scope->depth + 1, first_slot, arguments};
     Label done = label_new(&s->as);
     bool has_several_paths = stitch_paths(s, &inner, 1, done);
     if (s->inlining_fails || !runs_its_bytecode(callee)) {
+        before.lacks_profile = s->lacks_profile && !method_is_compiled(callee);
         *s = before;
         return false;
     }

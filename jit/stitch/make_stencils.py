@@ -17,7 +17,7 @@ HOLES = {"hole_x": "HOLE_X", "hole_y": "HOLE_Y", "hole_z": "HOLE_Z", "hole_z_han
 JUMP = re.compile(r"\t(?:jmp|b)\t([.\w]+)$")
 BRANCH = re.compile(r"(\t(?:j[a-z]+|b|b\.?(?:eq|ne|c[cs]|h[is]|l[ost]|le|g[et]|mi|pl|v[cs])|cbn?z)\t(?:\w+, )?)([.\w]+)$")
 CALL = re.compile(r"\t(?:call|bl)\t(?:hole|op)_")
-LEAVES = re.compile(r"\t(?:jmp|b|br|ret)\b")
+LEAVES = re.compile(r"\t(?:jmp|b|br|ret|return_to)\b")
 LABEL = re.compile(r"(\.L\d+):$")
 
 
@@ -27,6 +27,7 @@ def straighten(name: str, lines: list[str]) -> list[str]:
         sys.exit(f"{name} has lost a tail call")
     end = f".Lend_{name}"
     lines = [re.sub(r"\bhole_next\w*", end, line) for line in lines]
+    lines = ["\treturn_to" if (jump := JUMP.match(line)) and jump[1] == "op_return_to" else line for line in lines]
     forwarded = {}
     for i, line in enumerate(lines):
         if label := LABEL.match(line):

@@ -1,4 +1,5 @@
-jvm_sources += files('assembler.c', 'calls.c', 'edges.c', 'inline.c', 'registers.c', 'stitch.c', 'trace.c')
+jvm_sources += files('assembler.c', 'calls.c', 'edges.c', 'inline.c', 'registers.c', 'shortcuts.c', 'stitch.c',
+  'trace.c')
 
 # Stencils are compiled like handlers, but with absolute addresses, without padding, and each as one piece.
 stencil_arguments = handler_arguments + [

@@ -77,6 +77,15 @@ void note_object(Stitcher *s, uint32_t slot, bool is_object)
     s->known.objects = (s->known.objects & ~slot_bit(slot)) | (is_object ? slot_bit(slot) : 0);
 }
 
+void note_written(Stitcher *s, uint32_t slot, bool is_object)
+{
+    s->known.in_a = slot;
+    s->known.a_is_unsaved = true;
+    if (s->known.in_b == slot)
+        s->known.in_b = NO_SLOT;
+    note_object(s, slot, is_object);
+}
+
 void require_object_in_b(Stitcher *s, const Scope *scope, ExitReason reason)
 {
     if (!is_object(s, s->known.in_b))
@@ -87,15 +96,12 @@ void require_object_in_b(Stitcher *s, const Scope *scope, ExitReason reason)
 void finish_insn(Stitcher *s, const Scope *scope, uint32_t index)
 {
     uint32_t result = insn_result_slot(scope->code, index);
-    s->known.a_is_unsaved = result != NO_SLOT;
+    s->known.a_is_unsaved = false;
     if (result == NO_SLOT)
         return;
     s->inlining_fails |= scope->depth && result < scope->method->arg_count;
-    uint32_t slot = s->known.in_a = frame_slot(scope, result);
-    if (s->known.in_b == slot)
-        s->known.in_b = NO_SLOT;
     const InsnInfo *info = &scope->code->info[index];
-    note_object(s, slot, info->op == RC_NEW || info->op == RC_NEW_ARRAY);
+    note_written(s, frame_slot(scope, result), info->op == RC_NEW || info->op == RC_NEW_ARRAY);
     if (!info->result_dies_next)
         save_a(s);
 }

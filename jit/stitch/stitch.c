@@ -15,7 +15,7 @@ enum {
     SHARE_OF_CODE_CACHE = 4,   /* at most a quarter, which leaves room for better code */
     MAX_CODE_BYTES = 1 << 20,  /* the reach of a conditional branch on AArch64 */
     MAX_FRAME_SLOTS = 1 << 14, /* so that inlined frames fit in the reserve above the stack's limit */
-    VERSIONS_THAT_INLINE_COMPILED = 3,
+    EARLY_VERSIONS = 3,
 };
 
 typedef struct {
@@ -111,7 +111,7 @@ static Piece *make_code(Method *method, Stitched *stitched)
     Stitcher s = {.as = {.arena = &arena},
                   .method = method,
                   .miss_counter = &stitched->misses,
-                  .inlines_compiled = stitched->version < VERSIONS_THAT_INLINE_COMPILED};
+                  .is_early = stitched->version < EARLY_VERSIONS};
     stitch_all_traces(&s);
     Piece *piece = s.as.size_bytes < MAX_CODE_BYTES ? place(&s.as, method) : NULL;
     if (piece) {

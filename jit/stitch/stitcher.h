@@ -58,7 +58,7 @@ typedef struct {
     Assembler as;
     Method *method;
     uint32_t *miss_counter;
-    bool inlines_compiled; /* whose profiles stand still, so that no new stitching cures a miss in them */
+    bool is_early; /* one of its first versions, which bet on the profiles of callees growing */
     bool *is_join;
     Label *join_labels;
     uint64_t lasting_objects; /* Known.objects that hold everywhere */
@@ -71,6 +71,7 @@ typedef struct {
     Known known;
     /* Inlined code misses by making the real call, so it must not once it has had an effect. */
     bool has_effect, inlining_fails;
+    bool lacks_profile; /* is why inlining has failed */
     int32_t inlining_budget;
 } Stitcher;
 
@@ -90,7 +91,11 @@ uint32_t stitch_branch(Stitcher *s, const Scope *scope, uint32_t index, Edge *ot
 bool stitch_call(Stitcher *s, const Scope *scope, uint32_t index); /* false if the trace ends there */
 
 /* inline.c. Leaves the result in a, and no trace if it returns false. */
-bool stitch_inlined(Stitcher *s, const Scope *scope, const CallOperands *call, Method *callee);
+bool stitch_inlined(Stitcher *s, const Scope *scope, Method *callee, const uint32_t *arguments, uint32_t first_slot);
+
+/* shortcuts.c. Likewise. `arguments` has room for one more. */
+bool stitch_native(Stitcher *s, const Method *callee, const uint32_t *arguments);
+bool stitch_lambda(Stitcher *s, const Scope *scope, const Insn *insn, uint32_t *arguments);
 
 /* registers.c */
 void glue(Stitcher *s, Glue which, Filling holes);
@@ -102,6 +107,7 @@ void copy_slot(Stitcher *s, uint32_t from, uint32_t to); /* to a slot that Known
 void save_a(Stitcher *s);
 bool is_object(const Stitcher *s, uint32_t slot);
 void note_object(Stitcher *s, uint32_t slot, bool is_object);
+void note_written(Stitcher *s, uint32_t slot, bool is_object); /* its new value is in a, and unsaved */
 void require_object_in_b(Stitcher *s, const Scope *scope, ExitReason reason);
 /* Ends an instruction that has left its result, if it has one, in a. */
 void finish_insn(Stitcher *s, const Scope *scope, uint32_t index);

@@ -41,6 +41,7 @@ Handler op_slow_path, op_slow_resolve, op_slow_unwind;
 Handler op_slow_after_compiled; /* which has thrown, or has been deoptimized */
 /* Goes to a frame's return address by a return instruction (vm/interp/handlers/linkage.h). */
 uint64_t op_return_to(uintptr_t return_address, Value *fp, Value result);
+uint64_t op_return_by_dispatch(uintptr_t return_address, Value *fp, Value result); /* where that address is 0 */
 
 /* Handlers of slot entries. Their frames hold only the arguments. */
 Handler op_slow_enter, op_call_out_compiled, op_call_out_vm_native, op_call_out_routine, op_invoke_basic,

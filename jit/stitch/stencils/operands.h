@@ -8,9 +8,9 @@
 #include "vm/interp/handlers/linkage.h"
 
 #ifdef __aarch64__
-#include "jit/stitch/stencils/arch/aarch64/number_hole.h"
+#include "jit/stitch/stencils/arch/aarch64/assembly.h"
 #else
-#include "jit/stitch/stencils/arch/x86_64/number_hole.h"
+#include "jit/stitch/stencils/arch/x86_64/assembly.h"
 #endif
 
 /* GCC takes an address to lie between 0 and 2 GB and folds it into instructions. Any other number needs an asm. */
@@ -30,6 +30,9 @@ uint64_t hole_next(Value b, Value *fp, Value a);
 uint64_t hole_next_with_c(Value b, Value *fp, Value a, Value c);
 __attribute__((cold)) uint64_t hole_jump(Value b, Value *fp, Value a), hole_slow(Value b, Value *fp, Value a);
 
+/* make_stencils.py puts this in the place of each jump to op_return_to. */
+__asm__(".macro return_to\n" RETURN_TO "\n.endm");
+
 #define STENCIL_PARAMETERS UNUSED Value b, UNUSED Value *fp, UNUSED Value a, UNUSED Value c
 #define HANDLER_PARAMETERS STENCIL_PARAMETERS, UNUSED int32_t x
 #define HANDLER_ARGUMENTS b, fp, a, c, x
@@ -48,6 +51,9 @@ __attribute__((cold)) uint64_t hole_jump(Value b, Value *fp, Value a), hole_slow
 #define NEXT hole_next(b, fp, a)
 #define JUMP hole_jump(b, fp, a)
 #define SLOW hole_slow(b, fp, a)
+#define RETURN(result)                                                                                     \
+    (LIKELY(frame_header(fp)->return_address) ? op_return_to(frame_header(fp)->return_address, fp, result) \
+                                              : op_return_by_dispatch(0, fp, result))
 #define SLOW_IF_B_IS_NULL() ((void)0)
 
 /* make_stencils.py finds the key of stencil_<name> as the value of the symbol key_<name>. */

@@ -62,6 +62,11 @@ static uint64_t op_resume(UNUSED const Insn *ip, UNUSED Value *fp)
     return go_on_at(self->resume);
 }
 
+uint64_t op_return_by_dispatch(UNUSED uintptr_t return_address, Value *fp, Value result)
+{
+    return return_by_dispatch(fp, result);
+}
+
 uint64_t op_leave_interpreter(UNUSED const Insn *ip, Value *fp)
 {
     const Entry *entry = (const Entry *)fp;

@@ -2,7 +2,7 @@
  * copy of its own, in which that call always has the same target. */
 #ifndef KILN_HANDLERS_ADAPTERS_H
 #define KILN_HANDLERS_ADAPTERS_H
-#include "vm/interp/handlers/linkage.h"
+#include "vm/interp/handlers/handler.h"
 #include "vm/interp/routine.h"
 
 INLINE void set_anchor(const Insn *ip, Value *fp)
@@ -15,7 +15,7 @@ INLINE uint64_t call_out_vm_native(const Insn *ip, Value *fp)
 {
     set_anchor(ip, fp);
     Value result = low_runtime.vm_natives[ip->x](self, fp);
-    return UNLIKELY(self->exception) ? op_slow_unwind(ip, fp) : return_value(fp, result);
+    return UNLIKELY(self->exception) ? op_slow_unwind(ip, fp) : RETURN(result);
 }
 
 /* The instruction after this one has the slot entry for arguments that the routine refuses. */
@@ -23,7 +23,7 @@ INLINE uint64_t call_out_routine(const Insn *ip, Value *fp)
 {
     set_anchor(ip, fp); /* for the profiler */
     Value result = {routine_functions[ip->x](fp[0].bits, fp[1].bits, fp[2].bits, fp[3].bits, fp[4].bits, fp[5].bits)};
-    return UNLIKELY(result.bits == REFUSED) ? dispatch(FROM_LOW(const Insn, ip[1].x), fp) : return_value(fp, result);
+    return UNLIKELY(result.bits == REFUSED) ? dispatch(FROM_LOW(const Insn, ip[1].x), fp) : RETURN(result);
 }
 
 /* Compiled code takes the place of the frame, so the anchor moves to its caller and the header may be overwritten. */
@@ -35,7 +35,7 @@ INLINE uint64_t run_in_place_of_frame(Value *fp, RegisterEntry *code, uint64_t a
     CLEAR_C_PRESERVED_REGISTERS(); /* or the collector would take what compiled code left there for roots */
     if (UNLIKELY(self_poll() & (POLL_RESUME | POLL_EXCEPTION)))
         return op_slow_after_compiled(NULL, NULL);
-    if (return_address)
+    if (LIKELY(return_address))
         return op_return_to(return_address, fp, result);
     Anchor caller = self->stack.anchor;
     caller.fp[caller.ip->a] = result;

@@ -11,7 +11,7 @@ INLINE uint64_t enter_method(Method *method, Value *fp)
     const Insn *ip = slot_entry_of(method);
     if (UNLIKELY(ip->handler != LOW(op_enter)))
         return dispatch(ip, fp);
-    SLOW_UNLESS(count_call(method, fp));
+    COUNT_CALL(method);
     return dispatch(ip + 1, fp);
 }
 

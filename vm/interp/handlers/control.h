@@ -30,15 +30,23 @@ IF_NUMBER_HANDLERS(LE, <=)
 IF_HANDLERS(REF, j, EQ, ==)
 IF_HANDLERS(REF, j, NE, !=)
 
+#define COUNT_CALL(method)                            \
+    do {                                              \
+        SLOW_UNLESS(--(method)->call_countdown >= 0); \
+        SLOW_UNLESS(fp <= self->stack.slot_limit);    \
+        SLOW_UNLESS(!self_poll());                    \
+    } while (0)
+
 HANDLER(enter, ENTER, NONE, VARIANT_PLAIN)
 {
-    SLOW_UNLESS(count_call(METHOD, fp));
+    COUNT_CALL(METHOD);
     return NEXT;
 }
 
 HANDLER(loop, LOOP, NONE, VARIANT_PLAIN)
 {
-    SLOW_UNLESS(--METHOD->loop_countdown >= 0 && !self_poll());
+    SLOW_UNLESS(--METHOD->loop_countdown >= 0);
+    SLOW_UNLESS(!self_poll());
     return NEXT;
 }
 
@@ -46,7 +54,7 @@ HANDLER(loop, LOOP, NONE, VARIANT_PLAIN)
 #define RETURN_HANDLER(name, kind, result)     \
     HANDLER(name, RETURN, kind, VARIANT_PLAIN) \
     {                                          \
-        return return_value(fp, result);       \
+        return RETURN(result);                 \
     }
 RETURN_HANDLER(return_value, NONE, A)
 RETURN_HANDLER(return_void, VOID, int_value(0))
@@ -58,6 +66,6 @@ RETURN_HANDLER(return_short, SHORT, int_value((int16_t)A.i))
 HANDLER(return_freezing, RETURN, VOID, VARIANT_FREEZES)
 {
     atomic_thread_fence(memory_order_release);
-    return return_value(fp, int_value(0));
+    return RETURN(int_value(0));
 }
 #endif

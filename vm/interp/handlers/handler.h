@@ -6,6 +6,7 @@
  *   X, Y                the numbers in the instruction; X_LOW where x is an offset or address above 0
  *   METHOD, CELL        the method, and the instruction's profile cell
  *   NEXT, JUMP, SLOW    where to go on
+ *   RETURN              pops the frame and goes on in the caller
  *   HANDLER             begins a handler
  *   PROFILED_HANDLER    begins a handler and its profiling twin, whose one body may test `is_profiling` */
 #ifndef KILN_HANDLER_H

@@ -67,22 +67,19 @@ INLINE uint64_t call_from_entry(Entry *entry, Handler *handler, const Insn *ip, 
     return result;
 }
 
-/* Pops the frame and goes on in the caller. */
-INLINE uint64_t return_value(Value *fp, Value result)
+INLINE uint64_t return_by_dispatch(const Value *fp, Value result)
 {
-    Low return_address = frame_header(fp)->return_address;
-    if (return_address)
-        return op_return_to(return_address, fp, result);
     const Insn *call = FROM_LOW(const Insn, frame_header(fp)->call);
     Value *caller_fp = frame_header(fp)->caller_fp;
     caller_fp[call->a] = result;
     return dispatch(call + 2, caller_fp);
 }
 
-/* The work of ENTER. False calls for the slow path. */
-INLINE bool count_call(Method *method, const Value *fp)
+/* Pops the frame and goes on in the caller. */
+INLINE uint64_t return_value(Value *fp, Value result)
 {
-    return --method->call_countdown >= 0 && fp <= self->stack.slot_limit && !self_poll();
+    Low return_address = frame_header(fp)->return_address;
+    return return_address ? op_return_to(return_address, fp, result) : return_by_dispatch(fp, result);
 }
 
 /* The method that the receiver selects, or NULL if its cache does not know yet. */

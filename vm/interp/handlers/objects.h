@@ -51,36 +51,36 @@ FOR_EACH_FIELD_KIND(FIELD_KIND_HANDLERS)
 /* False may also mean that the slow path must look further. */
 INLINE bool is_surely_subtype(const Class *sub, const Class *super)
 {
-    if (super->display_index != NOT_IN_DISPLAY)
+    if (LIKELY(super->display_index != NOT_IN_DISPLAY))
         return sub->display[super->display_index] == LOW(super);
     ClassCacheEntry entry = class_cache_find(sub, LOW(super));
     return entry.key == LOW(super) && entry.value;
 }
 
-#define ELEMENT_HANDLERS(kind, Type)                                                                       \
-    HANDLER(get_element_##kind, GET_ELEMENT, kind, VARIANT_PLAIN)                                          \
-    {                                                                                                      \
-        const Array *array = (const Array *)B.ref;                                                         \
-        uint32_t index = C.i;                                                                              \
-        SLOW_IF_B_IS_NULL();                                                                               \
-        SLOW_UNLESS(index < (uint32_t)array->length);                                                      \
-        A = value_load(&ARRAY_DATA(Type, array)[index], KIND_##kind);                                      \
-        return NEXT;                                                                                       \
-    }                                                                                                      \
-    HANDLER(put_element_##kind, PUT_ELEMENT, kind, VARIANT_PLAIN)                                          \
-    {                                                                                                      \
-        Array *array = (Array *)B.ref;                                                                     \
-        uint32_t index = C.i;                                                                              \
-        Value value = A;                                                                                   \
-        SLOW_IF_B_IS_NULL();                                                                               \
-        SLOW_UNLESS(index < (uint32_t)array->length);                                                      \
-        const Class *array_class = object_class(&array->object);                                           \
-        if (KIND_##kind == KIND_REF)                                                                       \
-            SLOW_UNLESS(!value.ref || is_surely_subtype(object_class(value.ref), array_class->component)); \
-        if (KIND_##kind == KIND_BYTE && array_class->element_kind == KIND_BOOLEAN)                         \
-            value.bits &= 1;                                                                               \
-        value_store(&ARRAY_DATA(Type, array)[index], KIND_##kind, value);                                  \
-        return NEXT;                                                                                       \
+#define ELEMENT_HANDLERS(kind, Type)                                                                                 \
+    HANDLER(get_element_##kind, GET_ELEMENT, kind, VARIANT_PLAIN)                                                    \
+    {                                                                                                                \
+        const Array *array = (const Array *)B.ref;                                                                   \
+        uint32_t index = C.i;                                                                                        \
+        SLOW_IF_B_IS_NULL();                                                                                         \
+        SLOW_UNLESS(index < (uint32_t)array->length);                                                                \
+        A = value_load(&ARRAY_DATA(Type, array)[index], KIND_##kind);                                                \
+        return NEXT;                                                                                                 \
+    }                                                                                                                \
+    HANDLER(put_element_##kind, PUT_ELEMENT, kind, VARIANT_PLAIN)                                                    \
+    {                                                                                                                \
+        Array *array = (Array *)B.ref;                                                                               \
+        uint32_t index = C.i;                                                                                        \
+        Value value = A;                                                                                             \
+        SLOW_IF_B_IS_NULL();                                                                                         \
+        SLOW_UNLESS(index < (uint32_t)array->length);                                                                \
+        const Class *array_class = object_class(&array->object);                                                     \
+        if (KIND_##kind == KIND_REF)                                                                                 \
+            SLOW_UNLESS(UNLIKELY(!value.ref) || is_surely_subtype(object_class(value.ref), array_class->component)); \
+        if (KIND_##kind == KIND_BYTE && array_class->element_kind == KIND_BOOLEAN)                                   \
+            value.bits &= 1;                                                                                         \
+        value_store(&ARRAY_DATA(Type, array)[index], KIND_##kind, value);                                            \
+        return NEXT;                                                                                                 \
     }
 
 ELEMENT_HANDLERS(BYTE, int8_t)
@@ -101,8 +101,9 @@ HANDLER(length, LENGTH, INT, VARIANT_PLAIN)
 
 INLINE uint64_t allocate(HANDLER_PARAMETERS, size_t size_bytes, bool is_array)
 {
-    Array *made = (Array *)self->buffer.top;
     SLOW_UNLESS(size_bytes <= (size_t)(self->buffer.end - self->buffer.top));
+    atomic_signal_fence(memory_order_acquire); /* or a stencil would write A first, and need code to undo that */
+    Array *made = (Array *)self->buffer.top;
     self->buffer.top += size_bytes;
     made->object.klass = X_LOW;
     if (is_array)

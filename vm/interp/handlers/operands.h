@@ -25,6 +25,7 @@
 #define NEXT (follower ? follower(ip + 1, fp) : dispatch(ip + 1, fp))
 #define JUMP dispatch(JUMP_TARGET(Y), fp)
 #define SLOW op_slow_path(ip, fp)
+#define RETURN(result) return_value(fp, result)
 #define SLOW_IF_B_IS_NULL() SLOW_UNLESS(B.ref)
 
 /* Defines op_<name>, and lists it for handler_for. */
