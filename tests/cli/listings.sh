@@ -40,6 +40,7 @@ done
 expect_no stdout '^# int Watched.opaque'
 expect stdout '^Watched::add@[0-9]+ \(line 21\): optimized: loop vectorized'
 expect stdout '^f0 \('
+expect stdout '^  goto b[0-9]+;$'
 expect stdout '^# profile of Watched::pick\(\[II\)I$'
 expect stdout '^ +taken [1-9][0-9]+, not taken [01]$'
 expect stdout '^ +failed guard: unstable_if$'

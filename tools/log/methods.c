@@ -21,7 +21,9 @@ json_t *table_at(json_t *table, const char *key)
 
 void table_add(json_t *table, const char *key, int64_t amount)
 {
-    json_object_set_new(table, key, json_integer((json_int_t)((uint64_t)event_integer(table, key) + amount)));
+    int64_t sum;
+    json_object_set_new(
+        table, key, json_integer(__builtin_add_overflow(event_integer(table, key), amount, &sum) ? INT64_MAX : sum));
 }
 
 static int compare_keys(const void *a, const void *b)

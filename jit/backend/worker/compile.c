@@ -92,6 +92,7 @@ bool compile_to_assembly(const Batch *batch, const char *path)
     Emitter emitter = {.context = gcc_jit_context_acquire(), .target = target_describe()}, *e = &emitter;
     e->locates_effects = batch->product == PRODUCT_OBJECT_WITH_LINES || batch->product == PRODUCT_VECTOR_REMARKS;
     e->locates_values = batch->effort != EFFORT_QUICK;
+    e->names_blocks = batch->product == PRODUCT_C_TEXT;
     options_apply(e, batch->effort);
     types_init(e);
     for (uint32_t i = 0; i < batch->count; i++)

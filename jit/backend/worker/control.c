@@ -3,9 +3,15 @@
 
 enum { MOST_ARGUMENTS = 6, SIGNATURE_COUNT = 4 << 2 * MOST_ARGUMENTS };
 
+static Block *new_named_block(Emitter *e, char letter, uint32_t number)
+{
+    return gcc_jit_function_new_block(e->function,
+                                      e->names_blocks ? arena_printf(&e->arena, "%c%u", letter, number) : NULL);
+}
+
 Block *new_block(Emitter *e)
 {
-    return gcc_jit_function_new_block(e->function, NULL);
+    return new_named_block(e, 't', e->extra_block_count++);
 }
 
 static bool ends_block(LirOp op)
@@ -20,7 +26,7 @@ static void find_exit_blocks(Emitter *e)
     for (const LirInsn *insn = e->lir->insns; insn < e->lir->insns + e->lir->insn_count; insn++) {
         if (insn->op == LIR_LABEL) {
             bool is_fallen_into = insn == e->lir->insns || !ends_block(insn[-1].op);
-            e->labels[insn->target].block = new_block(e);
+            e->labels[insn->target].block = new_named_block(e, 'b', insn->target); /* as in the IR */
             current = is_fallen_into ? NULL : &e->labels[insn->target];
         } else if (ends_block(insn->op) && current) {
             current->is_cold_exit = insn->op == LIR_EXIT;

@@ -42,7 +42,7 @@ typedef struct {
     Arena arena;
     gcc_jit_context *context;
     Target target;
-    bool uses_hints, vectorizes, locates_effects, locates_values;
+    bool uses_hints, vectorizes, locates_effects, locates_values, names_blocks;
     Type *i32, *i64, *u32, *u64, *f32, *f64, *pointer, *hole_type;
     Type *kind_types[KIND_COUNT];
     Type *array_pointers[KIND_COUNT];
@@ -54,7 +54,7 @@ typedef struct {
 
     /* For the function: */
     const LirFunction *lir;
-    uint32_t number, local_count;
+    uint32_t number, local_count, extra_block_count;
     gcc_jit_function *function;
     Block *block; /* NULL after a jump */
     /* Of the instruction, if the product needs it. At -O0 GCC keeps a value with a location of its own out of its
