@@ -93,3 +93,17 @@ cases 1 's/--- flip/--- remove/'
 expect stderr "the pass 'remove' of $second broke the IR of flips"
 cases 1 '1!d'
 expect stdout 'there is no case'
+
+# Cached code comes back only for the same libraries with the same arguments.
+export KILN_CACHE_DIR=$scratch/kept
+# from_cache LEAST MOST SETTING
+from_cache() {
+    run 0 "$KILN" -Xbatch -XX:CompileOnly=Hot::measure -XX:JitPlugin="$3" -XX:EventLog="$scratch/events" \
+        -cp "$scratch/classes" Hot calls 50000
+    expect_count events "$1" "$2" '"event":"install".*"origin":"disk_cache"'
+}
+from_cache 0 0 "$plugin=watch,4,after build"
+from_cache 1 2 "$second=watch,4,after build"
+from_cache 0 0 "$plugin=watch,4,after dead"
+echo >>"$second"
+from_cache 0 0 "$second=watch,4,after build"

@@ -12,7 +12,7 @@ run 0 "$KILN" -XX:+WhiteBoxAPI -XX:+VerifyIR -XX:CompileCommand=exclude,WhiteBox
     -XX:EventLog="$scratch/events" "${program[@]}"
 expect stdout '^all hold$'
 expect events '"mark".*"label":"a \\"quoted\\"\\nlabél","iteration":7'
-# Again, with whatever the first run has left in the disk cache; and from the boot class path, as HotSpot's is used.
+# Again, as the first run must have left no code for this one; and from the boot class path, as HotSpot's is used.
 run 0 "$KILN" -XX:+WhiteBoxAPI -Xbootclasspath/a:"$jar" -XX:CompileCommand=exclude,WhiteBoxed::excluded "${program[@]}"
 expect stdout '^all hold$'
 
