@@ -37,6 +37,7 @@ typedef struct {
     uint32_t entry_index; /* STANDARD_ENTRY, or the loop header for on-stack replacement */
     int tier;             /* 3 or 4 */
     bool collects_profile;
+    bool only_counts; /* of a profile, it collects just the calls and iterations: jit/replay/precompile.h */
     bool may_speculate;
     bool is_hot_spot; /* jit/policy/sampler.h */
     bool is_hurried;  /* many methods wait for the worker, so little is inlined */

@@ -135,7 +135,7 @@ Cell *current_cell(const Builder *b)
 
 bool profiles_here(const Builder *b)
 {
-    return b->c->collects_profile && b->scope->view->cells && profile_exists(b->scope->method);
+    return b->c->collects_profile && !b->c->only_counts && b->scope->view->cells && profile_exists(b->scope->method);
 }
 
 bool has_failed_here(const Builder *b, Reason reason)

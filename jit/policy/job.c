@@ -50,6 +50,7 @@ void job_open_recorded(Job *job, Method *method, const Record *record)
 {
     Compilation *c = open_with(job, method, record->entry_index, record->tier, record);
     c->collects_profile = record->flags & RECORD_COLLECTS_PROFILE;
+    c->only_counts = record->flags & RECORD_ONLY_COUNTS;
     c->may_speculate = record->flags & RECORD_MAY_SPECULATE;
     c->is_hot_spot = record->flags & RECORD_IS_HOT_SPOT;
     c->is_hurried = record->flags & RECORD_IS_HURRIED;
@@ -97,7 +98,7 @@ static bool build_and_lower(Job *job, Fit worst)
     if (!fits(job, worst))
         return false;
     job->code->final_ir = flags.WhiteBoxAPI ? final_ir_text(c->graph) : NULL;
-    job->effort = c->collects_profile ? EFFORT_QUICK : effort_for(c->graph);
+    job->effort = c->collects_profile && !c->only_counts ? EFFORT_QUICK : effort_for(c->graph);
     note_dependencies(c, job->code);
     bool is_lowered;
     TIMED_STEP("lower", c->tier, is_lowered = lower(c, &job->lowered, &job->code->tables));

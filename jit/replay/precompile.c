@@ -4,6 +4,7 @@
 #include "jit/policy/tiers.h"
 #include "jit/replay/replay.h"
 #include "vm/exception/exception.h"
+#include "vm/flags/flags.h"
 #include "vm/interp/call.h"
 #include "vm/link/loader.h"
 
@@ -27,6 +28,36 @@ static uint8_t *foresee_variants(Thread *t, Arena *arena, Method *method)
     return variants;
 }
 
+static bool has_loop(const RegisterCode *code)
+{
+    for (uint32_t i = 0; i < code->insn_count; i++)
+        if (code->info[i].op == RC_LOOP)
+            return true;
+    return false;
+}
+
+/* By the foreseen variants, or without them by the present ones. */
+static bool calls_others(const Method *method, const uint8_t *variants)
+{
+    const ConstantPool *pool = &method->owner->pool;
+    for (uint32_t i = 0; i < method->code->insn_count; i++) {
+        const InsnInfo *info = &method->code->info[i];
+        uint8_t variant = variants ? variants[i] : info->variant;
+        if (info->op == RC_CALL && variant != VARIANT_UNRESOLVED && variant != VARIANT_GETTER &&
+            (pool_member_name(pool, info->pool_index) != method->name ||
+             pool_member_descriptor(pool, info->pool_index) != method->descriptor))
+            return true;
+    }
+    return false;
+}
+
+bool precompiled_code_is_due(const Method *method)
+{
+    enum { LEAST_ITERATIONS_PER_CALL = 4 };
+    return (double)tiers_heat(method) >= (double)flags.Tier3InvocationThreshold * flags.CompileThresholdScaling &&
+           (tiers_iterations_per_call(method) >= LEAST_ITERATIONS_PER_CALL || !calls_others(method, NULL));
+}
+
 static void close_jobs(Thread *t, Job **jobs, uint32_t count)
 {
     vm_mutex_lock(t, &jit_lock);
@@ -41,7 +72,7 @@ static bool open_job(Thread *t, Job *job, Method *method, Arena *arena)
         return false;
     uint8_t *variants = register_code_of(t, method) ? foresee_variants(t, arena, method) : NULL;
     exception_take(t);
-    if (!variants)
+    if (!variants || (!has_loop(method->code) && calls_others(method, variants)))
         return false;
     vm_mutex_lock(t, &jit_lock);
     bool is_allowed = !tiers_warm_up(method)->is_uncompilable;
@@ -49,7 +80,7 @@ static bool open_job(Thread *t, Job *job, Method *method, Arena *arena)
         job_open(job, method, STANDARD_ENTRY, 3, false);
     vm_mutex_unlock(&jit_lock);
     if (is_allowed) {
-        job->is_only_stored = true;
+        job->is_only_stored = job->compilation.only_counts = true;
         job->compilation.view->foreseen = method;
         job->compilation.view->foreseen_variants = variants;
     }

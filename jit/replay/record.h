@@ -28,6 +28,7 @@ enum {
     RECORD_HIDES_VALUES = 1 << 4,    /* it was compiled for the disk cache */
     RECORD_HAS_VALUES = 1 << 5,      /* but folded some all the same, so its code is not there */
     RECORD_SELECTS_BY_TYPE = 1 << 6, /* it looked for a profile of classes or members */
+    RECORD_ONLY_COUNTS = 1 << 7,
 };
 
 /* The needs follow, then the methods, the answers by rising key, and the stream. */

@@ -199,7 +199,7 @@ static uint8_t flags_of(const View *view, const Compilation *c)
     return c->collects_profile * RECORD_COLLECTS_PROFILE | c->may_speculate * RECORD_MAY_SPECULATE |
            c->is_hot_spot * RECORD_IS_HOT_SPOT | c->is_hurried * RECORD_IS_HURRIED |
            view->hides_values * RECORD_HIDES_VALUES | view->has_values * RECORD_HAS_VALUES |
-           view->selects_by_type * RECORD_SELECTS_BY_TYPE;
+           view->selects_by_type * RECORD_SELECTS_BY_TYPE | c->only_counts * RECORD_ONLY_COUNTS;
 }
 
 Record *view_make_record(View *view, const Compilation *c, uint32_t recompile_count)

@@ -7,6 +7,7 @@
 #include "jit/policy/compiler.h"
 #include "jit/policy/tiers.h"
 #include "jit/replay/catalog.h"
+#include "jit/replay/precompile.h"
 #include "jit/replay/readiness.h"
 #include "jit/replay/seeds.h"
 #include "vm/link/loader.h"
@@ -137,11 +138,18 @@ static void build(Thread *t, Pending *pending, const Record *record)
     vm_mutex_unlock(&jit_lock);
 }
 
+static bool awaits_profile(const Pending *pending)
+{
+    const Record *record = pending->listing->record;
+    return record && record->flags & RECORD_ONLY_COUNTS && !precompiled_code_is_due(pending->method);
+}
+
 static void attempt(Thread *t, Pending *pending)
 {
     UNUSED Object *volatile mirror = pending->method->owner->mirror;
     const Record *record = listing_fetch(t, pending->listing);
-    if (record && !readiness_has_classes(&pending->readiness, record, pending->method->owner->loader))
+    if (awaits_profile(pending) ||
+        (record && !readiness_has_classes(&pending->readiness, record, pending->method->owner->loader)))
         return;
     Fit fit = record ? readiness_link(t, &pending->readiness, record, pending->method) : FIT_NEVER;
     if (fit == FIT_EXACT)
@@ -156,7 +164,7 @@ static void attempt(Thread *t, Pending *pending)
 static bool is_worth_trying(Pending *pending, int64_t now)
 {
     const Record *record = pending->listing->record;
-    return pending->method->code && pending->next_try <= now &&
+    return pending->method->code && pending->next_try <= now && !awaits_profile(pending) &&
            (!record || readiness_has_classes(&pending->readiness, record, pending->method->owner->loader));
 }
 
@@ -265,6 +273,8 @@ bool warm_start_expects(const Method *method, uint32_t entry_index)
     Pending *pending = table_pointer(&by_entry, key_of(method, entry_index));
     if (!pending || pending->is_settled) /* its class may be too new for the thread to have seen */
         return !pending && is_listed(method, entry_index);
+    if (awaits_profile(pending))
+        return false;
     int64_t now = monotonic_nanos();
     pending->first_wanted = pending->first_wanted ?: now;
     if (now - MAX(last_progress, pending->first_wanted) < PATIENCE_WITHOUT_PROGRESS &&

@@ -20,7 +20,7 @@ static const char usage[] =
     "\n"
     "Fills and inspects kiln's caches of classes, profiles and machine code.\n"
     "\n"
-    "  compile   verify every class and compile its methods at tier 3, without running any of them\n"
+    "  compile   verify every class, and compile the methods that gain without a profile; runs none of them\n"
     "  train     run a program as `kiln` would, then finish the compiles that it asked for (tiers 3 and 4)\n"
     "  list      print the entries, and their totals\n"
     "  verify    check every checksum, and that kiln would use the cache\n"
