@@ -35,7 +35,6 @@ void (*stitch_adapter_observer)(const Method *method, uintptr_t address, uint32_
 
 static VEC(Piece) pieces;
 static Position *_Atomic positions; /* one for each granule */
-static size_t used_bytes;
 
 static Position *position_at(uintptr_t address)
 {
@@ -66,7 +65,6 @@ static Piece *place(const Assembler *as, Method *method)
     piece.address = LOW(code_space_allocate(STITCHED_SPACE, occupied_bytes(&piece)));
     if (!piece.address)
         return NULL;
-    used_bytes += occupied_bytes(&piece);
     assembler_write(as, code_space_writable(piece.address), piece.address);
     code_space_publish(piece.address, piece.size_bytes);
     set_positions(&piece, method);
@@ -210,14 +208,8 @@ void stitch_drop_unloaded(void)
             EMIT(code_reclaim, compile_id(NULL, piece->id), piece->size_bytes);
         set_positions(piece, NULL);
         code_space_release(piece->address, occupied_bytes(piece));
-        used_bytes -= occupied_bytes(piece);
         *piece = VEC_POP(pieces);
     }
-}
-
-size_t stitch_used_bytes(void)
-{
-    return used_bytes;
 }
 
 bool stitched_position(uintptr_t pc, Method **method, const Insn **ip)

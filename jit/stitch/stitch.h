@@ -24,7 +24,6 @@ void stitch_slot_entry(Method *method);
 void stitch_register_entry(Method *method, Stitched *stitched);
 
 void stitch_drop_unloaded(void); /* the world is stopped */
-size_t stitch_used_bytes(void);
 
 /* The method that stitched code at this address belongs to, and an instruction within 64 bytes of it, or NULL for an
  * adapter. False outside such code. A signal handler may call it. */

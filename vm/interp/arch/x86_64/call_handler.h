@@ -6,10 +6,10 @@
 #define TARGET_REGISTER "rax"
 
 #define CALL_FROM_HANDLER "lea 1f(%%rip), %%rcx\nmov %%ecx, %c[offset](%%rsi)\npop %%rcx\ncall *%%rax\n1:"
-#define CALL_FROM_HANDLER_CLOBBERS "rcx"
+#define CALL_FROM_HANDLER_CLOBBERS                                                                               \
+    "rbx", "rcx", "r8", "r9", "r10", "r11", "r12", "r13", "r14", "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", \
+        "xmm6", "xmm7", "xmm8", "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15"
 
 #define CALL_FROM_ENTRY \
     "lea 1f(%%rip), %%rcx\nmov %%ecx, %c[offset](%%rsi)\nmov %%ecx, %[copy]\ncall *%%rax\n1: pop %%rcx"
-#define CALL_FROM_ENTRY_CLOBBERS                                                                                 \
-    "rbx", "rcx", "r8", "r9", "r10", "r11", "r12", "r13", "r14", "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", \
-        "xmm6", "xmm7", "xmm8", "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15"
+#define CALL_FROM_ENTRY_CLOBBERS CALL_FROM_HANDLER_CLOBBERS
