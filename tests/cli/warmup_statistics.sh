@@ -27,7 +27,7 @@ for vm, levels in ("base", [100, 104] * 6), ("twin", [100.2] * 12):
         print("a", "floor", vm, run, ms, sep=",")
 PYTHON
 run 0 "$WARMUP" report data.csv -f csv -o out
-same "$(cells out/runs.csv benchmark class steady_iteration changepoints outliers | head -n 6 | sed 's/ *$//')" \
+same "$(cells out/runs.csv benchmark class steady_iteration changepoints outliers | sed -n '1,6s/ *$//p')" \
     "flat flat 1  300
 warmup warmup 51 50
 slowdown slowdown 151 20 150

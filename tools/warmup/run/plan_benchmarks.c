@@ -37,15 +37,9 @@ static json_t *prepare_command(const json_t *experiment, const json_t *given, co
     json_add_word(command, "%s/" HARNESS_JAR, staging);
     json_add_word(command, "kiln.warmup.Prepare");
     json_add_word(command, "%s/%s", staging, jar);
-    if (g_str_has_suffix(parts[0], ".class")) {
-        g_autofree char *folder = g_path_get_dirname(parts[0]), *file = g_path_get_basename(parts[0]);
-        json_add_word(class_path, "%s", folder);
-        json_add_word(command, "%.*s", (int)(strlen(file) - strlen(".class")), file);
-    } else {
-        json_add_word(command, "%s", parts[0]);
-        if (!json_array_size(class_path) && parts[0][0] != '/')
-            json_add_word(class_path, "%s", json_text(experiment, "directory"));
-    }
+    json_add_word(command, "%s", parts[0]);
+    if (!json_array_size(class_path) && parts[0][0] != '/')
+        json_add_word(class_path, "%s", json_text(experiment, "directory"));
     json_add_word(command, "%s", parts[1] ? parts[1] : json_text(given, "method"));
     json_add_word(command, any_is_trained(json_object_get(experiment, "vms")) ? "pack" : "keep");
     json_add_word(command, "%" PRId64, oldest_release(json_object_get(experiment, "vms")));

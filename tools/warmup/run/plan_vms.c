@@ -1,6 +1,7 @@
 /* From the VMs that the user names to one entry for each point of their grids and each cache state. */
 #include "tools/warmup/run/plan.h"
 #include "tools/warmup/run/settings.h"
+#include "tools/warmup/run/vm_command.h"
 
 enum { FIRST_JAVA_WITH_XLOG = 9, FIRST_JAVA_WITH_AOT_OUTPUT = 25 };
 
@@ -79,6 +80,10 @@ static void add_variants(json_t *vms, const json_t *experiment, const json_t *gi
     const char *where = *json_text(given, "where") ? json_text(given, "where") : "--vm";
     const char *name = json_text(given, json_object_get(given, "name") ? "name" : "java");
     json_auto_t *base = vm_identify(json_text(given, "java")), *cold = json_pack("[s]", "cold");
+    if (g_str_equal(json_text(base, "family"), "hotspot")) {
+        g_autofree char *more = vm_log_find_more(json_text(base, "java"));
+        json_set_text(base, "more_logs", more);
+    }
     json_auto_t *points = grid_points(grid_points(json_pack("[[]]"), json_object_get(experiment, "grid")),
                                       json_object_get(given, "grid"));
     const json_t *states = json_object_get(given, "cache") ?: json_object_get(experiment, "cache") ?: cold;

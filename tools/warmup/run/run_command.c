@@ -59,7 +59,7 @@ int run_command(char **words)
     if (left < total)
         note("%s has %zu of its %zu runs already", short_path(plan.folder), total - left, total);
     else
-        note("%zu runs, into %s", total, short_path(plan.folder));
+        note("%zu run%s, into %s", total, total == 1 ? "" : "s", short_path(plan.folder));
 
     if (left && request.parallel)
         jobs_run_with_parallel(&plan, request.parallel);

@@ -18,6 +18,7 @@ typedef struct {
 
 json_t *vm_command(const Invocation *invocation);
 
+char *vm_log_find_more(const char *java); /* the logs that this HotSpot has and an older one would refuse */
 void vm_log_add_flags(json_t *command, const Invocation *invocation);
 Timeline vm_log_read(const Invocation *invocation);
 #endif

@@ -30,28 +30,33 @@ static void compile_began(Reader *reader, const char *key)
     g_hash_table_insert(reader->compiling, g_strdup(key), GUINT_TO_POINTER(reader->timeline.events->len));
 }
 
-static bool compile_ended(Reader *reader, const char *key, int64_t ns)
+/* Returns the compilation's event, or NULL if its beginning was not logged. */
+static Event *compile_ended(Reader *reader, const char *key, int64_t ns)
 {
     guint position = GPOINTER_TO_UINT(g_hash_table_lookup(reader->compiling, key));
-    if (position) {
-        Event *event = &g_array_index(reader->timeline.events, Event, position - 1);
-        event->duration_ns = reader->zero_ns + ns - event->start_ns;
-    }
-    return g_hash_table_remove(reader->compiling, key);
+    if (!position)
+        return NULL;
+    g_hash_table_remove(reader->compiling, key);
+    Event *event = &g_array_index(reader->timeline.events, Event, position - 1);
+    event->duration_ns = reader->zero_ns + ns - event->start_ns;
+    return event;
 }
 
 static void read_kiln_compile(Reader *reader, const json_t *event, int64_t ns)
 {
+    const char *origin = json_text(event, "origin"), *osr = json_whole(event, "osr_bci") < 0 ? "" : " OSR";
+    bool is_fresh = g_str_equal(origin, "this_run"), failed = event_is(event, "compile_fail");
     g_autofree char *id = g_strdup_printf("%" PRId64, json_whole(event, "id"));
-    const char *method = json_text(event, "method"), *origin = json_text(event, "origin");
-    bool began = event_is(event, "compile_start"), is_fresh = g_str_equal(origin, "this_run");
-    if (began || (!compile_ended(reader, id, ns) && event_is(event, "install")))
-        add(reader, ns, 0, LANE_COMPILE, "tier %" PRId64 "%s %s%s%s", json_whole(event, "tier"),
-            json_whole(event, "osr_bci") < 0 ? "" : " OSR", method, is_fresh ? "" : " from ", is_fresh ? "" : origin);
-    if (began)
+    g_autofree char *text = g_strdup_printf(
+        "tier %" PRId64 "%s %s%s%s%s%s", json_whole(event, "tier"), osr, json_text(event, "method"),
+        is_fresh ? "" : " from ", is_fresh ? "" : origin, failed ? " failed: " : "", json_text(event, "reason"));
+    Event *begun = compile_ended(reader, id, ns);
+    if (begun) /* only its end tells where the code came from */
+        begun->text = g_string_chunk_insert(reader->timeline.texts, text);
+    else
+        add(reader, ns, 0, LANE_COMPILE, "%s", text);
+    if (event_is(event, "compile_start"))
         compile_began(reader, id);
-    if (event_is(event, "compile_fail"))
-        add(reader, ns, 0, LANE_OTHER, "compile of %s failed: %s", method, json_text(event, "reason"));
 }
 
 static void read_kiln_event(json_t *event, void *context)
@@ -148,19 +153,30 @@ static void read_hotspot_log(Reader *reader, const char *path)
     }
 }
 
+char *vm_log_find_more(const char *java)
+{
+    static const char *const selections[] = {"deoptimization=debug", "nmethod+install"};
+    GString *known = g_string_new("");
+    for (size_t i = 0; i < G_N_ELEMENTS(selections); i++) {
+        g_autofree char *flag = g_strconcat("-Xlog:", selections[i], NULL), *output = NULL;
+        if (command_succeeds((const char *[]){java, flag, "-version", NULL}, &output))
+            g_string_append_printf(known, ",%s", selections[i]);
+    }
+    return g_string_free(known, false);
+}
+
 void vm_log_add_flags(json_t *command, const Invocation *run)
 {
-    enum { FIRST_JAVA_THAT_LOGS_TRAPS = 14 };
+
     const char *family = json_text(run->vm, "family");
     if (g_str_equal(family, "kiln")) {
         json_add_word(command, "-XX:EventLog=%s/" KILN_LOG, run->folder);
         json_add_word(command, "-XX:EventLogOmit=inlining,compile_step,elimination");
     } else if (g_str_equal(family, "hotspot")) {
-        json_add_word(
-            command,
-            "-Xlog:gc,class+load,jit+compilation=debug%s:file=\"%s/" HOTSPOT_LOG "\":timenanos,tags:filecount=0",
-            json_whole(run->vm, "release") >= FIRST_JAVA_THAT_LOGS_TRAPS ? ",deoptimization=debug,nmethod+install" : "",
-            run->folder);
+        json_add_word(command,
+                      "-Xlog:gc,class+load,jit+compilation=debug%s:file=\"%s/" HOTSPOT_LOG
+                      "\":timenanos,tags:filecount=0",
+                      json_text(run->vm, "more_logs"), run->folder);
     }
 }
 

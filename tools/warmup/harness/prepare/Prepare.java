@@ -1,7 +1,7 @@
 // Looks at a benchmark once, before any run, on the JDK that kiln uses. It runs none of the benchmark's code.
 //
 // Usage: Prepare JAR TARGET METHOD pack|keep RELEASE [CLASS_PATH_ENTRY...]
-// TARGET is a class, a jar or a source file, and METHOD may be empty. JAR gets the adapter, the compiled source and,
+// TARGET is a class, or a jar, source or class file, and METHOD may be empty. JAR gets the adapter, the compiled source and,
 // with `pack`, the class path's folders, since HotSpot's AOT cache takes only jars.
 // Prints lines of a key, a tab and a value: driver, entry, main, path, flag, stamp. Or exits with 1 and a message.
 package kiln.warmup;
@@ -10,6 +10,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
+import java.lang.classfile.ClassFile;
 import java.lang.reflect.Method;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -79,6 +80,9 @@ public final class Prepare {
         Path compiled = Files.createDirectories(Path.of(jar + ".classes"));
         if (target.endsWith(".java")) {
             className = compile(Path.of(target), compiled);
+        } else if (target.endsWith(".class")) {
+            className = ClassFile.of().parse(Path.of(target)).thisClass().asInternalName().replace('/', '.');
+            classPath.addFirst(rootOf(Path.of(target), className));
         }
         if (className != null) {
             adapt(className, methodName, compiled);
@@ -134,14 +138,20 @@ public final class Prepare {
         }
     }
 
+    /** The folder that the package of a class begins in. */
+    private static Path rootOf(Path file, String className) {
+        Path root = file.getParent();
+        for (int i = className.indexOf('.'); i >= 0 && root.getParent() != null; i = className.indexOf('.', i + 1)) {
+            root = root.getParent();
+        }
+        return root;
+    }
+
     private String compile(Path source, Path into) throws IOException {
         String text = new String(Files.readAllBytes(source), StandardCharsets.UTF_8);
         Matcher declared = Pattern.compile("(?m)^\\s*package\\s+([^\\s;]+)\\s*;").matcher(text);
         String prefix = declared.find() ? declared.group(1) + "." : "";
-        Path root = source.getParent();
-        for (int i = prefix.indexOf('.'); i >= 0 && root.getParent() != null; i = prefix.indexOf('.', i + 1)) {
-            root = root.getParent();
-        }
+        Path root = rootOf(source, prefix);
         String path = String.join(File.pathSeparator, classPath.stream().map(Path::toString).toList());
         List<String> options = new ArrayList<>(List.of("-proc:none", "-nowarn", "-Xlint:-options", "-cp", path));
         if (release < Runtime.version().feature()) {
@@ -149,7 +159,7 @@ public final class Prepare {
         }
         options.addAll(List.of("-sourcepath", root.toString(), "-d", into.toString(), source.toString()));
         if (ToolProvider.getSystemJavaCompiler().run(null, null, null, options.toArray(String[]::new)) != 0) {
-            throw new IllegalArgumentException(source + " does not compile");
+            throw new IllegalArgumentException("it does not compile");
         }
         return prefix + source.getFileName().toString().replaceFirst("\\.java$", "");
     }
