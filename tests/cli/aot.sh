@@ -44,6 +44,10 @@ uses -XX:SharedArchiveFile=dynamic.jsa
 run 0 "$KILN" -XX:+AutoCreateSharedArchive -XX:SharedArchiveFile=auto.jsa -XX:+TrainDiskCache "${program[@]}"
 uses -XX:+AutoCreateSharedArchive -XX:SharedArchiveFile=auto.jsa
 
+sqlite3 one-step.aot 'UPDATE entries SET environment = 0'
+run 0 "$KILN" -XX:AOTCache=one-step.aot -jar app.jar
+expect stderr 'is not used: it was made with another build'
+
 # A file that is not a cache is left alone.
 before=$(cksum <app.jar)
 for file in missing.aot app.jar; do

@@ -96,8 +96,7 @@ misses
 # Its holder is killed in mid-write, with changed pages in the file.
 echo "PRAGMA cache_size = 1; UPDATE entries SET value = randomblob(100000); SELECT 'written';" >&3
 read -r <&4
-kill -9 $!
-wait $! 2>/dev/null || true
+{ kill -9 $! && wait $!; } 2>/dev/null || true
 [[ -s $cache-journal ]] || fail "the writer left no journal"
 gives_result "$KILN"
 hits

@@ -25,17 +25,18 @@ static const char schema[] =
 static const char settings[] = "PRAGMA synchronous = OFF; PRAGMA cache_spill = OFF; PRAGMA secure_delete = OFF;"
                                "PRAGMA cell_size_check = ON; PRAGMA mmap_size = 0; PRAGMA cache_size = -512";
 
-#define FOR_EACH_STATEMENT(X)                                                                           \
-    X(IDENTIFY, "PRAGMA application_id")                                                                \
-    X(PAGES, "PRAGMA page_count")                                                                       \
-    X(FREE_PAGES, "PRAGMA freelist_count")                                                              \
-    X(PAGE_SIZE, "PRAGMA page_size")                                                                    \
-    X(CHECK_STRUCTURE, "PRAGMA integrity_check(1)")                                                     \
-    X(GET, "SELECT name, environment, used, kind, label, checksum, value FROM entries WHERE name = ?1") \
-    X(EACH, "SELECT name, environment, used, kind, label, checksum, value FROM entries")                \
-    X(PUT, "INSERT OR REPLACE INTO entries VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)")                        \
-    X(REMOVE, "DELETE FROM entries WHERE name = ?1")                                                    \
-    X(TOUCH, "UPDATE entries SET used = ?3 WHERE name = ?1")                                            \
+#define FOR_EACH_STATEMENT(X)                                                                                          \
+    X(IDENTIFY, "PRAGMA application_id")                                                                               \
+    X(PAGES, "PRAGMA page_count")                                                                                      \
+    X(FREE_PAGES, "PRAGMA freelist_count")                                                                             \
+    X(PAGE_SIZE, "PRAGMA page_size")                                                                                   \
+    X(CHECK_STRUCTURE, "PRAGMA integrity_check(1)")                                                                    \
+    X(GET, "SELECT name, environment, used, kind, label, checksum, value FROM entries WHERE name = ?1")                \
+    X(EACH, "SELECT name, environment, used, kind, label, checksum, value FROM entries")                               \
+    X(IS_STALE, "SELECT EXISTS (SELECT 1 FROM entries) AND NOT EXISTS (SELECT 1 FROM entries WHERE environment = ?2)") \
+    X(PUT, "INSERT OR REPLACE INTO entries VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)")                                       \
+    X(REMOVE, "DELETE FROM entries WHERE name = ?1")                                                                   \
+    X(TOUCH, "UPDATE entries SET used = ?3 WHERE name = ?1")                                                           \
     X(EVICT, "DELETE FROM entries WHERE rowid = (SELECT rowid FROM entries ORDER BY used LIMIT 1)")
 
 #define AS_STATEMENT_NAME(name, text) SQL_##name,
@@ -64,6 +65,7 @@ const char *database_result_text(DatabaseResult result)
     case DATABASE_ABSENT: return "it does not exist, or is empty";
     case DATABASE_BUSY: return "another process keeps it locked";
     case DATABASE_DAMAGED: return "it is damaged, or is not a cache of kiln's";
+    case DATABASE_STALE: return "it was made with another build of kiln, another JDK or another CPU";
     case DATABASE_FULL: return "the disk is full";
     default: return sqlite_load() ? "it cannot be opened, read or written" : "libsqlite3.so.0 is not installed";
     }
@@ -307,6 +309,16 @@ DatabaseResult database_check_structure(Database *d)
     if (next_row(d, statement) && strcmp(column_text(statement, 0), "ok") != 0)
         d->result = DATABASE_DAMAGED;
     sqlite.reset(statement);
+    return end_job(d);
+}
+
+DatabaseResult database_check_environment(Database *d, int64_t environment)
+{
+    sqlite3_stmt *statement = prepare(d, SQL_IS_STALE);
+    if (statement)
+        sqlite.bind_int64(statement, COLUMN_ENVIRONMENT + 1, environment);
+    if (run(d, statement))
+        d->result = DATABASE_STALE;
     return end_job(d);
 }
 

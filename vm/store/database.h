@@ -14,6 +14,7 @@ typedef enum {
     DATABASE_ABSENT,  /* there is no such file or entry */
     DATABASE_BUSY,    /* another process holds the lock */
     DATABASE_DAMAGED, /* or not a cache of this format at all */
+    DATABASE_STALE,   /* all its rows are of other environments */
     DATABASE_FULL,
     DATABASE_FAILED,
 } DatabaseResult;
@@ -53,6 +54,7 @@ void database_let_go(Database *database);
 typedef void RowVisitor(const Row *row, bool is_sound, void *context);
 DatabaseResult database_each(Database *database, RowVisitor *visit, void *context);
 DatabaseResult database_check_structure(Database *database);
+DatabaseResult database_check_environment(Database *database, int64_t environment);
 
 /* Changes take effect together, at the commit, or not at all. Only the commit tells whether they failed. */
 void database_begin(Database *database);

@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <libgen.h>
 #include <pthread.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -24,7 +23,8 @@ static char *vm_folder;
 
 static void find_vm_folder(void)
 {
-    vm_folder = dirname(strdup(this_library().dli_fname));
+    static Arena lasting;
+    vm_folder = dirname(arena_printf(&lasting, "%s", this_library().dli_fname));
 }
 
 const char *environment_vm_folder(void)

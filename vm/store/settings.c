@@ -12,9 +12,11 @@
 #include "vm/flags/flag_info.h"
 #include "vm/flags/options.h"
 #include "vm/store/database.h"
+#include "vm/store/environment.h"
 #include "vm/store/place.h"
 
 static Arena arena; /* lasts as long as the VM */
+static const char *java_home;
 
 static bool is_mode(const char *mode)
 {
@@ -44,6 +46,8 @@ static const char *reading_problem(const char *path)
         return problem;
     Database *database = NULL;
     DatabaseResult result = database_open(path, DATABASE_READ, &database);
+    if (database)
+        result = database_check_environment(database, (int64_t)environment_hash(java_home).low);
     database_close(database);
     return result == DATABASE_OK ? NULL : database_result_text(result);
 }
@@ -142,8 +146,9 @@ static StoreSettings choose(const char *command)
     return is_asked_for || (uses_aot && !wants_cold_start) ? cache_folder() : (StoreSettings){0};
 }
 
-StoreSettings store_settings_choose(const char *command)
+StoreSettings store_settings_choose(const char *home, const char *command)
 {
+    java_home = home;
     StoreSettings settings = choose(command);
     settings.is_training |= settings.is_writable && (flags.TrainDiskCache || flags.Precompile);
     if (flags.UseDiskCache && !settings.path) {

@@ -11,5 +11,5 @@ typedef struct {
 } StoreSettings;
 
 /* Warns of a cache that cannot be used, and exits if the run depends on it. */
-StoreSettings store_settings_choose(const char *command);
+StoreSettings store_settings_choose(const char *java_home, const char *command);
 #endif

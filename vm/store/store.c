@@ -31,7 +31,7 @@ void store_init(const char *home, const char *command, bool use_shipped)
 {
     static Arena arena;
     java_home = home;
-    settings = store_settings_choose(command);
+    settings = store_settings_choose(home, command);
     writer_init(&settings);
     is_warm = settings.path && access(settings.path, R_OK) == 0;
     reader_init(settings.path, is_warm,

@@ -8,12 +8,11 @@
 #include "vm/store/hash.h"
 
 /*    name     as kiln-aot shows it */
-#define FOR_EACH_STORE_KIND(X)                                          \
-    X(CLASS, "class")     /* what was worked out from one class file */ \
-    X(CODE, "code")       /* machine code with holes */                 \
-    X(RECORD, "record")   /* the decisions that a compilation made */   \
-    X(PROFILE, "profile") /* counts and types */                        \
-    X(INDEX, "index")     /* which other entries are worth looking for */
+#define FOR_EACH_STORE_KIND(X)                                        \
+    X(CLASS, "class")   /* what was worked out from one class file */ \
+    X(CODE, "code")     /* machine code with holes */                 \
+    X(RECORD, "record") /* the profiles and decisions of a compile */ \
+    X(INDEX, "index")   /* which other entries are worth looking for */
 
 #define AS_STORE_KIND(name, text) STORE_##name,
 typedef enum { FOR_EACH_STORE_KIND(AS_STORE_KIND) STORE_KIND_COUNT } StoreKind;

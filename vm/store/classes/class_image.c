@@ -47,7 +47,8 @@ static void add_pool(Maker *m, ConstantPool *pool, const uint32_t *text_offsets)
         *index_slot(m, pool_utf8(m->pool, i)) = i;
         IMAGE_AT(&m->image, SavedText, pool->entries)[i] = (SavedText){pool_utf8(m->pool, i)->hash, text_offsets[i]};
     }
-    pool->bootstraps = image_add(&m->image, pool->bootstraps, pool->bootstrap_count * sizeof(BootstrapMethod));
+    pool->bootstraps = image_add(&m->image, pool->bootstrap_count ? pool->bootstraps : NULL,
+                                 pool->bootstrap_count * sizeof(BootstrapMethod));
     for (uint32_t i = 0; i < pool->bootstrap_count; i++) {
         const BootstrapMethod *method = &m->pool->bootstraps[i];
         const uint16_t *arguments = image_add(&m->image, method->arguments, method->argument_count * sizeof(uint16_t));
@@ -119,7 +120,8 @@ static void restore_pool(ConstantPool *pool, char *base, const uint8_t *class_fi
 {
     RELOCATE(pool->tags, base);
     RELOCATE(pool->entries, base);
-    RELOCATE(pool->bootstraps, base);
+    if (pool->bootstrap_count)
+        RELOCATE(pool->bootstraps, base);
     for (uint32_t i = 0; i < pool->bootstrap_count; i++)
         RELOCATE(((BootstrapMethod *)pool->bootstraps)[i].arguments, base);
 
@@ -152,20 +154,20 @@ void class_image_restore(Bytes image, const ParseRequest *request, ParsedClass *
     RELOCATE(parsed->interface_names, base);
     for (uint32_t i = 0; i < c->interface_count; i++)
         restore_symbol(c, &parsed->interface_names[i]);
-    RELOCATE(c->attributes, base);
+    RELOCATE_UNLESS_NULL(c->attributes, base);
     RELOCATE(c->fields, base);
     RELOCATE(c->methods, base);
     for (Field *field = c->fields; field < c->fields + c->field_count; field++) {
         restore_symbol(c, &field->name);
         restore_symbol(c, &field->descriptor);
-        RELOCATE(field->attributes, base);
+        RELOCATE_UNLESS_NULL(field->attributes, base);
     }
     for (Method *method = c->methods; method < c->methods + c->method_count; method++) {
         restore_symbol(c, &method->name);
         restore_symbol(c, &method->descriptor);
         RELOCATE(method->arg_kinds, base);
-        RELOCATE(method->bytecode, base);
-        RELOCATE(method->attributes, base);
+        RELOCATE_UNLESS_NULL(method->bytecode, base);
+        RELOCATE_UNLESS_NULL(method->attributes, base);
     }
     class_index_fields(c);
     class_index_methods(c);

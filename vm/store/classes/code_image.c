@@ -30,7 +30,7 @@ RegisterCode *code_image_restore(void *image, const Class *owner)
     RegisterCode *code = image;
     code->owner = owner;
     RELOCATE(code->info, image);
-    RELOCATE(code->catches, image);
+    RELOCATE_UNLESS_NULL(code->catches, image);
     for (uint32_t i = 0; i < code->insn_count; i++) {
         if (code->info[i].op == RC_SWITCH)
             code->insns[i].x += (int32_t)LOW(image);

@@ -31,7 +31,8 @@ static inline Bytes image_bytes(const Image *image)
 }
 
 #define IMAGE_AT(image, Type, offset) ((Type *)((char *)(image)->words.items + (uintptr_t)(offset)))
-#define RELOCATE(pointer, base) ((pointer) = (pointer) ? (void *)((char *)(base) + (uintptr_t)(pointer)) : NULL)
+#define RELOCATE(pointer, base) ((pointer) = (void *)((char *)(base) + (uintptr_t)(pointer)))
+#define RELOCATE_UNLESS_NULL(pointer, base) ((pointer) ? RELOCATE(pointer, base) : NULL)
 
 /* class_image.c. What the parser made of a class file, before anything else has touched it. */
 Bytes class_image_make(Arena *arena, const ParsedClass *parsed);

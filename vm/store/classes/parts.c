@@ -14,6 +14,7 @@ enum {
     FIRST_PAUSE_MILLIS = 300, /* the pauses grow, so that few entries are written twice */
     LONGEST_PAUSE_MILLIS = 5000,
     THREAD_WORTHY_BYTES = 64 << 10,
+    MOST_WAITING_BYTES = 64 << 20, /* a program may load the same classes again and again */
     FLUSH_BYTES = 512 << 10,
     /* Opening a cache takes a few milliseconds, and then saving at exit may lengthen a run by about a fiftieth. */
     SHORTEST_SAVING_RUN_MILLIS = 50,
@@ -73,7 +74,8 @@ static size_t save_class(const Addition *next, const Addition *end)
         last_number = part->number;
     }
     size_t size_bytes = (size_t)(top - merged);
-    store_put(STORE_CLASS, first->key, first->label, merged, size_bytes);
+    if (!old.bytes || old.size_bytes != size_bytes || memcmp(old.bytes, merged, size_bytes) != 0)
+        store_put(STORE_CLASS, first->key, first->label, merged, size_bytes);
     free(merged);
     free(old.bytes);
     return size_bytes;
@@ -87,10 +89,10 @@ static void save_waiting(void)
     waiting = (Waiting){0};
     pthread_mutex_unlock(&waiting_lock);
 
-    Addition *next = taken.additions.items, *end = next + taken.additions.count;
+    Addition *next = taken.additions.items, *end = next ? next + taken.additions.count : NULL;
     if (next)
         qsort(next, taken.additions.count, sizeof *next, compare_additions);
-    for (size_t unflushed_bytes = 0; next < end && allowance_bytes > 0 && store_is_writable();) {
+    for (size_t unflushed_bytes = 0; next != end && allowance_bytes > 0 && store_is_writable();) {
         const Addition *first = next;
         while (next < end && hash_equal(next->key, first->key))
             next++;
@@ -124,6 +126,10 @@ static void *run_saver(UNUSED void *argument)
 void parts_add(Hash key, const Symbol *class_name, uint32_t number, Bytes bytes)
 {
     pthread_mutex_lock(&waiting_lock);
+    if (waiting.size_bytes > MOST_WAITING_BYTES && !store_is_training()) {
+        pthread_mutex_unlock(&waiting_lock);
+        return;
+    }
     Part *part = arena_alloc(&waiting.arena, sizeof *part + ALIGN_UP((size_t)bytes.length, 8));
     *part = (Part){number, bytes.length};
     memcpy(part->bytes, bytes.data, bytes.length);
