@@ -19,12 +19,14 @@ sample() {
 }
 
 # The bounds are four standard deviations at 100 samples. A profiler that waited for safepoints would say 0.
-sample -XX:+PrintSamples Shares straight 500
-expect_share 55 92 'Shares\.straight;Shares\.thrice \[tier 4\]' 'Shares\.straight.* \[tier 4\]'
-expect stdout '^ +[0-9.]+% +[0-9]+  \[tier 4\]$'
-expect stdout '^ +[0-9.]+% +[0-9]+  \[tier 4\] +Shares\.thrice$'
-sample -XX:TieredStopAtLevel=2 Shares straight 500
-expect_share 50 92 'Shares\.straight;Shares\.thrice \[tier 2\]' 'Shares\.straight.* \[tier 2\]'
+if ((${#EMULATOR[@]} == 0)); then # an emulator delivers signals only at branches
+    sample -XX:+PrintSamples Shares straight 500
+    expect_share 55 92 'Shares\.straight;Shares\.thrice \[tier 4\]' 'Shares\.straight.* \[tier 4\]'
+    expect stdout '^ +[0-9.]+% +[0-9]+  \[tier 4\]$'
+    expect stdout '^ +[0-9.]+% +[0-9]+  \[tier 4\] +Shares\.thrice$'
+    sample -XX:TieredStopAtLevel=2 Shares straight 500
+    expect_share 50 92 'Shares\.straight;Shares\.thrice \[tier 2\]' 'Shares\.straight.* \[tier 2\]'
+fi
 sample -Xint Shares loops 500 virtual
 expect_share 55 92 'VirtualThread\.run;.*;Shares\.threeQuarters;Shares\.spin \[interpreter\]' 'Shares\.loops'
 sample Shares deflate 100
@@ -37,7 +39,19 @@ run 0 "$KILN" -Xbatch -XX:-TieredCompilation "-XX:AllocationProfile=$profile" -X
 expect_share 70 80 'Shares\.allocate:[0-9]+;Shares.Large ' 'Shares.(Small|Large) '
 expect_share 0 5 'Shares.Removable ' 'Shares\.allocate' # it would be 20 without escape analysis
 
-run 0 "$KILN" "-XX:CPUProfile=$scratch/time.txt" -XX:CPUProfileInterval=1 "-XX:AllocationProfile=$profile" \
+# in_signal_storm COMMAND...: far more samples than the timer would take, so that they hit many an odd instruction.
+in_signal_storm() (
+    trap '' PROF
+    "$@" &
+    while kill -0 $! 2>/dev/null; do
+        threads=(/proc/$!/task/*)
+        kill -PROF "${threads[@]##*/}" 2>/dev/null || true
+        sleep 0.001
+    done
+    wait $!
+)
+
+run 0 in_signal_storm "$KILN" "-XX:CPUProfile=$scratch/time.txt" "-XX:AllocationProfile=$profile" \
     -XX:AllocationProfileInterval=8k -XX:CompileThresholdScaling=0.1 -cp "$scratch/classes" Turmoil 15
 expect stdout '^done$'
 expect_share 90 100 'VirtualThread\.run;.*Turmoil.Transient\.applyAsInt:[0-9]+;int\[\] ' 'applyAsInt:[0-9]+;int\[\] '
