@@ -20,5 +20,5 @@ expect stdout "$hot.*long Shares\.spin\(int\) .*\[tier 4\]"
 
 run 0 "${record[@]}" "$KILN" "-XX:PerfJitDump=$scratch" "${program[@]}"
 run 0 "${perf[@]}" inject --jit --input "$scratch/perf.data" --output "$scratch/injected.data"
-run 0 "${perf[@]}" report --input "$scratch/injected.data" --stdio --comms kiln --symbol-filter spin --sort symbol,srcfile
+run 0 "${perf[@]}" report --input "$scratch/injected.data" --stdio --comms kiln --sort symbol,srcfile
 expect stdout "$hot.*long Shares\.spin\(int\) .*\[tier 4\] +Shares\.java"
