@@ -93,12 +93,13 @@ static uintptr_t take_from_gap(Space *space, size_t size_bytes)
 
 uintptr_t code_space_allocate(CodeSpaceKind kind, size_t size_bytes)
 {
-    bool is_allowed = (used_bytes += size_bytes) <= (size_t)flags.ReservedCodeCacheSize;
+    bool is_allowed = atomic_fetch_add(&used_bytes, size_bytes) + size_bytes <= (size_t)flags.ReservedCodeCacheSize;
     Space *space = &spaces[kind];
     uintptr_t address = is_allowed ? take_from_gap(space, size_bytes) : 0;
     if (address) {
         space->piece_count++;
-        if ((space->used_bytes += size_bytes) > space->peak_bytes)
+        space->used_bytes += size_bytes;
+        if (space->used_bytes > space->peak_bytes)
             space->peak_bytes = space->used_bytes;
     } else {
         used_bytes -= size_bytes;
@@ -120,7 +121,8 @@ void code_space_release(uintptr_t address, size_t size_bytes)
     Space *space = space_of(address);
     space->used_bytes -= size_bytes;
     space->piece_count--;
-    events_note_code_cache(used_bytes -= size_bytes, flags.ReservedCodeCacheSize, false);
+    used_bytes -= size_bytes;
+    events_note_code_cache(used_bytes, flags.ReservedCodeCacheSize, false);
     Gap freed = {address, address + size_bytes};
     VEC_PUSH(NULL, space->gaps, freed);
     Gap *gap = &VEC_LAST(space->gaps);
@@ -148,7 +150,8 @@ void code_space_publish(uintptr_t address, size_t size_bytes)
     Space *space = space_of(address);
     machine_synchronize_code(address, size_bytes);
     /* The pages are shared, so they stay. Left in both views, they would count twice as resident. */
-    if ((space->written_bytes += size_bytes) > MAX_WRITTEN_BYTES) {
+    space->written_bytes += size_bytes;
+    if (space->written_bytes > MAX_WRITTEN_BYTES) {
         space->written_bytes = 0;
         madvise(space->writable_view, space->size_bytes, MADV_DONTNEED);
     }

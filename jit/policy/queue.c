@@ -33,7 +33,7 @@ static int32_t osr_bci(const Request *request)
 
 static void drop(Request *request, const char *reason)
 {
-    EMIT(compile_drop, request->method, request->tier, osr_bci(request), reason);
+    EMIT(compile_drop, request->method, request->tier, osr_bci(request), reason, 0);
     queue_finish(request);
     *request = VEC_POP(waiting);
 }

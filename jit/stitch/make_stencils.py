@@ -15,7 +15,8 @@ HOLES = {"hole_x": "HOLE_X", "hole_y": "HOLE_Y", "hole_z": "HOLE_Z", "hole_z_han
 
 # These cover the assembly of both CPUs. AArch64's tbz and tbnz are left alone, as they reach only 32 KB.
 JUMP = re.compile(r"\t(?:jmp|b)\t([.\w]+)$")
-BRANCH = re.compile(r"(\t(?:j[a-z]+|b|b\.?(?:eq|ne|c[cs]|h[is]|l[ost]|le|g[et]|mi|pl|v[cs])|cbn?z)\t(?:\w+, )?)([.\w]+)$")
+BRANCH = re.compile(r"(\t(?:j[a-z]+|b|b\.?(?:eq|ne|c[cs]|h[is]|l[ost]|le|g[et]|mi|pl|v[cs])|cbn?z)"
+                    r"\t(?:\w+, )?)([.\w]+)$")
 CALL = re.compile(r"\t(?:call|bl)\t(?:hole|op)_")
 LEAVES = re.compile(r"\t(?:jmp|b|br|ret|return_to)\b")
 LABEL = re.compile(r"(\.L\d+):$")
@@ -98,7 +99,8 @@ def tables(sections: list[Section], symbols: list[Symbol]) -> str:
     functions = sorted((keys[symbol.name.removeprefix("stencil_")], symbol.name, symbol.section, symbol.size)
                        for symbol in symbols if symbol.name.startswith("stencil_"))
     declarations: dict[str, str] = {}
-    code, rows, relocations = b"", [], []
+    code, rows = b"", []
+    relocations: list[str] = []
 
     def hole_for(symbol: Symbol) -> str:
         if symbol.name in HOLES:
