@@ -55,7 +55,11 @@ static uintptr_t deoptimize(const Exit *exit, CodePosition cause, const char *re
 
 static uintptr_t fail_guard(const Exit *exit, const GuardInfo *guard)
 {
-    tiers_guard_failed(exit->t, exit->code, guard);
+    uint32_t forgiven = exit->code->forgiven_failures; /* a race only changes how many */
+    if (forgiven)
+        exit->code->forgiven_failures = forgiven - 1;
+    else
+        tiers_guard_failed(exit->t, exit->code, guard);
     return deoptimize(exit, (CodePosition){guard->method, guard->method->code->info[guard->insn_index].bci},
                       reason_names[guard->reason]);
 }

@@ -1,5 +1,6 @@
 /* Runs every node through the simplifier, and cuts the edges that cannot be taken. Until the end the dominators are the
  * old ones, which stay true as edges go. */
+#include "jit/ir/pause.h"
 #include "jit/passes/pass_list.h"
 
 static void disconnect_all_but(Block *block, const Block *kept)
@@ -107,6 +108,7 @@ static void simplify_block(Simplifier *s, Block *block)
 
 Simplifier *simplify_graph(Graph *graph)
 {
+    graph_pause(graph);
     Simplifier *s = simplifier_new(graph);
     FOR_BLOCKS(block, graph) {
         if (is_reachable(block))

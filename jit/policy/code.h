@@ -18,6 +18,7 @@ typedef struct Code {
     bool is_running;         /* see code_find_running */
     bool has_failed_often;
     uint32_t failure_count;
+    uint32_t forgiven_failures; /* to come, which the policy will not hear of */
     MachineCode *machine;
     char *final_ir; /* in malloc memory; only under -XX:+WhiteBoxAPI */
     ExitTables tables;

@@ -12,13 +12,24 @@
 #include "jit/replay/replay.h"
 #include "jit/replay/stored_code.h"
 #include "vm/flags/flags.h"
+#include "vm/link/loader.h"
 #include "vm/thread/safepoint.h"
 
+/* Cached code meets the program's start, which its profile may not have seen. A compile for the sake of that would cost
+ * more than a few failed guards, and leave worse code for the rest of the run. */
+enum { FORGIVEN_FAILURES = 150, LONG_RUNNING_ITERATIONS = 1000 };
+
 static _Atomic int64_t busy_nanos;
+static _Atomic uint32_t building_count;
 
 int64_t compiler_busy_nanos(void)
 {
     return busy_nanos;
+}
+
+bool compiler_is_building(void)
+{
+    return building_count;
 }
 
 static Compilation *open_with(Job *job, Method *method, uint32_t entry_index, int tier, const Record *guide)
@@ -86,7 +97,7 @@ static bool fits(const Job *job, Fit worst)
     return view->fit <= worst;
 }
 
-/* No safepoint comes between building the graph and lowering it, so the objects in it cannot move. */
+/* From building the graph to lowering it, the only safepoints are those of graph_pause, so its objects cannot move. */
 static bool build_and_lower(Job *job, Fit worst)
 {
     Compilation *c = &job->compilation;
@@ -113,8 +124,11 @@ bool job_prepare(Thread *t, Job *job, Fit worst)
     if (view_uses_names(c->view))
         names_start(t);
     safepoint_poll(t);
+    HOLD_UNLOADED_METADATA; /* of the classes in the view's profiles */
     int64_t started = monotonic_nanos();
+    building_count++;
     bool is_prepared = build_and_lower(job, worst);
+    building_count--;
     if (is_prepared && c->view->makes_record)
         job->record = view_make_record(c->view, c, c->method->tiers->recompile_count);
     job->is_cacheable = is_prepared && stored_code_is_used() && !c->view->has_values;
@@ -126,6 +140,10 @@ bool job_prepare(Thread *t, Job *job, Fit worst)
 
 static void install(Thread *t, Job *job, const Image *image)
 {
+    const Compilation *c = &job->compilation;
+    if (c->view->guide && !flags.ReplayCompilation && c->tier == 4 && c->entry_index == STANDARD_ENTRY &&
+        c->view->entered.items[0]->iterations_per_call < LONG_RUNNING_ITERATIONS)
+        job->code->forgiven_failures = FORGIVEN_FAILURES;
     job->is_stored = job->is_only_stored && image;
     if (job->is_stored) {
         CompileId id = job->code->id;

@@ -36,4 +36,5 @@ void job_close(Job *job); /* with jit_lock */
 
 enum { BATCH_METHODS = 32 };       /* the most for jobs_compile */
 int64_t compiler_busy_nanos(void); /* summed over the threads, with the time that they wait for their workers */
+bool compiler_is_building(void);   /* a graph, and then it is slow to reach a safepoint */
 #endif

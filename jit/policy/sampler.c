@@ -3,6 +3,7 @@
 #include <sys/param.h>
 #include <time.h>
 
+#include "jit/policy/job.h"
 #include "jit/policy/tiers.h"
 #include "vm/code/register_code.h"
 #include "vm/flags/flags.h"
@@ -103,7 +104,7 @@ static int64_t take_sample(Thread *t)
         if (other->state == THREAD_RUNNING && other->current_thread)
             VEC_PUSH(&arena, running, other);
     thread_list_unlock();
-    if (!running.count)
+    if (!running.count || compiler_is_building())
         return 0;
     vm_mutex_lock(t, &jit_lock);
     int64_t started = monotonic_nanos();

@@ -63,7 +63,6 @@ bool view_is_recorded(const View *view); /* for a choice that is not worth recor
 typedef struct {
     uint32_t marks;
     uint32_t class_count, other_count; /* see view_seen_classes */
-    bool is_read;
     union {
         uint32_t *edge_counts; /* of an IF or SWITCH; NULL if they are all 0 */
         struct NamedCount *classes;

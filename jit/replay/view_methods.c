@@ -95,8 +95,7 @@ static void add_live_profile(View *view, MethodView *m)
     }
 }
 
-/* A cell in the stream: its marks; then the counts of its edges, or else its other count and its classes. The name of a
- * class that the compilation did not look at is 0. */
+/* A cell in the stream: its marks; then the counts of its edges, or else its other count and its classes. */
 static void write_cell(View *view, const MethodView *m, uint32_t index, Stream *stream)
 {
     const Cell *cell = &m->cells[index];
@@ -108,10 +107,8 @@ static void write_cell(View *view, const MethodView *m, uint32_t index, Stream *
     }
     stream_write(view->arena, stream, cell->other_count);
     stream_write(view->arena, stream, cell->class_count);
-    /* The method's own record is the seed for later compilations. */
-    bool keeps_names = cell->is_read || view->keeps_all || m == view->entered.items[0];
     for (const NamedCount *seen = cell->classes; seen < cell->classes + cell->class_count; seen++) {
-        stream_write(view->arena, stream, !keeps_names ? 0 : seen->klass ? name_of_class(seen->klass) : seen->name);
+        stream_write(view->arena, stream, seen->klass ? name_of_class(seen->klass) : seen->name);
         stream_write(view->arena, stream, seen->count);
     }
 }
@@ -131,7 +128,7 @@ static void add_recorded_cell(View *view, MethodView *m, uint32_t index, Reader 
     for (uint64_t i = 0; i < class_count && i < PROFILED_CLASSES; i++) {
         NamedCount seen = {.name = stream_read(reader)};
         seen.count = (uint32_t)stream_read(reader);
-        if (!is_seed || (seen.name && (seen.klass = class_named(seen.name, view->loader))))
+        if (!is_seed || (seen.klass = class_named(seen.name, view->loader)))
             add_class(view, cell, seen, most_classes(m->code, index));
     }
 }
@@ -314,9 +311,9 @@ Class *view_caught_class(View *view, MethodView *m, const CatchRange *range)
 uint32_t view_seen_classes(View *view, Cell *cell, SeenClass seen[PROFILED_CLASSES])
 {
     uint32_t count = 0;
-    cell->is_read = view->selects_by_type = true;
+    view->selects_by_type = true;
     for (NamedCount *named = cell->classes; named < cell->classes + cell->class_count; named++) {
-        if (!named->klass && named->name && !(named->klass = class_named(named->name, view->loader)))
+        if (!named->klass && !(named->klass = class_named(named->name, view->loader)))
             view_note_misfit(view, FIT_NOT_YET, "is not loaded", "a class in a profile");
         if (named->klass && named->count) {
             view_need(view, named->klass, 0);
