@@ -86,7 +86,7 @@ static Class *class_thrown_by(const Builder *b, Helper thrower)
                          : thrower == HELPER_THROW_CLASS_CAST  ? SYM("java/lang/ClassCastException")
                          : thrower == HELPER_THROW_DIVISION    ? SYM("java/lang/ArithmeticException")
                                                                : NULL;
-    return name ? view_loaded_class(b->view, name, class_find_loaded(boot_loader, name)) : NULL;
+    return name ? view_loaded_class(b->view, known.Object, name, class_find_loaded(boot_loader, name)) : NULL;
 }
 
 /* javac begins every handler by storing the exception in a local. */

@@ -20,7 +20,7 @@ static Class *loaded_class(View *view, const Class *context, const char *descrip
     if (!c && strncmp(name->text, "java/", strlen("java/")) == 0)
         c = class_find_loaded(boot_loader, name);
     /* The verifier lets any object pass for an interface. */
-    return c && class_is_interface(c) ? NULL : view_loaded_class(view, name, c);
+    return c && class_is_interface(c) ? NULL : view_loaded_class(view, context, name, c);
 }
 
 RefType declared_type(const Builder *b, const Class *context, const char *descriptor)

@@ -112,9 +112,12 @@ static Class *agree_on_class(View *view, Question question, uint64_t subject, Cl
     return found;
 }
 
-Class *view_loaded_class(View *view, const Symbol *name, Class *found)
+Class *view_loaded_class(View *view, const Class *asker, const Symbol *name, Class *found)
 {
-    return view_uses_names(view) ? agree_on_class(view, ASK_LOADED, name->hash, found, name) : found;
+    if (!view_uses_names(view))
+        return found;
+    ClassName context = asker->loader == boot_loader ? 0 : name_of_class(asker); /* loaders know different classes */
+    return agree_on_class(view, ASK_LOADED, mix(context, name->hash), found, name);
 }
 
 Class *view_array_class(View *view, const Class *component)

@@ -4,6 +4,7 @@
 
 #include "jit/replay/viewer.h"
 #include "vm/link/loader.h"
+#include "vm/link/module.h"
 
 static uint64_t number_of(View *view, const Object *object)
 {
@@ -40,7 +41,7 @@ static bool is_machinery(const Class *c)
         "java/lang/invoke/",
         "java/lang/reflect/",
         "java/lang/StringConcat",
-        "java/util/concurrent/atomic/",
+
         "java/util/stream/StreamOpFlag",
         "jdk/internal/reflect/",
         "jdk/internal/foreign/layout/",
@@ -50,14 +51,14 @@ static bool is_machinery(const Class *c)
     for (size_t i = 0; i < COUNT_OF(prefixes); i++)
         if (strncmp(c->name->text, prefixes[i], strlen(prefixes[i])) == 0)
             return true;
-    return c == known.Class || c->access & ACC_ENUM;
+    return c == known.Class || strstr(c->name->text, "FieldUpdater$") || c->access & ACC_ENUM;
 }
 
 /* What the JDK sets up for itself is public, unless it is a random seed, a time or an address, and so varies. */
 bool field_is_public(const Field *field, const Object *holder)
 {
     const Class *owner = field->owner;
-    if (owner->loader != boot_loader)
+    if (owner->loader != boot_loader || !owner->module->name)
         return field->kind == KIND_BOOLEAN;
     if (!(field->access & ACC_STATIC))
         return field->kind == KIND_BOOLEAN || field->name == SYM("ordinal") || field->name == SYM("coder") ||

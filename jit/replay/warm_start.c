@@ -33,7 +33,8 @@ typedef struct {
     int64_t first_wanted; /* by the policy; 0 until then */
     uint64_t heat;
     _Atomic bool is_settled;
-    bool has_left; /* the list of those waiting */
+    bool must_be_warm; /* its class has been loaded before, and may be one of many that hardly run */
+    bool has_left;     /* the list of those waiting */
 } Pending;
 
 static enum { NOT_BEGUN, LOADING, RUNNING, NOTHING_TO_DO } _Atomic state;
@@ -60,7 +61,7 @@ static bool add_new_classes(Thread *t)
             if (!method)
                 continue;
             Pending *pending = checked_calloc(1, sizeof *pending);
-            *pending = (Pending){method, .listing = listing};
+            *pending = (Pending){method, .listing = listing, .must_be_warm = listing->record != NULL};
             vm_mutex_lock(t, &jit_lock);
             VEC_PUSH(NULL, waiting, pending);
             table_enter(&by_entry, key_of(method, listing->entry_index))->pointer = pending;
@@ -164,7 +165,8 @@ static void attempt(Thread *t, Pending *pending)
 static bool is_worth_trying(Pending *pending, int64_t now)
 {
     const Record *record = pending->listing->record;
-    return pending->method->code && pending->next_try <= now && !awaits_profile(pending) &&
+    return pending->method->code && (!pending->must_be_warm || pending->method->tiers) && pending->next_try <= now &&
+           !awaits_profile(pending) &&
            (!record || readiness_has_classes(&pending->readiness, record, pending->method->owner->loader));
 }
 
@@ -219,14 +221,14 @@ static void install_for_good(Thread *t, UNUSED void *argument)
         return;
     }
     names_start(t);
-    last_progress = monotonic_nanos();
+    int64_t started = last_progress = monotonic_nanos();
     state = RUNNING;
     for (;;) {
         bool has_new_classes = add_new_classes(t);
         Outcome outcome = work_for_a_round(t);
         if (has_new_classes || outcome != FOUND_NOTHING)
             last_progress = monotonic_nanos();
-        if (outcome == LEFT_SOME)
+        if (outcome == LEFT_SOME && monotonic_nanos() - started < PATIENCE)
             last_backlog = monotonic_nanos();
         int64_t nanos = MIN(LEAST_SLEEP + (monotonic_nanos() - last_progress) / 16, MOST_SLEEP);
         if (outcome == LEFT_SOME)

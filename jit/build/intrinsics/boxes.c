@@ -17,7 +17,7 @@ static Object *find_cache(Builder *b, const Class *box_class)
 {
     const char *name = box_class->name->text, *simple_name = name + box_class->package->length + 1;
     const Symbol *holder = symbol_of(arena_printf(b->arena, "%s$%sCache", name, simple_name));
-    return static_reference(b, view_loaded_class(b->view, holder, class_find_loaded(boot_loader, holder)),
+    return static_reference(b, view_loaded_class(b->view, box_class, holder, class_find_loaded(boot_loader, holder)),
                             SYM("cache"));
 }
 

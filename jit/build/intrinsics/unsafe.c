@@ -182,7 +182,8 @@ static Class *loaded_or_assumed_not(Builder *b, Symbol *name)
     Class *c = view_is_not_loaded(b->view, name) ? NULL : class_find_loaded(boot_loader, name);
     if (!c)
         assume(b, ASSUME_NOT_LOADED, name, NULL);
-    return view_loaded_class(b->view, name, c) ?: c;
+    view_loaded_class(b->view, known.Object, name, c); /* so that a later run waits for it */
+    return c;
 }
 
 /* A @Scoped method has a frame of its own for two reasons: closing a shared session waits for such frames, and a fault
