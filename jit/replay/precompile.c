@@ -36,6 +36,24 @@ static bool has_loop(const RegisterCode *code)
     return false;
 }
 
+/* Tier 2 knows the receivers of such a call, and precompiled code does not. */
+static bool dispatches_in_inner_loop(const RegisterCode *code, const uint8_t *variants)
+{
+    uint32_t header = 0;
+    bool dispatches = false;
+    for (uint32_t i = 0; i < code->insn_count; i++) {
+        RegisterOp op = code->info[i].op;
+        if (op == RC_LOOP) {
+            header = i;
+            dispatches = false;
+        }
+        dispatches |= op == RC_CALL && variants[i] >= VARIANT_VIRTUAL && variants[i] < VARIANT_APPENDIX;
+        if (dispatches && header && (op == RC_GOTO || op == RC_IF) && insn_edge_target(code, i, 0) == header)
+            return true;
+    }
+    return false;
+}
+
 /* By the foreseen variants, or without them by the present ones. */
 static bool calls_others(const Method *method, const uint8_t *variants)
 {
@@ -72,7 +90,8 @@ static bool open_job(Thread *t, Job *job, Method *method, Arena *arena)
         return false;
     uint8_t *variants = register_code_of(t, method) ? foresee_variants(t, arena, method) : NULL;
     exception_take(t);
-    if (!variants || (!has_loop(method->code) && calls_others(method, variants)))
+    if (!variants ||
+        (has_loop(method->code) ? dispatches_in_inner_loop(method->code, variants) : calls_others(method, variants)))
         return false;
     vm_mutex_lock(t, &jit_lock);
     bool is_allowed = !tiers_warm_up(method)->is_uncompilable;
