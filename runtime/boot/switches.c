@@ -39,9 +39,10 @@ JVM_ENTRY jboolean JVM_AOTEndRecording(UNUSED JNIEnv *env)
     return false;
 }
 
+/* Unless it is 0, this fixes the order of Set.of and Map.of, in which a replay must not differ from its recording. */
 JVM_ENTRY jlong JVM_GetRandomSeedForDumping(void)
 {
-    return 0;
+    return flags.RecordCompilation || flags.ReplayCompilation;
 }
 
 JVM_ENTRY void JVM_InitializeFromArchive(JNIEnv *env UNUSED, jclass c UNUSED) {}
