@@ -174,6 +174,11 @@ Listing *catalogs_list_class(ClassName name)
     return table_pointer(&inherited, name);
 }
 
+bool listing_is_shipped(const Listing *listing)
+{
+    return listing->catalog == JDK;
+}
+
 static Listing *own_listing(MethodName method, uint32_t entry_index)
 {
     return table_pointer(&own, identity_of(method, entry_index));

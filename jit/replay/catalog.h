@@ -22,6 +22,7 @@ bool catalogs_load(Thread *t); /* once; returns whether they list anything */
 
 /* The best for each method and entry that earlier runs have left. These need the catalogs to be loaded. */
 Listing *catalogs_list_class(ClassName name);
+bool listing_is_shipped(const Listing *listing);          /* from "jdk" */
 const Record *listing_fetch(Thread *t, Listing *listing); /* it lasts; NULL if it is gone. For one thread only */
 
 void catalogs_add(Thread *t, const Method *method, const Record *record);

@@ -22,6 +22,9 @@
 /* A hot method waits for its record while classes are still being loaded or code installed, but not for ever. */
 #define PATIENCE_WITHOUT_PROGRESS MILLIS(250)
 #define PATIENCE MILLIS(4000)
+/* The build's records say nothing of what is hot in this program, or of the classes that it will load. */
+#define SHIPPED_PATIENCE (2 * MOST_SLEEP)
+enum { SHIPPED_LEAST_HEAT = 1000 };
 enum { MOST_BUILDS = 12 };
 
 typedef struct {
@@ -165,6 +168,9 @@ static void attempt(Thread *t, Pending *pending)
 static bool is_worth_trying(Pending *pending, int64_t now)
 {
     const Record *record = pending->listing->record;
+    if (listing_is_shipped(pending->listing) && !pending->first_wanted &&
+        tiers_heat(pending->method) < SHIPPED_LEAST_HEAT)
+        return false;
     return pending->method->code && (!pending->must_be_warm || pending->method->tiers) && pending->next_try <= now &&
            !awaits_profile(pending) &&
            (!record || readiness_has_classes(&pending->readiness, record, pending->method->owner->loader));
@@ -249,7 +255,7 @@ static void begin(void)
 
 void warm_start_begin_if_due(void)
 {
-    if (state == NOT_BEGUN && events_uptime_nanos() > LEAST_UPTIME)
+    if (state == NOT_BEGUN && store_is_warm() && events_uptime_nanos() > LEAST_UPTIME)
         begin();
 }
 
@@ -280,7 +286,7 @@ bool warm_start_expects(const Method *method, uint32_t entry_index)
     int64_t now = monotonic_nanos();
     pending->first_wanted = pending->first_wanted ?: now;
     if (now - MAX(last_progress, pending->first_wanted) < PATIENCE_WITHOUT_PROGRESS &&
-        now - pending->first_wanted < PATIENCE)
+        now - pending->first_wanted < (listing_is_shipped(pending->listing) ? SHIPPED_PATIENCE : PATIENCE))
         return true;
     drop(pending, pending->builds              ? "its record needs objects that are missing"
                   : pending->readiness.methods ? "its record needs instructions that have not run"
