@@ -10,8 +10,8 @@ nm --print-size "$KILN_BUILD_DIR/libkiln-low.so" | awk '$4 ~ /^op_/ { print $1, 
 
 # disassemble OPTION...
 disassemble() {
-    run 0 "$KILN" -Xbatch -XX:+PerfMap -XX:CompileCommand={quiet,'compileonly,Ordering::hot*','compileonly,*Frozen::*'} "$@" \
-        --enable-native-access=ALL-UNNAMED -cp "$scratch/classes" Ordering "$scratch/disassembler.so" "$scratch/handlers"
+    run 0 "$KILN" -Xbatch -XX:+PerfMap -XX:CompileCommand={quiet,compileonly\,{'Ordering::hot*','*Frozen::*','*::tabAt'}} \
+        "$@" --enable-native-access=ALL-UNNAMED -cp "$scratch/classes" Ordering "$scratch/disassembler.so" "$scratch/handlers"
 }
 
 # has CODE PATTERN, lacks CODE PATTERN: of every compile of the method in $tier, or of the handler if there is no tier.

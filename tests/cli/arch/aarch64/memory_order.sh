@@ -20,7 +20,7 @@ check_handlers() {
     has monitor_exit 'stlxr|stlrb'
 }
 
-check_both_tiers() {
+check_every_tier() {
     lacks hotPlain "$ordered"
     has hotVolatileLoad "$acquire"
     has hotUnusedLoad "$acquire"
@@ -31,12 +31,23 @@ check_both_tiers() {
     has '<init>' "strh$straight $store_fence"
 }
 
-check_tier_4() {
+# Of the tiers that allocate in line, and inline constructors and Unsafe.
+check_inlined() {
     has hotNew "st[rp]$straight $store_fence"
     has hotNewArray "st[rp]$straight $store_fence"
     for method in Final LateFinal Box; do
         has "hot$method" "strh$straight $store_fence"
     done
+    has tabAt "$acquire"
+}
+
+check_tier_2() {
+    lacks tabAt blr # or its acquiring load could be that of a call
+    has hotFullFence "ldar ldar$straight blr" # the callee's entry, and that entry's handler
+    has hotLock 'ldaxr .*strh .*stlxr'
+}
+
+check_tier_4() {
     has hotAcquire "$acquire"
     has hotRelease "$release"
     lacks hotOpaque "$ordered"
@@ -50,7 +61,7 @@ check_tier_4() {
 }
 
 check_updates() {
-    if grep -q 'hotGetAndAdd.* ldaxr ' "$scratch/stdout"; then
+    if grep -q 'hotGetAndAdd.*tier 4.* ldaxr ' "$scratch/stdout"; then
         has hotCompareAndSet "dmb.ish$straight ldxr .*stlxr .*dmb.ish"
         has hotGetAndAdd 'ldaxr .*stlxr'
         has hotGetAndSet 'ldaxr .*stlxr'
@@ -66,9 +77,14 @@ check_updates() {
 # A real CPU is taken as it comes; qemu plays one without LSE, and then one with it.
 QEMU_CPU=cortex-a72 disassemble
 check_handlers
-tier=3 check_both_tiers
+for tier in 2 3 4; do
+    check_every_tier
+done
+tier=2
+check_inlined
+check_tier_2
 tier=4
-check_both_tiers
+check_inlined
 check_tier_4
 check_updates
 

@@ -9,7 +9,7 @@ for kind in BOOLEAN BYTE CHAR SHORT INT FLOAT LONG DOUBLE REF; do
 done
 has monitor_enter 'lock cmpxchg'
 
-for tier in 3 4; do
+for tier in 2 3 4; do
     for method in VolatileStore VolatileStatic VolatileDouble VolatileObject; do
         has "hot$method" "$full"
     done
@@ -17,6 +17,7 @@ for tier in 3 4; do
         lacks "hot$method" "$full"
     done
 done
+tier=2 has hotLock 'lock cmpxchg'
 
 tier=4
 for method in HandleVolatile FullFence GetAndSet; do
