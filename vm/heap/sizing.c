@@ -9,16 +9,19 @@
 #define HEAP_GRANULE_BYTES ((size_t)2 << 20)
 #define LEAST_NURSERY_LINES (4 * MB_LINES)
 #define NURSERY_CEILING_LINES (64 * MB_LINES) /* unless half the old generation is more */
+#define EARLY_NURSERY_LINES (16 * MB_LINES)
+#define EARLY_NANOS (3000L * 1000 * 1000)
 #define LEAST_OLD_GROWTH_LINES (16 * MB_LINES)
 
 /* Shares of the run time. */
 static const double YOUNG_TOO_COSTLY = 0.03;
+static const double EARLY_YOUNG_TOO_COSTLY = 0.12;
 static const double YOUNG_NEGLIGIBLE = 0.005;
 static const double FULL_TOO_COSTLY = 0.05;
 
 static size_t nursery_lines, old_limit_lines;
 static size_t eden_budget_lines, eden_lines;
-static int64_t last_end_nanos, last_full_end_nanos;
+static int64_t start_nanos, last_end_nanos, last_full_end_nanos;
 static double young_cost;
 
 size_t sizing_capacity_bytes(void)
@@ -61,7 +64,7 @@ void sizing_init(void)
 {
     nursery_lines =
         flags.NewSize ? MAX(lines_for((size_t)flags.NewSize), (size_t)2 * BLOCK_LINES) : least_nursery_lines();
-    last_end_nanos = last_full_end_nanos = monotonic_nanos();
+    start_nanos = last_end_nanos = last_full_end_nanos = monotonic_nanos();
     set_old_limit(0);
     start_eden();
 }
@@ -102,10 +105,17 @@ bool sizing_wants_full(void)
     return space.used_lines - eden_lines > old_limit_lines;
 }
 
+/* A short run would spend on touching fresh memory all that a large nursery saves. */
+static double tolerated_young_cost(void)
+{
+    bool is_early = nursery_lines >= EARLY_NURSERY_LINES && last_end_nanos - start_nanos < EARLY_NANOS;
+    return is_early ? EARLY_YOUNG_TOO_COSTLY : YOUNG_TOO_COSTLY;
+}
+
 static void adapt_nursery(double cost)
 {
     young_cost = (young_cost + cost) / 2;
-    if (young_cost > YOUNG_TOO_COSTLY)
+    if (young_cost > tolerated_young_cost())
         nursery_lines = MIN(nursery_lines * 2, MAX(NURSERY_CEILING_LINES, space.used_lines / 2));
     else if (young_cost < YOUNG_NEGLIGIBLE)
         nursery_lines -= nursery_lines / 8;
