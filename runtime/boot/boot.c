@@ -13,6 +13,7 @@
 #include "runtime/boot/options.h"
 #include "runtime/jni/jni_bridge.h"
 #include "runtime/services.h"
+#include "runtime/snapshot/jdk_code.h"
 #include "runtime/snapshot/snapshot.h"
 #include "runtime/verify_support/verify_support.h"
 #include "runtime/whitebox/whitebox.h"
@@ -133,6 +134,8 @@ static void start_services(Thread *t)
     replay_start(options_property("sun.java.command"), options_property("java.class.path"));
     if (flags.UseCompiler)
         jit_start();
+    if (flags.MakeJdkCode)
+        jdk_code_begin();
     if (flags.Precompile)
         ahead_of_time_compile(t, flags.Precompile);
 }

@@ -9,6 +9,7 @@
 #include "runtime/jni/jni_bridge.h"
 #include "runtime/reflect/trace.h"
 #include "runtime/services.h"
+#include "runtime/snapshot/jdk_code.h"
 #include "runtime/snapshot/snapshot.h"
 #include "vm/events/events.h"
 #include "vm/exception/exception.h"
@@ -36,6 +37,8 @@ void shutdown_when_idle(Thread *t)
     exception_take(t);
     if (flags.MakeSnapshot)
         snapshot_finish_making(t);
+    if (flags.MakeJdkCode)
+        jdk_code_finish(t);
     stop_vm(t);
 }
 

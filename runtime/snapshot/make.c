@@ -165,6 +165,7 @@ static void forget_training(Thread *t)
     leftovers_check();
     snapshot_facts.refreshers = list_refreshers(t);
     snapshot_facts.property_keys = property_reads_finish();
+    class_loaded_count_deduct(class_unloaded_count());
     interpreter_set_first_countdowns(snapshot_facts.call_countdown, snapshot_facts.loop_countdown);
     reset_methods();
 }
