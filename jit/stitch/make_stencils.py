@@ -18,7 +18,7 @@ JUMP = re.compile(r"\t(?:jmp|b)\t([.\w]+)$")
 BRANCH = re.compile(r"(\t(?:j[a-z]+|b|b\.?(?:eq|ne|c[cs]|h[is]|l[ost]|le|g[et]|mi|pl|v[cs])|cbn?z)"
                     r"\t(?:\w+, )?)([.\w]+)$")
 CALL = re.compile(r"\t(?:call|bl)\t(?:hole|op)_")
-LEAVES = re.compile(r"\t(?:jmp|b|br|ret|return_to)\b")
+LEAVES = re.compile(r"\t(?:jmp|b|br|ret|return_to)(?:\s|$)")
 LABEL = re.compile(r"(\.L\d+):$")
 
 
@@ -33,7 +33,8 @@ def straighten(name: str, lines: list[str]) -> list[str]:
     for i, line in enumerate(lines):
         if label := LABEL.match(line):
             first = next((other for other in lines[i:] if not other.endswith(":")), "")
-            if jump := JUMP.match(first):
+            # AArch64's conditional branches reach 1 MB: all of a piece of stitched code, but no handler.
+            if (jump := JUMP.match(first)) and (first.startswith("\tjmp") or not jump[1].startswith("op_")):
                 forwarded[label[1]] = jump[1]
     lines = [branch[1] + forwarded.get(branch[2], branch[2]) if (branch := BRANCH.match(line)) else line
              for line in lines]

@@ -90,9 +90,10 @@ INLINE uint64_t call(Value *fp, Method *callee)
     frame_header(callee_fp)->call = LOW(hole_y);
     frame_header(callee_fp)->method = LOW(callee);
     Returned returned = call_from_handler(slot_entry_of(callee), callee_fp);
+    /* Not in C, or GCC may keep z in a register across the call. */
     Value undefined;
-    __asm__ volatile("" : "=r"(undefined));
-    return hole_next(undefined, (Value *)((char *)returned.fp - ADDRESS_HOLE(z)), returned.result);
+    __asm__ volatile(SUBTRACT_HOLE("hole_z") : "=&r"(undefined), "+r"(returned.fp)::"cc");
+    return hole_next(undefined, returned.fp, returned.result);
 }
 
 GLUE(CALL)
