@@ -92,7 +92,8 @@ static Method *add_methods(Maker *m, const Class *c)
 Bytes class_image_make(Arena *arena, const ParsedClass *parsed)
 {
     const Class *original = &parsed->draft;
-    Maker *m = &(Maker){.image.arena = arena, .pool = &original->pool};
+    Maker *m = &(Maker){.image = image_new(arena, 64 + 2 * original->pool.count + 40 * original->method_count),
+                        .pool = &original->pool};
     m->mask = UINT32_MAX >> __builtin_clz(2U * original->pool.count);
     m->index_by_hash = ARENA_NEW(arena, uint16_t, m->mask + 1);
     Header header;

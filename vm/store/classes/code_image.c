@@ -3,7 +3,7 @@
 
 Bytes code_image_make(Arena *arena, const RegisterCode *code)
 {
-    Image *image = &(Image){.arena = arena};
+    Image made = image_new(arena, 16 + 4 * code->insn_count), *image = &made;
     image_add(image, code, sizeof *code + code->insn_count * sizeof(Insn));
     InsnInfo *info = image_add(image, code->info, code->insn_count * sizeof(InsnInfo));
     const CatchRange *catches = image_add(image, code->catches, code->catch_count * sizeof(CatchRange));

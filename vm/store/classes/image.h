@@ -12,6 +12,11 @@ typedef struct {
     VEC(uint64_t) words;
 } Image;
 
+static inline Image image_new(Arena *arena, uint32_t likely_words)
+{
+    return (Image){arena, {ARENA_NEW(arena, uint64_t, likely_words), 0, likely_words}};
+}
+
 /* Returns the offset of the copy, in the guise of a pointer. It outdates what IMAGE_AT gave earlier. */
 static inline void *image_add(Image *image, const void *from, size_t size_bytes)
 {
@@ -19,7 +24,7 @@ static inline void *image_add(Image *image, const void *from, size_t size_bytes)
         return NULL;
     uint32_t start = image->words.count;
     image->words.count += (size_bytes + 7) / 8;
-    while (image->words.capacity < image->words.count || !image->words.items)
+    while (image->words.capacity < image->words.count)
         image->words.items = vec_grow(image->arena, image->words.items, &image->words.capacity, 8);
     memcpy(image->words.items + start, from, size_bytes);
     return (void *)((uintptr_t)start * 8);
