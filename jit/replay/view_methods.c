@@ -230,7 +230,7 @@ static void allow_either_direction(MethodView *m)
             m->cells[i + 1].edge_counts = NULL;
         if (has_direction && (info->op == RC_GET_FIELD || info->op == RC_PUT_FIELD) &&
             info->variant == VARIANT_UNRESOLVED && pool_resolved(&owner->pool, info->pool_index))
-            m->states[i] = info->variant = VARIANT_PLAIN;
+            info->variant = m->states[i] = VARIANT_PLAIN;
     }
 }
 

@@ -41,7 +41,9 @@ typedef struct {
 } Pending;
 
 static enum { NOT_BEGUN, LOADING, RUNNING, NOTHING_TO_DO } _Atomic state;
+static int64_t started;
 static _Atomic int64_t last_progress, last_backlog;
+static _Atomic bool is_building; /* a large graph takes longer than BACKLOG_NANOS */
 
 /* The thread's own, but `by_entry` is also read with jit_lock, and both are changed while the world is stopped. */
 static VEC(Pending *) waiting;
@@ -80,12 +82,12 @@ static void try_later(Pending *pending, int64_t least_delay)
     pending->next_try = monotonic_nanos() + pending->delay;
 }
 
-static void drop(const Pending *pending, const char *reason)
+static void drop(const Pending *pending, uint32_t id, const char *reason)
 {
     uint32_t index = pending->listing->entry_index;
     const RegisterCode *code = pending->method->code;
     EMIT(compile_drop, pending->method, pending->listing->tier,
-         index == STANDARD_ENTRY || index >= code->insn_count ? NOT_OSR : code->info[index].bci, reason);
+         index == STANDARD_ENTRY || index >= code->insn_count ? NOT_OSR : code->info[index].bci, reason, id);
 }
 
 /* With jit_lock. What earlier runs have learnt stays true, whether or not their code is used. */
@@ -125,10 +127,13 @@ static void build(Thread *t, Pending *pending, const Record *record)
     vm_mutex_unlock(&jit_lock);
 
     bool has_code = !(record->flags & RECORD_HAS_VALUES);
+    is_building = true;
     bool is_hit = has_code && job_prepare(t, &job, FIT_EXACT) && job_take_from_cache(t, &job);
+    is_building = false;
     Fit fit = job.compilation.view->fit;
     if (!is_hit && fit == FIT_EXACT)
-        drop(pending, has_code ? "its code is not in the cache" : "its code has values of the program's");
+        drop(pending, has_code ? job.code->id.id : 0,
+             has_code ? "its code is not in the cache" : "its code has values of the program's");
     vm_mutex_lock(t, &jit_lock);
     job_close(&job);
     if (fit == FIT_NOT_YET && ++pending->builds < MOST_BUILDS) {
@@ -161,7 +166,7 @@ static void attempt(Thread *t, Pending *pending)
     else if (fit == FIT_NOT_YET)
         try_later(pending, MILLIS(1));
     else
-        drop(pending, record ? "a method of its record has changed" : "its record is not in the cache");
+        drop(pending, 0, record ? "a method of its record has changed" : "its record is not in the cache");
     pending->is_settled |= fit == FIT_NEVER;
 }
 
@@ -227,14 +232,15 @@ static void install_for_good(Thread *t, UNUSED void *argument)
         return;
     }
     names_start(t);
-    int64_t started = last_progress = monotonic_nanos();
+    started = monotonic_nanos();
+    last_progress = started;
     state = RUNNING;
     for (;;) {
         bool has_new_classes = add_new_classes(t);
         Outcome outcome = work_for_a_round(t);
         if (has_new_classes || outcome != FOUND_NOTHING)
             last_progress = monotonic_nanos();
-        if (outcome == LEFT_SOME && monotonic_nanos() - started < PATIENCE)
+        if (outcome == LEFT_SOME)
             last_backlog = monotonic_nanos();
         int64_t nanos = MIN(LEAST_SLEEP + (monotonic_nanos() - last_progress) / 16, MOST_SLEEP);
         if (outcome == LEFT_SOME)
@@ -275,22 +281,23 @@ bool warm_start_expects(const Method *method, uint32_t entry_index)
         return state == LOADING;
     /* GCC would take the core that cached code needs. What is still hot afterwards will ask again. */
     const Code *code = code_in_use(method, entry_index);
-    if (monotonic_nanos() - last_backlog < BACKLOG_NANOS && !(code && code->has_failed_often) &&
-        !thread_current()->is_quiet)
+    int64_t now = monotonic_nanos();
+    bool has_backlog = now - started < PATIENCE && (is_building || now - last_backlog < BACKLOG_NANOS);
+    if (has_backlog && !(code && code->has_failed_often) && !thread_current()->is_quiet)
         return true;
     Pending *pending = table_pointer(&by_entry, key_of(method, entry_index));
     if (!pending || pending->is_settled) /* its class may be too new for the thread to have seen */
         return !pending && is_listed(method, entry_index);
     if (awaits_profile(pending))
         return false;
-    int64_t now = monotonic_nanos();
     pending->first_wanted = pending->first_wanted ?: now;
     if (now - MAX(last_progress, pending->first_wanted) < PATIENCE_WITHOUT_PROGRESS &&
         now - pending->first_wanted < (listing_is_shipped(pending->listing) ? SHIPPED_PATIENCE : PATIENCE))
         return true;
-    drop(pending, pending->builds              ? "its record needs objects that are missing"
-                  : pending->readiness.methods ? "its record needs instructions that have not run"
-                                               : "its record needs classes that are not ready");
+    drop(pending, 0,
+         pending->builds              ? "its record needs objects that are missing"
+         : pending->readiness.methods ? "its record needs instructions that have not run"
+                                      : "its record needs classes that are not ready");
     return false;
 }
 
