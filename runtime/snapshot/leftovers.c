@@ -45,6 +45,7 @@ static const char *field_name(Arena *arena, const Object *holder, uint32_t offse
 {
     bool is_static = object_class(holder) == known.Class && offset >= mirror_statics_offset();
     const Class *holder_class = is_static ? mirror_class(holder) : object_class(holder);
+    CHECK(holder_class);
     for (const Class *c = holder_class; c; c = c->super)
         for (const Field *field = c->fields; field < c->fields + c->field_count; field++)
             if (field->offset == offset && is_static == !!(field->access & ACC_STATIC))

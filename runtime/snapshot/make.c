@@ -205,11 +205,11 @@ void snapshot_finish_making(Thread *t)
     forget_training(t);
     dormant_stock(t, class_is_stocked);
     require_success(t);
+    freeze_metadata();
     if (flags.VerifyMetadata && !addresses_are_lasting())
         snapshot_complain("it would hold an address that varies by run");
     if (has_complaints)
         exit_with_error("docs/snapshot.md says what the boot snapshot may hold");
-    freeze_metadata();
     write_snapshot();
     fflush(NULL);
     _exit(0);
