@@ -88,8 +88,17 @@ static Node *build_new_multi(Builder *b, const Insn *insn)
 static Node *build_object_constant(Builder *b, const Insn *insn, const InsnInfo *info)
 {
     Node *constant = graph_object(b->graph, ref_decode(insn->x));
-    constant->is_public |= pool_tag(&b->scope->method->owner->pool, info->pool_index) == CONSTANT_STRING;
+    const Class *owner = b->scope->method->owner;
+    constant->is_public |= pool_tag(&owner->pool, info->pool_index) == CONSTANT_STRING && literals_are_public(owner);
     return constant;
+}
+
+static Node *build_number_constant(Builder *b, const Insn *insn, const InsnInfo *info)
+{
+    if (info->op == RC_LOAD_CONSTANT && pool_tag(&b->scope->method->owner->pool, info->pool_index) == CONSTANT_DYNAMIC)
+        view_may_fold_private(b->view, true); /* the program has computed it */
+    return graph_constant(b->graph, ir_type_of(info->kind),
+                          (int64_t)((uint32_t)insn->x | (uint64_t)(uint32_t)insn->y << 32));
 }
 
 /* Such a test has only ever seen null. */
@@ -116,9 +125,7 @@ static Node *build_insn(Builder *b, const Insn *insn, const InsnInfo *info, Node
     case RC_MOVE: return in[1];
     case RC_CONSTANT:
     case RC_LOAD_CONSTANT:
-        if (type == TYPE_REF)
-            return build_object_constant(b, insn, info);
-        return graph_constant(b->graph, type, (int64_t)((uint32_t)insn->x | (uint64_t)(uint32_t)insn->y << 32));
+        return type == TYPE_REF ? build_object_constant(b, insn, info) : build_number_constant(b, insn, info);
     case RC_NEG: return EMIT_NODE(b, NODE(NEG, type, ), in[1]);
     case RC_CONVERT:
         return type == ir_type_of(info->variant) ? emit_narrow(b, in[1], info->kind)

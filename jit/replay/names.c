@@ -93,7 +93,7 @@ void names_start(Thread *t)
 /* Proxies and the classes of bytecode libraries end in a counter or a random word, and come from no source file. */
 static const char *generated_suffix(const Class *c)
 {
-    const char *suffix = strrchr(c->name->text, '$');
+    const char *suffix = strrchr(c->name->text + c->package->length, '$');
     if (!suffix || strlen(suffix + 1) < LEAST_GENERATED_SUFFIX ||
         (c->loader == boot_loader && !strstr(suffix, "Proxy")))
         return NULL;

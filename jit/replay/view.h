@@ -55,6 +55,7 @@ Object *view_reference(View *view, const Object *holder, uint32_t offset); /* or
 /* The disk cache holds none of the program's data. A number from the heap becomes a constant only if it is public, or
  * if it is worth keeping the code out of the cache for. */
 bool field_is_public(const Field *field, const Object *holder);
+bool literals_are_public(const Class *c); /* not if the program may have made the class out of its data */
 bool view_may_fold_private(View *view, bool is_worth_it);
 
 bool view_is_recorded(const View *view); /* for a choice that is not worth recording: then take the safe way */

@@ -5,6 +5,7 @@
 #include "runtime/modules/class_shortcut.h"
 #include "runtime/reflect/reflect.h"
 #include "runtime/reflect/trace.h"
+#include "vm/flags/options.h"
 #include "vm/link/resolve.h"
 
 /* The flags of JVM_LookupDefineClass. */
@@ -78,6 +79,12 @@ static ClassDefinition definition_of(Loader *loader, const char *name, const jby
     };
 }
 
+/* A URL of another kind has a handler that may make classes in memory, or decrypt them. */
+static bool is_in_file(const char *url)
+{
+    return text_after(url, "file:") || text_after(url, "jar:") || text_after(url, "jrt:");
+}
+
 JVM_ENTRY jclass JVM_DefineClassWithSource(JNIEnv *env, const char *name, jobject class_loader, const jbyte *bytes,
                                            jsize length, jobject domain, const char *source)
 {
@@ -87,7 +94,7 @@ JVM_ENTRY jclass JVM_DefineClassWithSource(JNIEnv *env, const char *name, jobjec
         return NULL;
     ClassDefinition definition = definition_of(loader, name, bytes, length, domain);
     definition.source = source ? source : "__JVM_DefineClass__";
-    Definer definer = source && *source ? class_shortcut_find_definer(t) : DEFINER_OTHER;
+    Definer definer = source && is_in_file(source) ? class_shortcut_find_definer(t) : DEFINER_OTHER;
     definition.from_file = definer != DEFINER_OTHER;
     Class *c = class_define(t, &definition);
     if (c && definer == DEFINER_BUILT_IN)

@@ -113,6 +113,9 @@ static bool bind_name(Thread *t, Loader *a, Loader *b, const Symbol *name)
     const Class *loaded = class_find_loaded(a, name);
     if (loaded && loaded == class_find_loaded(b, name))
         return true;
+    /* A quiet thread resolves instructions that may never run, and a constraint could make a later load fail. */
+    if (t->is_quiet && !(loader_is_built_in(a) && loader_is_built_in(b)))
+        return false;
     vm_mutex_lock(t, &hierarchy_lock);
     bool agrees = unite(binding_for(a, name), binding_for(b, name));
     vm_mutex_unlock(&hierarchy_lock);

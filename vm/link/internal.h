@@ -39,6 +39,7 @@ bool symbols_are_worth_sweeping(void);
 void symbols_free_unused(void);
 
 /* loader.c */
+bool loader_is_built_in(const Loader *loader); /* one of the JDK's three */
 bool loader_is_boot_or_platform(const Loader *loader);
 bool loader_needs_verification(const Loader *loader);
 

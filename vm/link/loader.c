@@ -28,8 +28,10 @@ void loader_bootstrap(Thread *t, const char *java_home, const char *append_path)
     mirrors_bootstrap(t);
 }
 
-static bool is_built_in(const Loader *loader)
+bool loader_is_built_in(const Loader *loader)
 {
+    if (!loader->object)
+        return true;
     const Class *c = object_class(loader->object);
     return c->loader == boot_loader && c->super->name == SYM("jdk/internal/loader/BuiltinClassLoader");
 }
@@ -48,7 +50,7 @@ Loader *loader_of(Thread *t, Object *class_loader)
         Loader *loader = loader_new();
         loader_enlist(loader, class_loader);
         module_init_loader(t, loader);
-        loader->is_unloadable = !is_built_in(loader) && unloading_is_enabled();
+        loader->is_unloadable = !loader_is_built_in(loader) && unloading_is_enabled();
         *field = LOW(loader);
     }
     vm_mutex_unlock(&creation_lock);
@@ -123,7 +125,7 @@ static Class *call_load_class(Thread *t, Loader *loader, Symbol *name)
  */
 static Class *find_quietly(Thread *t, Loader *loader, Symbol *name)
 {
-    bool is_delegated = is_built_in(loader) && module_of_package(boot_loader, package_of_name(name));
+    bool is_delegated = loader_is_built_in(loader) && module_of_package(boot_loader, package_of_name(name));
     Class *c = is_delegated ? class_find(t, boot_loader, name) : NULL;
     if (!c)
         throw_if_quiet(t);

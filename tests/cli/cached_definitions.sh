@@ -1,0 +1,28 @@
+#!/bin/bash
+# Classes that a program defines itself leave none of its data in the cache, and an earlier run binds none of its loaders.
+# shellcheck source=tests/harness.sh
+source "$(dirname "$0")/../harness.sh"
+export KILN_CACHE_DIR=$scratch/kept
+
+compile_fixtures Defining
+cd "$scratch"
+"$JDK/bin/java" -XX:TieredStopAtLevel=1 -cp classes Defining make >/dev/null
+eager=(-XX:-TieredCompilation -XX:Tier4InvocationThreshold=2000 -XX:+PrintCompilation -cp classes)
+
+# The number is "dYnAmIc7" in memory.
+program=(-Dwide=$((0x3763496d416e5964)) Defining values)
+expected=$("$JDK/bin/java" -Xint -cp classes "${program[@]}")
+for mode in -Xbatch -Xmixed; do
+    run 0 "$KILN" "$mode" -XX:+TrainDiskCache "${eager[@]}" '-XX:CompileOnly=*::applyAsLong,*::equals,Defining::text' "${program[@]}"
+    expect stdout "^$expected\$"
+    [[ $mode != -Xbatch ]] || expect_count stdout 4 8 ' 4 +(MadeNumber|MadeText|Dynamic|home.dir.Script)::applyAsLong'
+done
+for secret in MmNumbR3 WORD dYnAmIc7 sErVeD64; do
+    ! grep -qa "$secret" "$KILN_CACHE_DIR/cache.db" || fail "the cache holds $secret"
+done
+
+eager+=('-XX:CompileOnly=*::hot,*::take,*::plain')
+run 0 "$KILN" -XX:+TrainDiskCache "${eager[@]}" Defining constraint true
+expect stdout ' 4 +Defining.Caller::hot'
+run 0 "$KILN" "${eager[@]}" Defining constraint false
+expect stdout '^one Token: false$'
