@@ -348,7 +348,9 @@ static void answer_failure(Thread *t, Code *code)
         return;
     tiers->recompile_count += !code->has_failed_often;
     code->has_failed_often = true;
-    if (action != FAILURE_RECOMPILE || question.is_loop || code->id.tier < last_tier)
+    /* The build's code has guessed from another program, so its guard may fail on every call. */
+    if (action != FAILURE_RECOMPILE || question.is_loop || code->id.tier < last_tier ||
+        code->id.origin == ORIGIN_SNAPSHOT)
         code_make_not_entrant(code, "uncommon trap");
     else if (!tiers->is_queued[false] && !tiers->is_uncompilable)
         queue_request(t, method, STANDARD_ENTRY, code->id.tier);
