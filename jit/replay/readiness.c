@@ -1,10 +1,18 @@
 #include "jit/replay/readiness.h"
 
+#include <string.h>
+
 #include "jit/policy/tiers.h"
 #include "vm/exception/exception.h"
 #include "vm/interp/call.h"
 #include "vm/link/loader.h"
 #include "vm/link/resolve.h"
+
+NOT_INLINED void wipe_dead_frames(void)
+{
+    char frames[4096];
+    explicit_bzero(frames, sizeof frames);
+}
 
 /* An array class can be made at any time. */
 bool readiness_has_classes(Readiness *readiness, const Record *record, const Loader *near)

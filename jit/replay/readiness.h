@@ -12,6 +12,12 @@ typedef struct {
 /* Cheap, for any thread. If it is false, the need at `readiness->needs` is the first that is missing. */
 bool readiness_has_classes(Readiness *readiness, const Record *record, const Loader *near);
 
-/* For a quiet thread, after that. Unless it fits exactly, the method at `readiness->methods` is the obstacle. */
+/* The collector takes whatever is on the native stack for a root, so a class that a thread has worked on would stay
+ * loaded while it sleeps. It does that work in functions that are not inlined, and then calls this. */
+#define NOT_INLINED __attribute__((noinline))
+void wipe_dead_frames(void);
+
+/* For a quiet thread, once it has the classes. Unless it fits exactly, the method at `readiness->methods` is the
+ * obstacle. */
 Fit readiness_link(Thread *t, Readiness *readiness, const Record *record, Method *root);
 #endif

@@ -98,7 +98,7 @@ static bool compile_ready(Thread *t, Worker *worker, const RecordedCompile *comp
     return is_done || (head.is_hopeless && compile_ready(t, worker, compile, method));
 }
 
-static bool replay_one(Thread *t, Worker *worker, const RecordedCompile *compile)
+NOT_INLINED static bool replay_one(Thread *t, Worker *worker, const RecordedCompile *compile)
 {
     SCOPED_ARENA(arena);
     const Record *record = compile->record;
@@ -137,6 +137,7 @@ static void serve(Thread *t, UNUSED void *argument)
         code_reclaim(t, false);
         head.next_try = now + head.delay;
         head.delay += head.delay / 4 + 1;
+        wipe_dead_frames();
         is_working = false;
         vm_mutex_notify_all(&lock);
     }

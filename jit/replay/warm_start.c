@@ -54,7 +54,7 @@ static uint64_t key_of(const Method *method, uint32_t entry_index)
     return (uint64_t)entry_index << 32 | LOW(method);
 }
 
-static bool add_new_classes(Thread *t)
+NOT_INLINED static bool add_new_classes(Thread *t)
 {
     static uint64_t cursor;
     bool has_found = false;
@@ -189,7 +189,7 @@ static int by_falling_heat(const void *a, const void *b)
 
 typedef enum { FOUND_NOTHING, SETTLED_SOME, LEFT_SOME } Outcome;
 
-static Outcome work_for_a_round(Thread *t)
+NOT_INLINED static Outcome work_for_a_round(Thread *t)
 {
     SCOPED_ARENA(arena);
     VEC(Pending *) due = {0};
@@ -243,6 +243,7 @@ static void install_for_good(Thread *t, UNUSED void *argument)
         if (outcome == LEFT_SOME)
             last_backlog = monotonic_nanos();
         int64_t nanos = MIN(LEAST_SLEEP + (monotonic_nanos() - last_progress) / 16, MOST_SLEEP);
+        wipe_dead_frames();
         if (outcome == LEFT_SOME)
             safepoint_poll(t);
         else
