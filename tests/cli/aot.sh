@@ -77,7 +77,7 @@ expect stdout ' 3 +Precompiled::work .*\(disk cache\)'
 expect stdout "^$("$JDK/bin/java" -jar app.jar | tail -n 1)$"
 
 run 0 "${aot[@]}" verify
-sqlite3 "$KILN_CACHE_DIR/cache.db" "UPDATE entries SET value = x'00' WHERE label = 'Precompiled'"
+sqlite3 "$KILN_CACHE_DIR/kiln-cache.db" "UPDATE entries SET value = x'00' WHERE label = 'Precompiled'"
 run 1 "${aot[@]}" verify
 expect stdout 'Precompiled  \(damaged\)'
 touch "$KILN_CACHE_DIR/notes"

@@ -7,7 +7,7 @@ tools/install-packages sqlite3 util-linux
 
 compile_fixtures CacheUser
 wanted=$("$JDK/bin/java" -cp "$scratch/classes" CacheUser)
-cache=$KILN_CACHE_DIR/cache.db
+cache=$KILN_CACHE_DIR/kiln-cache.db
 options=(-Xbatch -XX:-TieredCompilation -XX:Tier4InvocationThreshold=2000 -XX:CompileOnly=CacheUser::hot -XX:+PrintDiskCache
     -cp "$scratch/classes")
 aot=("${EMULATOR[@]}" "$KILN_BUILD_DIR/kiln-aot")
@@ -115,9 +115,9 @@ chmod -R u+w "$KILN_CACHE_DIR" "$scratch/home"
 
 # The default places.
 gives_result env -u KILN_CACHE_DIR -u XDG_CACHE_HOME HOME="$scratch/home" "$KILN"
-[[ -s $scratch/home/.cache/kiln/cache.db ]] || fail "nothing is in ~/.cache/kiln"
+[[ -s $scratch/home/.cache/kiln/kiln-cache.db ]] || fail "nothing is in ~/.cache/kiln"
 run 0 env -u KILN_CACHE_DIR XDG_CACHE_HOME="$scratch/xdg" "$KILN" -XX:+PrintDiskCache -version
-expect stdout "^disk cache: $scratch/xdg/kiln/cache.db$"
+expect stdout "^disk cache: $scratch/xdg/kiln/kiln-cache.db$"
 
 # Eight VMs at once.
 rm -r "$KILN_CACHE_DIR"

@@ -101,7 +101,7 @@ for mode in -Xbatch -Xmixed; do
         -Dsecret=PROPERTY-VALUE -Dnumber=$((0x52634573)) -Dwide=$((0x41764e6544644968)) -cp classes CacheUser ARGUMENT-VALUE Made.class
     expect stdout GENERATED-FROM-DATA
 done
-grep -qa 'CacheUser.*hot' "$KILN_CACHE_DIR/cache.db" || fail "the cache has no code of the program"
+grep -qa 'CacheUser.*hot' "$KILN_CACHE_DIR/kiln-cache.db" || fail "the cache has no code of the program"
 for secret in PROPERTY-VALUE ARGUMENT-VALUE GENERATED-FROM-DATA sEcR hIdD eNvA $((0x52634573)) $((0x41764e6544644968)); do
-    ! grep -qa "$secret" "$KILN_CACHE_DIR/cache.db" || fail "the cache holds $secret"
+    ! grep -qa "$secret" "$KILN_CACHE_DIR/kiln-cache.db" || fail "the cache holds $secret"
 done

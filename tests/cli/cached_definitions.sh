@@ -18,7 +18,7 @@ for mode in -Xbatch -Xmixed; do
     [[ $mode != -Xbatch ]] || expect_count stdout 4 8 ' 4 +(MadeNumber|MadeText|Dynamic|home.dir.Script)::applyAsLong'
 done
 for secret in MmNumbR3 WORD dYnAmIc7 sErVeD64; do
-    ! grep -qa "$secret" "$KILN_CACHE_DIR/cache.db" || fail "the cache holds $secret"
+    ! grep -qa "$secret" "$KILN_CACHE_DIR/kiln-cache.db" || fail "the cache holds $secret"
 done
 
 eager+=('-XX:CompileOnly=*::hot,*::take,*::plain')

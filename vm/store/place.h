@@ -4,7 +4,7 @@
 #define KILN_PLACE_H
 #include "vm/base/arena.h"
 
-#define CACHE_FILE_NAME "cache.db"
+#define CACHE_FILE_NAME "kiln-cache.db"
 #define SHIPPED_FILE_NAME "jdk.db"
 
 /* KILN_CACHE_DIR, or kiln's folder among the XDG caches; NULL if the user has no home. It need not exist. */
