@@ -3,7 +3,7 @@
 # shellcheck source=tests/harness.sh
 source "$(dirname "$0")/../harness.sh"
 
-compile_fixtures Restored
+compile_fixtures Restored Starved
 program=(-cp "$scratch/classes" Restored)
 
 run 0 "$KILN" -Xshare:on -version
@@ -19,6 +19,12 @@ expect_no stdout 'Phaser|Training|source: jrt:'
 run 0 "$KILN" -verbose:class -XX:+VerifyHeap -XX:+VerifyMetadata "${program[@]}" wake
 expect_count stdout 1 1 ' java\.util\.concurrent\.Phaser source: shared objects file'
 expect stdout '^classes: 8, AH$'
+
+# One that finds the heap full is sound when it is asked for again.
+starved=(-Xshare:on -Xint -Xmx16m -cp "$scratch/classes" Starved)
+run 0 "$KILN" "${starved[@]}" -1
+run 0 "$KILN" -XX:+VerifyHeap "${starved[@]}" "$(<"$scratch/stdout")"
+expect stdout '^some failed: true, all load later: true$'
 
 file=$scratch/boot.snapshot
 make() {

@@ -37,13 +37,14 @@ static bool make_mirror(Thread *t, Class *c)
     Object *mirror = heap_new_mirror(t, c), *earlier = NULL;
     if (!mirror)
         return false;
-    /* Threads that wake the same dormant class all go on with the first one's mirror. */
-    if (!__atomic_compare_exchange_n(&c->mirror, &earlier, mirror, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
-        mirror = earlier;
     if (c->keeper != c->loader && !c->keeper->object)
         loader_enlist(c->keeper, mirror);
     else if (!loader_keep(t, c->keeper, mirror))
         return false;
+    /* Only now that it is kept, as a dormant class outlives a failure. Threads that race to wake one all go on with the
+     * first one's mirror. */
+    if (!__atomic_compare_exchange_n(&c->mirror, &earlier, mirror, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
+        mirror = earlier;
     object_set_ref(mirror, offsets.Class_classLoader, c->loader->object);
     object_set_ref(mirror, offsets.Class_componentType, c->component ? c->component->mirror : NULL);
     OBJECT_FIELD(uint16_t, mirror, offsets.Class_modifiers) = source_modifiers(c);
