@@ -8,6 +8,7 @@
 #include "runtime/attach/attach.h"
 #include "runtime/attach/heap_dump.h"
 #include "runtime/profiler/profiler.h"
+#include "vm/events/line_log.h"
 #include "vm/flags/flags.h"
 #include "vm/heap/observers.h"
 #include "vm/thread/mutex.h"
@@ -46,6 +47,7 @@ static void notice_exhaustion(Thread *t, const char *message)
     if (flags.ExitOnOutOfMemoryError) {
         attach_withdraw();
         profilers_finish();
+        line_logs_rescue();
     }
 }
 

@@ -19,3 +19,8 @@ expect stdout '^over 256 MB: true$'
 run 3 "$KILN" -Xmx16m -XX:+ExitOnOutOfMemoryError "${program[@]}" exhaust
 expect stdout '^Terminating due to java.lang.OutOfMemoryError: Java heap space$'
 expect_no stdout caught
+
+# Ending at once does not cost the event log its last lines: it has as many collections as -Xlog:gc.
+run 3 "$KILN" -Xmx16m -XX:+ExitOnOutOfMemoryError -Xlog:gc "-XX:EventLog=$scratch/events" "${program[@]}" exhaust
+pauses=$(grep -c Pause "$scratch/stdout")
+expect_count events "$pauses" "$pauses" '"event":"collection"'

@@ -51,7 +51,9 @@ expect stderr 'broken, line 3: this is no JSON'
 sed '1s/"version":[0-9]*/"version":999/' "$scratch/plain" >"$scratch/newer"
 run 2 "${kiln_log[@]}" summary "$scratch/newer"
 expect stderr 'has version 999'
-run 2 "${kiln_log[@]}" trace "$scratch/trace" "$scratch/plain"
+run 2 "${kiln_log[@]}" trace "$scratch/trace" "$scratch/other"
 expect stderr 'no log of -XX:EventLog'
+run 2 "${kiln_log[@]}" trace "$scratch/cut" "$scratch/plain"
+expect stderr 'it is another event log'
 run 2 "${kiln_log[@]}" trace "$scratch/plain" "$scratch/plain"
 expect plain '"vm_end"'

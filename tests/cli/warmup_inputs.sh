@@ -32,6 +32,28 @@ same "$(jq -S 'del(.id)' saved.results/experiment.json)" "$(jq -S 'del(.id)' cle
 same "$(jq -r '.vms[2] | .name, .flags[0], .cache' clean.results/experiment.json)" \
     $'one -XX:-Inline -XX:Limit=1\n-Xmx1g\nsnapshot'
 
+# Old runs must not pass for those of a rebuilt plug-in, or of a rebuilt class in another package.
+mkdir app lib
+echo 'package app; public class B { public static void main(String[] words) { new lib.C(); } }' >app/B.java
+echo 'package lib; public class C {}' >lib/C.java
+compile classes app/B.java lib/C.java
+echo one >policy.so
+again() {
+    run 1 "$WARMUP" run -cp classes app.B --runs 1 --vm './vm -XX:JitPlugin=policy.so=limit=3'
+    expect stderr "$1"
+}
+again 'into app-B.results'
+again 'app-B.results has 1 of its 1 runs'
+echo two >policy.so
+again 'into app-B-2.results'
+sed -i 's/C\.java/D.java/' classes/lib/C.class
+again 'into app-B-3.results'
+
+run 2 env LC_ALL=C "$WARMUP" run A --vm ./vm -o café
+expect stderr 'set LC_ALL=C.UTF-8'
+run 2 env LC_ALL=C.UTF-8 "$WARMUP" run A --vm ./vm -o 😀
+expect stderr 'because of an emoji'
+
 # refused COMMAND TEXT PATTERN
 refused() {
     printf '%b' "$2" >bad
@@ -69,6 +91,10 @@ refused report 'benchmark,seconds\na,1\na,fast\n' "3: the time must be a plain n
 refused report 'benchmark\tms\na\t1,234\n' '2: the comma .* may mark decimals or thousands'
 refused report 'benchmark,ms\na,1,5\n' '2: the row has more cells'
 refused report 'benchmark,value\na,1\n' '1: the times have no unit'
+refused report 'benchmark,times\na,1\n' '1: the times have no unit'
+refused report 'benchmark,min,mean,max\na,1,2,3\n' '1: this is neither'
+printf 'Benchmark,JVM,Day,Time (min)\na,one,7,1\na,two,7,2\n' >minutes.csv
+same "$(imported minutes.csv)" $'a one 1 1 60000000000\na two 1 1 120000000000'
 refused report 'benchmark,iteration,ms\na,1,1\n\na,1,2\n' '4: iteration 1 of this run is on line 2'
 refused report 'benchmark,iteration,ms\nSORT,1,1\nSort,2,2\n' "3: this run of 'Sort' has no iteration 1"
 refused report '[{"benchmark":\n"a",}]' '2: '

@@ -166,10 +166,26 @@ static bool is_same_file(const char *a, const char *b)
            first.st_ino == second.st_ino;
 }
 
+/* `kiln-log trace *.jsonl` must not cost the second of two logs. */
+static bool is_event_log(const char *path)
+{
+    struct stat status;
+    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
+    if (!file)
+        return false;
+    char start[256];
+    size_t length = fread(start, 1, sizeof start, file);
+    fclose(file);
+    static const char header[] = "\"event\":\"header\"";
+    return memmem(start, length, header, strlen(header)) != NULL;
+}
+
 int trace_command(const char *log, const char *destination)
 {
     if (destination && is_same_file(log, destination))
         fail_to_write(destination, "it is the log itself");
+    if (destination && is_event_log(destination))
+        fail_to_write(destination, "it is another event log");
     Trace trace = {.destination = destination && strcmp(destination, "-") != 0 ? destination : NULL,
                    .track_ends = json_object()};
     if (!log_read(log, convert, &trace))

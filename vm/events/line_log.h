@@ -11,5 +11,6 @@ void line_log_add(LineLog *log, Text *lines);               /* and empties them 
 void line_log_flush(LineLog *log);
 void line_log_close(LineLog *log); /* later lines are dropped */
 
-void line_logs_rescue(void); /* writes what it can of all logs; for a signal handler, when the VM has crashed */
+/* Writes what it can of all logs, when the VM ends at once. A signal handler may call it. */
+void line_logs_rescue(void);
 #endif

@@ -163,6 +163,13 @@ void json_add_word(json_t *array, const char *format, ...)
     json_array_append_new(array, checked_string(word));
 }
 
+json_t *json_list_in(json_t *object, const char *key)
+{
+    if (!json_object_get(object, key))
+        json_object_set_new(object, key, json_array());
+    return json_object_get(object, key);
+}
+
 const char **json_as_argv(const json_t *words)
 {
     GPtrArray *argv = g_ptr_array_new();

@@ -32,6 +32,7 @@ int64_t json_whole(const json_t *object, const char *key);    /* 0 if there is n
 void json_set_text(json_t *object, const char *key, const char *text);
 void json_add_word(json_t *array, const char *format, ...) G_GNUC_PRINTF(2, 3);
 char *json_join(const json_t *words, const char *separator);
+json_t *json_list_in(json_t *object, const char *key); /* made if there is none */
 const char **json_as_argv(const json_t *words);
 void json_write(const char *path, const json_t *value);
 #define JSON_EACH(item, array)                                                           \

@@ -7,11 +7,11 @@
 #define FOR_EACH_FIELD(X)                          \
     X(RUN, "run", "invocation", "fork", "process") \
     X(ITERATION, "iteration")                      \
-    X(VALUE, "value", "time")                      \
+    X(VALUE, "value", "time", "values", "times")   \
     X(UNIT, "unit")                                \
     X(CRITERION, "criterion")                      \
     X(BENCHMARK, "benchmark")                      \
-    X(VM, "vm", "executor")                        \
+    X(VM, "vm", "executor", "jvm")                 \
     X(SUITE, "suite")                              \
     X(ARGUMENTS, "extraargs")                      \
     X(CORES, "cores")                              \
@@ -43,9 +43,15 @@ typedef struct {
 } Process;
 
 /* "wall_ns", "time (ms)", "seconds" */
-static double unit_of_heading(const char *heading)
+static double unit_of_heading(const char *cell)
 {
     static const char *const prefixes[] = {"wall", "time", "value"};
+    /* These only look like units: a minimum, a date, and plurals. */
+    static const char *const others[] = {"min", "m", "h", "hr", "day", "times", "values", NULL};
+    g_autofree char *word = g_ascii_strdown(cell, -1), *simple = simplified(cell);
+    if (g_strv_contains(others, word))
+        return 0;
+    const char *heading = simple;
     for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
         if (g_str_has_prefix(heading, prefixes[i]))
             heading += strlen(prefixes[i]);
@@ -59,7 +65,7 @@ static bool read_header(const Sheet *sheet, Layout *layout)
     memset(layout->column, -1, sizeof layout->column);
     for (guint i = 0; i < sheet->cells->len; i++) {
         g_autofree char *heading = simplified(sheet_cell(sheet, i));
-        double unit_ns = unit_of_heading(heading);
+        double unit_ns = unit_of_heading(sheet_cell(sheet, i));
         for (Field f = 0; f < FIELD_COUNT; f++) {
             if (!g_strv_contains(headings[f], heading) && !(f == FIELD_VALUE && unit_ns))
                 continue;

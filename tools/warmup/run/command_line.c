@@ -25,13 +25,6 @@ _Noreturn static void print_help(void)
     exit(0);
 }
 
-static json_t *list_in(json_t *object, const char *key)
-{
-    if (!json_object_get(object, key))
-        json_object_set_new(object, key, json_array());
-    return json_object_get(object, key);
-}
-
 static bool takes_no_value(Parser *p, const char *word, const char *name, const char *attached, Source source)
 {
     if (g_str_equal(name, "h") || g_str_equal(name, "help"))
@@ -42,7 +35,7 @@ static bool takes_no_value(Parser *p, const char *word, const char *name, const 
         json_array_extend(*words, words_parse(attached ? attached : "", source));
     } else if (g_regex_match_simple("^(-X|-D|-ea|-da|-verbose|--enable-preview$|--(add-\\w+|enable-native-access)=)",
                                     word, 0, 0)) {
-        json_add_word(list_in(p->overrides, "flags"), "%s", word);
+        json_add_word(json_list_in(p->overrides, "flags"), "%s", word);
     } else {
         return g_str_equal(name, "jar");
     }
@@ -69,7 +62,7 @@ static char **parse_option(Parser *p, char **word)
     } else if (*name == 'o') {
         p->request.output = value;
     } else if (*name == 'v') {
-        json_array_append_new(list_in(p->overrides, "vms"), vm_from_text(value, source));
+        json_array_append_new(json_list_in(p->overrides, "vms"), vm_from_text(value, source));
     } else {
         p->request.parallel = p->request.parallel ? p->request.parallel : json_array();
         json_add_word(p->request.parallel, "--sshlogin=%s", value);
@@ -86,7 +79,7 @@ static void read_file(Parser *p, const char *path)
     const char *key;
     json_object_foreach(p->overrides, key, value) {
         if (g_str_equal(key, "flags") || g_str_equal(key, "classpath")) {
-            json_array_extend(list_in(experiment, key), value);
+            json_array_extend(json_list_in(experiment, key), value);
             continue;
         }
         json_object_set(experiment, key, value);
@@ -109,8 +102,8 @@ static void read_one_line(Parser *p)
         targets++;
     targets = json_object_get(p->benchmark, "target") ? 0 : MAX(targets, 1);
     for (guint i = targets; i < p->operands->len; i++)
-        json_add_word(list_in(p->benchmark, "args"), "%s", (char *)p->operands->pdata[i]);
-    json_t *benchmarks = list_in(p->overrides, "benchmarks");
+        json_add_word(json_list_in(p->benchmark, "args"), "%s", (char *)p->operands->pdata[i]);
+    json_t *benchmarks = json_list_in(p->overrides, "benchmarks");
     for (guint i = 0; i < targets; i++) {
         json_t *benchmark = json_deep_copy(p->benchmark);
         setting_apply(setting_find("target", IN_BENCHMARK), benchmark, p->operands->pdata[i],

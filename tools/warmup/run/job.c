@@ -218,6 +218,7 @@ static Run *describe_run(const Plan *plan, size_t job, size_t vm_index)
     copy_members(record, vm, (const char *[]){"flags", "cache", "baseline", NULL});
     copy_members(workload, benchmark, (const char *[]){"args", "flag", "iterations", "stamp", NULL});
     copy_members(workload, plan->json, (const char *[]){"events", "counters", NULL});
+    json_object_set(workload, "vm_stamp", json_object_get(vm, "stamp"));
     json_object_set_new(record, "workload", workload);
     return run;
 }

@@ -1,5 +1,8 @@
 #include "tools/warmup/run/plan.h"
 
+#include <langinfo.h>
+#include <locale.h>
+
 #include "tools/warmup/base/embedded.h"
 #include "tools/warmup/results/results.h"
 
@@ -40,13 +43,33 @@ static json_t *resolve(json_t *experiment)
     return plan;
 }
 
+static bool locale_is_utf8(void)
+{
+    locale_t locale = newlocale(LC_ALL_MASK, "", NULL);
+    if (!locale)
+        return false;
+    bool is_utf8 = g_str_equal(nl_langinfo_l(CODESET, locale), "UTF-8");
+    freelocale(locale);
+    return is_utf8;
+}
+
+/* Or every run would crash, with nothing to say but that the harness is missing. */
+static void require_usable_path(const char *folder)
+{
+    if (strpbrk(folder, ":%\"!"))
+        die("a VM's options cannot name a file in %s, because of a colon, '%%', '\"' or '!'; choose another --output",
+            folder);
+    if (!g_str_is_ascii(folder) && !locale_is_utf8())
+        die("in this locale Java cannot open a file in %s; set LC_ALL=C.UTF-8, or choose another --output", folder);
+    if (strpbrk(folder, "\xf0\xf1\xf2\xf3\xf4")) /* these begin a character beyond U+FFFF */
+        die("Java cannot load classes from %s, because of an emoji or the like; choose another --output", folder);
+}
+
 static Plan plan_of(json_t *json, const char *folder)
 {
     Plan plan = {json, json_object_get(json, "vms"), json_object_get(json, "benchmarks"),
                  g_canonicalize_filename(folder, NULL)};
-    if (strpbrk(plan.folder, ":%\"!"))
-        die("a VM's options cannot name a file in %s, because of a colon, '%%', '\"' or '!'; choose another --output",
-            plan.folder);
+    require_usable_path(plan.folder);
     if ((double)plan_job_count(&plan) * json_array_size(plan.vms) > MOST_RUNS)
         die("the experiment has more than %d runs", MOST_RUNS);
     return plan;

@@ -119,6 +119,7 @@ void plan_benchmarks(json_t *experiment, const char *staging)
         bool is_main = g_str_equal(driver, "main"), is_suite = !is_main && !g_str_equal(driver, "method");
 
         json_array_extend(json_object_get(benchmark, "flag"), json_object_get(given, "flags"));
+        stamp_flag_files(benchmark, json_object_get(given, "flags"), json_text(experiment, "directory"));
         json_object_update_new(benchmark, json_pack("{ss si sf s[]}", "checksum",
                                                     is_suite  ? "0"
                                                     : is_main ? "output"

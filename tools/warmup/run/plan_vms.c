@@ -25,6 +25,16 @@ static char *vm_version(const char *java)
     return g_strdup(g_strstrip(output));
 }
 
+/* NULL if it is no file that can be read. */
+static char *hash_of_file(const char *path)
+{
+    g_autofree char *bytes = NULL;
+    gsize size;
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) || !g_file_get_contents(path, &bytes, &size, NULL))
+        return NULL;
+    return g_compute_checksum_for_data(G_CHECKSUM_SHA1, (const guchar *)bytes, size);
+}
+
 /* kiln's version does not change when a researcher rebuilds it, but its library does. */
 static void set_build(json_t *vm)
 {
@@ -32,12 +42,25 @@ static void set_build(json_t *vm)
     g_autofree char *bin = g_path_get_dirname(real ? real : ""),
                     *library = g_build_filename(bin, "../lib/kiln/libjvm.so", NULL);
     free(real);
-    g_autoptr(GMappedFile) file = g_mapped_file_new(library, false, NULL);
-    if (!file)
-        return;
-    g_autofree char *hash = g_compute_checksum_for_data(G_CHECKSUM_SHA1, (guchar *)g_mapped_file_get_contents(file),
-                                                        g_mapped_file_get_length(file));
-    json_set_text(vm, "build", hash);
+    g_autofree char *hash = hash_of_file(library);
+    if (hash)
+        json_set_text(vm, "build", hash);
+}
+
+void stamp_flag_files(json_t *owner, const json_t *flags, const char *directory)
+{
+    JSON_EACH(flag, flags) {
+        g_autofree char *name = first_group("(?s)^(?:-XX:(?:JitPlugin|CompileCommandFile|ReplayCompilation|Flags|"
+                                            "VMOptionsFile)=|-javaagent:|-agentpath:|@)(.+)",
+                                            json_string_value(flag));
+        if (!name)
+            continue;
+        g_autofree char *path = g_build_filename(g_path_is_absolute(name) ? "" : directory, name, NULL), *hash = NULL;
+        for (char *arguments; !(hash = hash_of_file(path)) && (arguments = strrchr(path, '='));)
+            *arguments = '\0';
+        if (hash)
+            json_add_word(json_list_in(owner, "stamp"), "%s", hash);
+    }
 }
 
 /* The family decides the flags for cache states and logs. The release of Java is 1 for those before 9. */
@@ -109,6 +132,7 @@ static void add_variants(json_t *vms, const json_t *experiment, const json_t *gi
                     die("%s: two VMs are called '%s'; give one another name", where, whole_name);
             json_object_update_new(
                 vm, json_pack("{ss so sO sb}", "name", whole_name, "flags", flags, "cache", state, "baseline", false));
+            stamp_flag_files(vm, flags, json_text(experiment, "directory"));
             json_array_append_new(vms, vm);
         }
 }

@@ -11,6 +11,8 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.lang.classfile.ClassFile;
+import java.lang.classfile.constantpool.ClassEntry;
+import java.lang.classfile.constantpool.PoolEntry;
 import java.lang.reflect.Method;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -20,8 +22,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.jar.Attributes;
 import java.util.jar.JarEntry;
@@ -176,17 +180,41 @@ public final class Prepare {
             print("driver", method.getName().equals("main") ? "main" : "method");
             print("entry", Adapter.write(type, method, compiled));
         }
-        // What would change if the user rebuilt the benchmark, without reading all of a folder such as "."
+        print("stamp", stampOfClasses(className, compiled));
+    }
+
+    /**
+     * What would change if the user rebuilt the benchmark, without reading all of a folder such as ".": a sum over the
+     * class's package, and over each package in a folder that one of those classes names.
+     */
+    private long stampOfClasses(String className, Path compiled) throws IOException {
         CRC32 sum = new CRC32();
         List<Path> files = new ArrayList<>(filesIn(compiled, Integer.MAX_VALUE, ".class"));
+        Set<Path> packages = new HashSet<>();
+        addPackageOf(className.replace('.', '/'), packages, files);
+        for (int i = 0; i < files.size(); i++) {
+            byte[] bytes = Files.readAllBytes(files.get(i));
+            sum.update(bytes);
+            try {
+                for (PoolEntry constant : ClassFile.of().parse(bytes).constantPool()) {
+                    if (constant instanceof ClassEntry named) {
+                        addPackageOf(named.asInternalName(), packages, files);
+                    }
+                }
+            } catch (IllegalArgumentException damaged) {
+                // If the benchmark needs this class, its runs will say so.
+            }
+        }
+        return sum.getValue();
+    }
+
+    private void addPackageOf(String internalName, Set<Path> packages, List<Path> files) throws IOException {
         for (Path entry : classPath) {
-            Path folder = entry.resolve(className.replace('.', '/')).getParent();
-            files.addAll(Files.isDirectory(folder) ? filesIn(folder, 1, ".class") : List.of());
+            Path folder = entry.resolve(internalName).getParent();
+            if (packages.add(folder) && Files.isDirectory(folder)) {
+                files.addAll(filesIn(folder, 1, ".class"));
+            }
         }
-        for (Path file : files) {
-            sum.update(Files.readAllBytes(file));
-        }
-        print("stamp", sum.getValue());
     }
 
     private static List<Path> filesIn(Path folder, int depth, String ending) throws IOException {
