@@ -137,9 +137,15 @@ static WorkerResult lose(Worker *worker, Transfer failure)
     return WORKER_LOST;
 }
 
+#ifdef KILN_EMULATED
+enum { SLOWNESS = 30 }; /* of GCC under qemu */
+#else
+enum { SLOWNESS = 1 };
+#endif
+
 static Transfer converse(const Worker *worker, const Batch *batch, Message *answer)
 {
-    int64_t deadline = monotonic_nanos() + flags.CompilerTimeout * 1000000;
+    int64_t deadline = monotonic_nanos() + flags.CompilerTimeout * SLOWNESS * 1000000;
     Message request = batch_pack(batch);
     Transfer sent = message_send(worker->socket, &request, deadline);
     free(request.bytes);
