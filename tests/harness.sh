@@ -91,6 +91,12 @@ expect_count() {
     ((count >= $2 && count <= $3)) || fail_last_run "printed $count lines like /$4/ on $1, not $2 to $3"
 }
 
+# write_emulating_script PROGRAM SCRIPT: for where a command must be one word.
+write_emulating_script() {
+    printf '#!/bin/bash\nexec %q %q "$@"\n' "${EMULATOR[0]}" "$1" >"$2"
+    chmod +x "$2"
+}
+
 # target_hotspot ARGUMENT...: for a program that loads a library made by `cc`.
 target_hotspot() {
     "${EMULATOR[@]}" "$TARGET_JDK/bin/java" -Xint "$@"

@@ -2,6 +2,7 @@
 # kiln-warmup run: a grid of flags, whose runs fail in every way; interruption; GNU parallel.
 # shellcheck source=tests/cli/fixtures/warmup/common.sh
 source "$(dirname "$0")/fixtures/warmup/common.sh"
+((${#EMULATOR[@]} == 0)) || skip "An emulated kiln-warmup cannot start itself."
 
 compile classes "$FIXTURES/Work.java"
 

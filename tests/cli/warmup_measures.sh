@@ -2,6 +2,7 @@
 # kiln-warmup run: what it keeps of each iteration, on kiln and on HotSpot.
 # shellcheck source=tests/cli/fixtures/warmup/common.sh
 source "$(dirname "$0")/fixtures/warmup/common.sh"
+((${#EMULATOR[@]} == 0)) || skip "kiln-warmup cannot start an emulated HotSpot."
 
 compile classes "$FIXTURES/Work.java"
 

@@ -48,5 +48,6 @@ run 0 "$WARMUP" report data.csv -f none --delta 0.5% --baseline FAST
 expect stdout '^  a +alike +base +no steady state'
 expect stdout '^  a +ratio +base +steady state +slower'
 
+KILN_BUILD_DIR=${WARMUP%/*}
 "$ROOT/bench/warmup/check" changepoints --exhaustive --count 60
 "$ROOT/bench/warmup/check" coverage --count 200 --runs 5

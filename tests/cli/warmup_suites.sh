@@ -18,6 +18,7 @@ done
 run 2 "$WARMUP" run dacapo.jar
 expect stderr 'names of its workloads'
 
+((${#EMULATOR[@]} == 0)) || skip "The suites work, but kiln-warmup cannot start an emulated HotSpot for the rest."
 mkdir demo
 echo 'package demo; class Tiny { static double iteration() { return Math.sqrt(2); } }' >demo/Tiny.java
 run 0 "$WARMUP" run demo/Tiny.java --cache cold,snapshot,trained -r 1 -i 5 --counters no

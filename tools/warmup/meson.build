@@ -1,10 +1,5 @@
-# kiln-warmup starts VMs by their paths, which a cross build's would need an emulator for.
-if meson.is_cross_build()
-  subdir_done()
-endif
-
 harness_jar = custom_target('harness.jar', output: 'harness.jar',
-  command: [find_program('harness/make-jar'), jdk_home, '@OUTPUT@'],
+  command: [find_program('harness/make-jar'), javac_home, '@OUTPUT@'],
   depend_files: files(
     'harness/measure/Counters.java', 'harness/measure/DaCapoCallback.java', 'harness/measure/Harness.java',
     'harness/measure/Recorder.java', 'harness/measure/RenaissancePlugin.java',
@@ -30,7 +25,7 @@ kiln_warmup = executable('kiln-warmup', embedded, log_reader_sources, 'main.c',
   'run/vm_command.c', 'run/vm_log.c',
   'stats/bootstrap.c', 'stats/changepoints.c', 'stats/classify.c', 'stats/outliers.c',
   include_directories: root_include,
-  c_args: ['-DKILN_JDK_HOME="@0@"'.format(jdk_home), '-DHAVE_INLINE'], # the second is GSL's
+  c_args: ['-DKILN_JDK_HOME="@0@"'.format(javac_home), '-DHAVE_INLINE'], # the second is GSL's
   dependencies: [dependency('gio-2.0', include_type: 'system'), dependency('pangocairo', include_type: 'system'),
                  dependency('gsl'), dependency('jansson'), dependency('yaml-0.1')],
   install: true)
