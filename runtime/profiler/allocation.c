@@ -2,6 +2,7 @@
  * made to end at the next. The object that covers a mark thus takes the slow path, and stands for one interval.
  *
  * Compiled code is the same with and without sampling, so what escape analysis has removed is never seen. */
+#include "runtime/profiler/c_frames.h"
 #include "runtime/profiler/frame_names.h"
 #include "runtime/profiler/profiler.h"
 #include "vm/flags/flags.h"
@@ -58,6 +59,6 @@ static void observe(Thread *t, const Class *allocated)
 void allocation_start(CallTree *empty)
 {
     tree = empty;
-    top_frame_init();
+    c_frames_init();
     heap_allocation_observer = observe;
 }

@@ -8,6 +8,7 @@
 
 #include "runtime/management/management.h"
 #include "runtime/profiler/activity.h"
+#include "runtime/profiler/c_frames.h"
 #include "runtime/profiler/frame_names.h"
 #include "runtime/profiler/profiler.h"
 #include "vm/flags/flags.h"
@@ -71,7 +72,7 @@ static void set_interval(int64_t millis)
 void cpu_time_start(CallTree *empty)
 {
     tree = empty;
-    top_frame_init();
+    c_frames_init();
     struct sigaction action = {.sa_sigaction = take_sample, .sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK};
     sigaction(SIGPROF, &action, NULL);
     set_interval(flags.CPUProfileInterval);

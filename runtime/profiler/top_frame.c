@@ -1,52 +1,9 @@
 #include "runtime/profiler/top_frame.h"
 
-#include <unwind.h>
-
 #include "jit/stitch/stitch.h"
-#include "runtime/profiler/registers.h"
+#include "runtime/profiler/c_frames.h"
 #include "runtime/profiler/wary_walk.h"
-#include "vm/base/library.h"
 #include "vm/thread/safepoint.h"
-
-/* The C library has no frame pointers, so C frames are unwound by their tables. Since glibc 2.35 that takes no lock. */
-static __typeof__(_Unwind_Backtrace) *unwind_backtrace;
-static __typeof__(_Unwind_GetIP) *unwind_get_ip;
-static __typeof__(_Unwind_GetGR) *unwind_get_register;
-static const Import unwinder_imports[] = {{"_Unwind_Backtrace", &unwind_backtrace},
-                                          {"_Unwind_GetIP", &unwind_get_ip},
-                                          {"_Unwind_GetGR", &unwind_get_register},
-                                          {0}};
-static Library unwinder = {.soname = "libgcc_s.so.1", .imports = unwinder_imports};
-
-/* Compiled code, tier 2, handlers and stubs: all that runs with Java's calling convention. */
-static bool is_java_code(uintptr_t pc)
-{
-    return pc && pc < CODE_CACHE_END;
-}
-
-static _Unwind_Reason_Code stop_at_java_code(struct _Unwind_Context *context, void *found)
-{
-    if (!is_java_code(unwind_get_ip(context)))
-        return _URC_NO_REASON;
-    *(NativeFrame *)found =
-        (NativeFrame){(const NativeFrame *)unwind_get_register(context, dwarf_frame_pointer), unwind_get_ip(context)};
-    return _URC_END_OF_STACK;
-}
-
-/* The record that the outermost of the C frames on top would have; zeros if Java code has not called them. */
-static NativeFrame unwind_c_frames(void)
-{
-    NativeFrame found = {0};
-    unwind_backtrace(stop_at_java_code, &found);
-    return found;
-}
-
-void top_frame_init(void)
-{
-    if (!library_open(&unwinder))
-        exit_with_error("the profiler needs %s", unwinder.soname);
-    unwind_c_frames(); /* its first call initialises it, which is not for a signal handler */
-}
 
 /* For a callee of `frame`, or of a stub whose frame it is. The anchor says the rest, as it does if neither is compiled.
  */
@@ -135,7 +92,7 @@ TopFrame top_frame_find(const Thread *t, const ucontext_t *context)
         return from_frame_record(stack, stack->anchor.native_frame, TIER_NONE);
     if (is_java_code(registers.pc))
         return from_handler_or_stub(stack, &registers);
-    NativeFrame call = unwind_c_frames();
+    NativeFrame call = c_frames_unwind(stack, &registers);
     return compiled_code_at(call.return_address) ? from_leaf_call(stack, call.return_address, call.caller, TIER_NONE)
                                                  : from_frame_record(stack, call.caller, TIER_NONE);
 }

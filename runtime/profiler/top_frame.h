@@ -17,7 +17,6 @@ typedef struct {
     int tier;                 /* of what was running */
 } TopFrame;
 
-void top_frame_init(void);
 /* For the calling thread, in a signal handler; or with a NULL context, in C that Java code has called. */
 TopFrame top_frame_find(const Thread *t, const ucontext_t *context);
 #endif

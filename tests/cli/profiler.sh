@@ -18,15 +18,23 @@ sample() {
     run 0 "$KILN" -Xbatch "-XX:CPUProfile=$profile" -XX:CPUProfileInterval=1 -cp "$scratch/classes" "$@"
 }
 
+# qemu delivers signals only at branches, unless it translates each instruction alone; its versions name that differently.
+sample_straight() {
+    if ((${#EMULATOR[@]})); then
+        QEMU_SINGLESTEP=1 QEMU_ONE_INSN_PER_TB=1 sample '-XX:CompileOnly=Shares::*' "$@" Shares straight 2000
+    else
+        sample "$@" Shares straight 500
+    fi
+}
+
 # The bounds are four standard deviations at 100 samples. A profiler that waited for safepoints would say 0.
-if ((${#EMULATOR[@]} == 0)); then # an emulator delivers signals only at branches
-    sample -XX:+PrintSamples Shares straight 500
-    expect_share 55 92 'Shares\.straight;Shares\.thrice \[tier 4\]' 'Shares\.straight.* \[tier 4\]'
-    expect stdout '^ +[0-9.]+% +[0-9]+  \[tier 4\]$'
-    expect stdout '^ +[0-9.]+% +[0-9]+  \[tier 4\] +Shares\.thrice$'
-    sample -XX:TieredStopAtLevel=2 Shares straight 500
-    expect_share 50 92 'Shares\.straight;Shares\.thrice \[tier 2\]' 'Shares\.straight.* \[tier 2\]'
-fi
+sample_straight -XX:+PrintSamples
+expect_share 55 92 'Shares\.straight;Shares\.thrice \[tier 4\]' 'Shares\.straight.* \[tier 4\]'
+expect stdout '^ +[0-9.]+% +[0-9]+  \[tier 4\]$'
+expect stdout '^ +[0-9.]+% +[0-9]+  \[tier 4\] +Shares\.thrice$'
+sample_straight -XX:TieredStopAtLevel=2
+least=$((${#EMULATOR[@]} ? 35 : 50)) # to qemu all instructions cost the same, so the loop itself weighs more
+expect_share $least 92 'Shares\.straight;Shares\.thrice \[tier 2\]' 'Shares\.straight.* \[tier 2\]'
 sample -Xint Shares loops 500 virtual
 expect_share 55 92 'VirtualThread\.run;.*;Shares\.threeQuarters;Shares\.spin \[interpreter\]' 'Shares\.loops'
 sample Shares deflate 100
