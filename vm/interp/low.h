@@ -48,7 +48,7 @@ Handler op_slow_enter, op_call_out_compiled, op_call_out_vm_native, op_call_out_
     op_link_to_direct, op_link_to_selected;
 /* At a loop header; the OSR code's address is in overflow_args[0]. */
 Handler op_call_out_osr;
-Handler op_leave_interpreter;
+Handler op_slow_forget_frames, op_leave_interpreter;
 
 typedef uint64_t RegisterEntry(Method *method, uint64_t a0, uint64_t a1, uint64_t a2, uint64_t a3, uint64_t a4);
 

@@ -38,8 +38,10 @@ Handler *slow_unwind(Thread *t)
             profile_cell(method, anchor->ip)->marks |= MARK_THREW;
         const CatchRange *range = code ? find_handler(t, method, insn_index(code, anchor->ip)) : NULL;
         if (range) {
+            bool lacks_memory = object_class(t->exception)->name == SYM("java/lang/OutOfMemoryError");
             fp[code->exception_slot].ref = exception_take(t);
-            return go_to(t, &code->insns[range->handler], fp);
+            Handler *handler = go_to(t, &code->insns[range->handler], fp);
+            return lacks_memory ? op_slow_forget_frames : handler;
         }
         anchor->ip = FROM_LOW(const Insn, frame_header(fp)->call);
         anchor->fp = frame_header(fp)->caller_fp;

@@ -26,6 +26,18 @@ SLOW_HANDLER(op_slow_resolve, resolve)
 SLOW_HANDLER(op_slow_unwind, unwind)
 SLOW_HANDLER(op_slow_enter, enter)
 
+/* A catch may drop what has filled the heap, so the native frames that have gone must leave no word for the collector
+ * to find. A C function could not do this, as its own frame would cover some of theirs. */
+uint64_t op_slow_forget_frames(const Insn *ip, Value *fp)
+{
+    volatile uint64_t dead[1024];
+    for (size_t i = 0; i < COUNT_OF(dead); i++)
+        dead[i] = 0;
+    (void)dead[0];
+    CLEAR_C_PRESERVED_REGISTERS();
+    return dispatch(ip, fp);
+}
+
 uint64_t op_call_out_vm_native(const Insn *ip, Value *fp)
 {
     return call_out_vm_native(ip, fp);
