@@ -1,6 +1,15 @@
 /* Removes every node that no effect depends on, frame states counting as uses. */
 #include "jit/passes/pass_list.h"
 
+enum { MAX_HARMLESS_LENGTH = 1 << 16 };
+
+/* A program may ask for an array just to learn whether it can have it. */
+static bool may_exhaust_heap(const Node *node)
+{
+    const Node *length = node->op == IR_NEW_ARRAY ? node->inputs[0] : NULL;
+    return length && (length->op != IR_CONSTANT || length->number > MAX_HARMLESS_LENGTH);
+}
+
 void dead_run(Graph *graph)
 {
     SCOPED_ARENA(scratch);
@@ -10,7 +19,7 @@ void dead_run(Graph *graph)
 
     FOR_BLOCKS(block, graph) {
         FOR_NODES(node, block) {
-            live[node->id] = node_has(node, OP_EFFECT) || node_clobbers(node);
+            live[node->id] = node_has(node, OP_EFFECT) || node_clobbers(node) || may_exhaust_heap(node);
             if (live[node->id])
                 work[count++] = node;
         }

@@ -58,7 +58,7 @@ static bool is_machinery(const Class *c)
 bool field_is_public(const Field *field, const Object *holder)
 {
     const Class *owner = field->owner;
-    if (owner->loader != boot_loader || !owner->module->name)
+    if (owner->loader != boot_loader || !owner->module || !owner->module->name)
         return field->kind == KIND_BOOLEAN;
     if (!(field->access & ACC_STATIC))
         return field->kind == KIND_BOOLEAN || field->name == SYM("ordinal") || field->name == SYM("coder") ||
