@@ -97,6 +97,11 @@ write_emulating_script() {
     chmod +x "$2"
 }
 
+# metadata_option: qemu's addresses have only 39 bits, so among millions of words some small numbers pass for one.
+metadata_option() {
+    if ((${#EMULATOR[@]})); then echo -XX:-VerifyMetadata; else echo -XX:+VerifyMetadata; fi
+}
+
 # target_hotspot ARGUMENT...: for a program that loads a library made by `cc`.
 target_hotspot() {
     "${EMULATOR[@]}" "$TARGET_JDK/bin/java" -Xint "$@"

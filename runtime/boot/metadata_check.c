@@ -45,12 +45,6 @@ static int compare_to_mapping(const void *word, const void *element)
     return address < mapping->start ? -1 : address >= mapping->end;
 }
 
-/* qemu maps memory so low that a handler's address with a small operand above it can pass for a pointer. */
-static bool is_instruction(uintptr_t word)
-{
-    return (Low)word >= LOW_LIBRARY_BASE && (Low)word < CODE_CACHE_BASE && word >> 32 <= UINT8_MAX;
-}
-
 bool metadata_check(void)
 {
     SCOPED_ARENA(arena);
@@ -60,7 +54,7 @@ bool metadata_check(void)
     for (size_t i = 0; i < count && mappings.count; i++) {
         const Mapping *mapping =
             bsearch(&words[i], mappings.items, mappings.count, sizeof(Mapping), compare_to_mapping);
-        if (mapping && !is_instruction(words[i]) && found++ < MOST_PRINTED)
+        if (mapping && found++ < MOST_PRINTED)
             fprintf(stdout, "Metadata at %p holds %#" PRIxPTR ", in %s", (const void *)&words[i], words[i],
                     mapping->description);
     }

@@ -3,6 +3,7 @@
 # shellcheck source=tests/harness.sh
 source "$(dirname "$0")/../harness.sh"
 
+((${#EMULATOR[@]} == 0)) || skip "qemu maps memory so low that small numbers pass for addresses."
 compile_fixtures Ending
 run 0 "$KILN" -XX:+VerifyMetadata -cp "$scratch/classes" Ending return
 expect stdout '^hook ran$'

@@ -16,7 +16,7 @@ expect_no stdout 'shared objects file'
 run 0 "$KILN" -verbose:class "${program[@]}" text
 expect stdout ' java\.lang\.Object source: shared objects file'
 expect_no stdout 'Phaser|Training|source: jrt:'
-run 0 "$KILN" -verbose:class -XX:+VerifyHeap -XX:+VerifyMetadata "${program[@]}" wake
+run 0 "$KILN" -verbose:class -XX:+VerifyHeap "$(metadata_option)" "${program[@]}" wake
 expect_count stdout 1 1 ' java\.util\.concurrent\.Phaser source: shared objects file'
 expect stdout '^classes: 8, AH$'
 

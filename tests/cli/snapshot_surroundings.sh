@@ -9,7 +9,7 @@ snapshot=$scratch/boot.snapshot
 mkdir "$scratch/wharf" "$scratch/meadow"
 cd "$scratch/wharf"
 run 0 env PLACE=wharf TZ=Pacific/Chatham LC_ALL=C "$KILN" -XX:+MakeSnapshot "-XX:SnapshotFile=$snapshot" -Xmx100m \
-    -XX:+VerifyMetadata -XX:ActiveProcessorCount=7 -Duser.language=tr -Duser.name=wharfinger -Dsign=wharf \
+    "$(metadata_option)" -XX:ActiveProcessorCount=7 -Duser.language=tr -Duser.name=wharfinger -Dsign=wharf \
     -jar "$KILN_BUILD_DIR/jdk/lib/kiln/training.jar"
 ! grep -aEq "wharf|$KILN_BUILD_DIR" "$snapshot" || fail "the snapshot holds text from the run that made it"
 cd "$scratch/meadow"
