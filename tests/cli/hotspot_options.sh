@@ -29,7 +29,7 @@ answered -XX:ReservedCodeCacheSize=1g 'is 496m'
 for option in -XX:StartFlightRecording -XX:StartFlightRecording:filename=a.jfr -XX:+FlightRecorder -javaagent:a.jar \
     -Xshare:dump; do
     run 1 "$KILN" -XX:+IgnoreUnrecognizedVMOptions "$option" --version
-    expect stderr '^Unsupported option .*: kiln has no (flight recorder|JVMTI|class data sharing)'
+    expect stderr '^Unsupported option .*: (kiln has no (flight recorder|JVMTI)|the build makes)'
 done
 
 # What kiln does anyway draws no comment, and no pattern of the table hides a flag of kiln's.
