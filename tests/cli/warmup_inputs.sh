@@ -83,6 +83,7 @@ sed '/^#/d; s/\t/","/g; s/.*/"&"/; s/"ms"/"MS"/; s/total/Total/; /invocation/s/.
 iconv -t UTF-16 "$data" >wide
 grep -v '^invocation' "$data" >headless
 cp out/iterations.csv own.csv
+same "$(imported commas ./commas)" "$rows" "one file by two paths"
 run 0 "$WARMUP" import "$data"
 for variant in crlf semicolons commas wide headless own.csv imported.results; do
     same "$(imported $variant)" "$rows" $variant

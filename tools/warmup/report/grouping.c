@@ -73,7 +73,7 @@ static Group *group_for(Analysis *analysis, GHashTable *groups, const Run *run)
 /* The same run comes twice if a folder is named twice, or beside a copy of it. */
 static bool is_repeat(GHashTable *seen, const Run *run)
 {
-    const char *origin = json_text(run->record, *json_text(run->record, "experiment") ? "experiment" : "source");
+    const char *origin = json_text(run->record, "experiment");
     char *key =
         g_strdup_printf("%s\n%s\n%s\n%s\n%" PRId64, origin, run_machine(run), json_text(run->record, "benchmark"),
                         json_text(run->record, "vm"), json_whole(run->record, "run"));

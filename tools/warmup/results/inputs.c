@@ -93,6 +93,10 @@ void results_add_input(GPtrArray *runs, const char *input)
             import_jmh(runs, path, text);
         else
             import_table(runs, path, text);
+        /* One file may have several paths, and one path several contents. */
+        g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
+        for (guint i = first; i < runs->len; i++)
+            json_set_text(((Run *)runs->pdata[i])->record, "experiment", hash);
     }
     if (runs->len == first)
         die("%s holds no finished run", path);
