@@ -32,9 +32,8 @@ static bool should_keep_apart(const Builder *b, const Join *results, Node **args
     bool has_fresh = false, differ = false;
     VEC_EACH(arrival, *results) {
         const Node *value = arrival->values[0];
-        bool has_known_length = value && value->op == IR_NEW_ARRAY && value->inputs[0]->op == IR_CONSTANT;
-        has_fresh |=
-            is_fresh(b, value) && (has_known_length || (value->op == IR_NEW && results->count <= MAX_ARRIVALS));
+        if (value && is_fresh(b, value))
+            has_fresh |= value->op == IR_NEW ? results->count <= MAX_ARRIVALS : value->inputs[0]->op == IR_CONSTANT;
         differ |= value != results->items[0].values[0];
     }
     return has_fresh && differ && is_result_passed_on(scope);

@@ -52,13 +52,13 @@ Test(events, compilations_are_printed_in_hotspots_columns)
 {
     flags.PrintCompilation = true;
     events_init();
-    EMIT(install, .compile = {&method, 7, 3, NOT_OSR});
+    EMIT(install, .compile = {&method, 7, 3, NOT_OSR, ORIGIN_THIS_RUN});
     expect_line("    7       3       shop.Till::total (53 bytes)");
 
     method.access = ACC_SYNCHRONIZED;
     method.exception_count = 1;
     flags.BackgroundCompilation = false;
-    EMIT(not_entrant, .compile = {&method, 120, 4, 11}, .reason = "not used");
+    EMIT(not_entrant, .compile = {&method, 120, 4, 11, ORIGIN_THIS_RUN}, .reason = "not used");
     expect_line("  120 %s!b  4       shop.Till::total @ 11 (53 bytes)   made not entrant: not used");
 }
 

@@ -111,6 +111,7 @@ uint64_t call_from_c(UNUSED Thread *t, Method *method, const Value *args)
 }
 
 /* Not inlined, to be the ordinary call that call_from_entry asks for. */
+/* NOLINTNEXTLINE(clang-diagnostic-unknown-attributes): only GCC compiles this */
 __attribute__((noipa)) static uint64_t close_resumed_entry(const Entry *entry, uint64_t result)
 {
     set_anchor(entry->outer.ip, entry->outer.fp);
