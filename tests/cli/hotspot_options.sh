@@ -38,7 +38,8 @@ mapfile -t defaults < <(awk '/{product}/ && $2 !~ /^PrintFlags/ {
     print "-XX:" ($1 == "bool" ? ($4 == "true" ? "+" : "-") $2 : $2 "=" ($4 == "{product}" ? "" : $4)) }' "$scratch/stdout")
 run 0 "$KILN" "${defaults[@]}" -server -Xshare:off -XX:-UsePerfData -XX:-OmitStackTraceInFastThrow -Xlog:all=warning \
     -Xlog:cds=off --version
-expect_no stderr .
+expect_count stderr 5 5 '^kiln: warning: -XX:(LogFile|EventLogOmit|PrintIR[A-Za-z]+) has no effect without -XX:'
+expect_count stderr 5 5 .
 
 run 0 "$KILN" -XX:+NoSuchFlag -Xnosuch -XX:+IgnoreUnrecognizedVMOptions --version
 expect stderr '-XX:\+NoSuchFlag has no effect'
