@@ -48,6 +48,11 @@ run 0 "$WARMUP" report data.csv -f none --delta 0.5% --baseline FAST
 expect stdout '^  a +alike +base +no steady state'
 expect stdout '^  a +ratio +base +steady state +slower'
 
+# The mean over benchmarks has a floor too.
+{ head -n 1 data.csv && grep ,floor, data.csv && grep ,floor, data.csv | sed s/floor/again/; } >floors.csv
+run 0 "$WARMUP" report floors.csv -f none
+expect_count stdout 3 3 ' twin +all iterations +none .*±'
+
 KILN_BUILD_DIR=${WARMUP%/*}
 "$ROOT/bench/warmup/check" changepoints --exhaustive --count 60
 "$ROOT/bench/warmup/check" coverage --count 200 --runs 5

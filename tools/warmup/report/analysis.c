@@ -145,17 +145,21 @@ static void add_overall(Analysis *analysis, const char *machine, const char *vm)
     Overall overall = {.machine = machine, .vm = vm};
     for (Metric m = 0; m < METRIC_COUNT; m++) {
         g_autoptr(GArray) samples = g_array_new(false, false, sizeof(Sample));
+        double log_noise = 0; /* benchmarks vary independently, so their floors add as squares */
         EACH(Group, group, analysis->groups)
             EACH(Series, series, group->series)
                 if (group->baseline && series != group->baseline && g_str_equal(group->machine, machine) &&
-                    g_str_equal(series->vm, vm))
+                    g_str_equal(series->vm, vm)) {
                     g_array_append_vals(samples, (Sample[]){sample_of(group->baseline, m, 1), sample_of(series, m, -1)},
                                         2);
+                    log_noise = hypot(log_noise, log1p(series->comparisons[m].noise));
+                }
         if ((overall.benchmarks = samples->len / 2) < 2)
             return;
         for (guint i = 0; i < samples->len; i++)
             g_array_index(samples, Sample, i).power /= overall.benchmarks;
-        overall.comparisons[m] = (Comparison){bootstrap_product((Sample *)samples->data, samples->len), NAN};
+        overall.comparisons[m] = (Comparison){bootstrap_product((Sample *)samples->data, samples->len),
+                                              expm1(log_noise / overall.benchmarks)};
     }
     g_ptr_array_add(analysis->overalls, g_memdup2(&overall, sizeof overall));
 }

@@ -58,7 +58,7 @@ typedef struct {
 /* One VM against the baseline, over the benchmarks of one machine. */
 typedef struct {
     const char *machine, *vm;
-    Comparison comparisons[METRIC_COUNT]; /* geometric means, if every benchmark has a ratio; with no noise floor */
+    Comparison comparisons[METRIC_COUNT]; /* geometric means, if every benchmark has a ratio */
     size_t benchmarks;
 } Overall;
 
