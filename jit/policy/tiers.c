@@ -118,7 +118,7 @@ int tiers_current(const Method *method)
 
 static bool awaits_stitching(const MethodTiers *tiers)
 {
-    return !tiers->stitched.id && !tiers->is_unstitchable;
+    return !tiers->stitched.id && !tiers->is_unstitchable && !replay_decides_tier_2();
 }
 
 /* While a stitched method is young, the looks come often, so that its misses are soon mended. */
@@ -216,14 +216,14 @@ static void consider_method(Thread *t, Method *method)
 {
     MethodTiers *tiers = method->tiers;
     int tier = tiers_current(method);
-    if (tiers->stitched.id)
+    if (tiers->stitched.id && !replay_decides_tier_2())
         mend_misses(method);
     if (!has_started || tier >= last_tier)
         return;
     bool is_first_call = !flags.UseInterpreter && !tiers->was_requested;
     int wanted = MIN(is_first_call ? first_tier : ask_policy(method, tier, false), last_tier);
     tiers->was_requested |= wanted > tier;
-    if (wanted == 2 && tier == 0)
+    if (wanted == 2 && tier == 0 && !replay_decides_tier_2())
         tiers_stitch(method);
     else
         request(t, method, STANDARD_ENTRY, tier, wanted);
@@ -361,7 +361,7 @@ void tiers_guard_failed(Thread *t, Code *code, const GuardInfo *guard)
     if (guard->reason == REASON_UNSUPPORTED || guard->reason == REASON_STACK)
         return;
     Method *method = code->method;
-    replay_checkpoint(t);
+    replay_guard_failed(t);
     vm_mutex_lock(t, &jit_lock);
     MethodTiers *tiers = method->tiers;
     tiers_warm_up(guard->method);

@@ -5,7 +5,7 @@
 bool record_is_well_formed(const void *bytes, size_t size_bytes)
 {
     const Record *record = bytes;
-    if (size_bytes < sizeof *record || record_size_bytes(record) != size_bytes || record->tier < 3 || record->tier > 4)
+    if (size_bytes < sizeof *record || record_size_bytes(record) != size_bytes || record->tier < 2 || record->tier > 4)
         return false;
     for (uint32_t i = 0; i < record->method_count; i++)
         if (record_methods(record)[i].offset > record->stream_bytes)

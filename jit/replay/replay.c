@@ -4,6 +4,7 @@
 #include "jit/replay/catalog.h"
 #include "jit/replay/replay_file.h"
 #include "jit/replay/replayer.h"
+#include "jit/replay/stitched_record.h"
 #include "jit/replay/warm_start.h"
 #include "vm/flags/flags.h"
 #include "vm/link/dynamic_accessors.h"
@@ -53,23 +54,34 @@ bool replay_holds_back(const Method *method, uint32_t entry_index)
     return flags.ReplayCompilation || (starts_warm && warm_start_expects(method, entry_index));
 }
 
-static void reach_checkpoint(Thread *t, bool is_last_chance)
+bool replay_decides_tier_2(void)
+{
+    return flags.ReplayCompilation && replayer_has_tier_2();
+}
+
+static void reach_checkpoint(Thread *t, bool is_counted, bool is_urgent)
 {
     if (!uses_names || t->is_quiet || !(flags.RecordCompilation || flags.ReplayCompilation))
         return;
-    uint64_t count = ++checkpoint_count;
+    names_start(t);
+    uint64_t count = checkpoint_count += is_counted;
     if (flags.ReplayCompilation)
-        replayer_advance(t, count, is_last_chance);
+        replayer_advance(t, count, is_urgent);
 }
 
 void replay_checkpoint(Thread *t)
 {
-    reach_checkpoint(t, false);
+    reach_checkpoint(t, true, false);
 }
 
 void replay_before_class(Thread *t)
 {
-    reach_checkpoint(t, true);
+    reach_checkpoint(t, true, true);
+}
+
+void replay_guard_failed(Thread *t)
+{
+    reach_checkpoint(t, false, true);
 }
 
 bool replay_keeps_records(void)
@@ -84,6 +96,13 @@ void replay_note_compiled(Thread *t, const Method *method, const Record *record,
     /* The next run is better off with code that is in the cache, and will refine it again. */
     if (keeps_records && !(is_refinement && record->flags & RECORD_HAS_VALUES))
         catalogs_add(t, method, record);
+}
+
+void replay_note_stitched(Method *const *methods, uint32_t count)
+{
+    SCOPED_ARENA(arena);
+    if (checkpoint_count) /* the first one starts the names */
+        replay_file_add(methods[0], stitched_record_make(&arena, methods, count), checkpoint_count);
 }
 
 void replay_note_class(Thread *t, Class *added)

@@ -11,7 +11,7 @@
 #include "vm/events/output.h"
 
 #define TITLE "kiln compilations"
-enum { FORMAT_VERSION = 1, COMPILE_FIELDS = 7 };
+enum { FORMAT_VERSION = 2, COMPILE_FIELDS = 7 }; /* version 1 differs only in having no tier 2 */
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static Output *output;
@@ -107,6 +107,7 @@ static void parse_compile(Parser *parser, char **fields)
     const Record *record = (const Record *)bytes;
     if (parse_number(parser, fields[1], 10) != record->tier)
         refuse(parser, "the line is damaged: its tier is not that of its record");
+    parser->file->has_tier_2 |= record->tier == 2;
     VEC_PUSH(arena, parser->file->compiles,
              (RecordedCompile){parser->line, arena_printf(arena, "%s", fields[2]), parse_number(parser, fields[4], 10),
                                record});
@@ -135,7 +136,8 @@ static void parse_title(const Parser *parser, const char *line)
     line += strncmp(line, byte_order_mark, strlen(byte_order_mark)) == 0 ? strlen(byte_order_mark) : 0;
     if (strncmp(line, TITLE " ", strlen(TITLE " ")) != 0)
         refuse(parser, "this is not a file that -XX:RecordCompilation wrote");
-    if (parse_number(parser, line + strlen(TITLE " "), 10) != FORMAT_VERSION)
+    uint64_t version = parse_number(parser, line + strlen(TITLE " "), 10);
+    if (version < 1 || version > FORMAT_VERSION)
         refuse(parser, "the file has a format version that this kiln does not know");
 }
 

@@ -19,6 +19,7 @@ typedef struct {
     Arena arena;
     VEC(RecordedCompile) compiles;
     Table class_texts; /* by ClassName */
+    bool has_tier_2;
 } ReplayFile;
 
 void replay_file_read(const char *path, ReplayFile *file); /* exits with a message if it is damaged */

@@ -4,6 +4,7 @@
 #include "jit/policy/tiers.h"
 #include "jit/replay/readiness.h"
 #include "jit/replay/replay_file.h"
+#include "jit/replay/stitched_record.h"
 #include "vm/flags/flags.h"
 #include "vm/link/loader.h"
 #include "vm/thread/thread.h"
@@ -33,6 +34,11 @@ void replayer_start(const char *path)
         exit_with_error("-XX:ReplayCompilation needs the compiler, which -Xint turns off");
     replay_file_read(path, &file);
     flags.BackgroundCompilation = false;
+}
+
+bool replayer_has_tier_2(void)
+{
+    return file.has_tier_2;
 }
 
 static bool is_overdue(const RecordedCompile *compile)
@@ -67,6 +73,15 @@ static const char *unlinked_method(Arena *arena, const Record *record, Fit fit, 
         return arena_printf(arena, "a method of %s is gone", class_text(name.owner));
     return arena_printf(arena, "%s::%s %s", class_text(name.owner), method->name->text,
                         fit == FIT_NEVER ? "has changed" : "has not run as far as it had");
+}
+
+static void stitch_ready(Thread *t, const RecordedCompile *compile, Method *method)
+{
+    vm_mutex_lock(t, &jit_lock);
+    bool is_stitched = stitched_record_follow(compile->record, method);
+    vm_mutex_unlock(&jit_lock);
+    if (!is_stitched)
+        report_misfit(compile, "not compiled", "the flags rule it out or there is no room");
 }
 
 /* Returns whether that is the end of it. */
@@ -115,6 +130,9 @@ NOT_INLINED static bool replay_one(Thread *t, Worker *worker, const RecordedComp
         obstacle = missing_class(&arena, record);
     } else if ((fit = readiness_link(t, &head.readiness, record, method)) != FIT_EXACT) {
         obstacle = unlinked_method(&arena, record, fit, near);
+    } else if (record->tier == 2) {
+        stitch_ready(t, compile, method);
+        return true;
     } else {
         return compile_ready(t, worker, compile, method);
     }
@@ -154,16 +172,15 @@ static void hand_over(Thread *t)
         vm_mutex_wait(t, &lock);
 }
 
-void replayer_advance(Thread *t, uint64_t checkpoint, bool is_last_chance)
+void replayer_advance(Thread *t, uint64_t checkpoint, bool is_urgent)
 {
     if (next == file.compiles.count)
         return;
-    names_start(t);
     vm_mutex_lock(t, &lock);
     now = checkpoint;
     const RecordedCompile *compile = next < file.compiles.count ? &file.compiles.items[next] : NULL;
     if (compile && (is_overdue(compile) || (readiness_has_classes(&head.readiness, compile->record, NULL) &&
-                                            (is_last_chance || now >= head.next_try))))
+                                            (is_urgent || now >= head.next_try))))
         hand_over(t);
     vm_mutex_unlock(&lock);
 }

@@ -5,6 +5,7 @@
 #include "vm/base/base.h"
 
 void replayer_start(const char *path);
-void replayer_advance(Thread *t, uint64_t checkpoint, bool is_last_chance);
+bool replayer_has_tier_2(void);
+void replayer_advance(Thread *t, uint64_t checkpoint, bool is_urgent);
 void replayer_end(Thread *t);
 #endif

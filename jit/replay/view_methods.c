@@ -10,11 +10,6 @@
 
 enum { MOST_COUNTED = 1 << 30 }; /* for seeds, whose counts would otherwise add up from run to run */
 
-static bool has_edges(const RegisterCode *code, uint32_t index)
-{
-    return code->info[index].op == RC_IF || code->info[index].op == RC_SWITCH;
-}
-
 static uint32_t state_count(const RegisterCode *code)
 {
     return code->insn_count + code->catch_count;
@@ -81,7 +76,7 @@ static void add_live_profile(View *view, MethodView *m)
     for (uint32_t index = 0; index < code->insn_count; index++) {
         ProfileCell *live = profile_cell(m->method, &code->insns[index]);
         m->cells[index].marks = live->marks;
-        if (has_edges(code, index)) {
+        if (insn_counts_edges(code, index)) {
             const uint32_t *counts = profile_edge_counts(live, code->info[index].op);
             for (uint32_t edge = 0; edge < insn_edge_count(code, index); edge++)
                 add_edge_count(view, m, index, edge, counts[edge]);
@@ -100,7 +95,7 @@ static void write_cell(View *view, const MethodView *m, uint32_t index, Stream *
 {
     const Cell *cell = &m->cells[index];
     stream_write(view->arena, stream, cell->marks);
-    if (has_edges(m->code, index)) {
+    if (insn_counts_edges(m->code, index)) {
         for (uint32_t edge = 0; edge < insn_edge_count(m->code, index); edge++)
             stream_write(view->arena, stream, cell->edge_counts ? cell->edge_counts[edge] : 0);
         return;
@@ -117,7 +112,7 @@ static void add_recorded_cell(View *view, MethodView *m, uint32_t index, Reader 
 {
     Cell *cell = &m->cells[index];
     cell->marks |= (uint32_t)stream_read(reader);
-    if (has_edges(m->code, index)) {
+    if (insn_counts_edges(m->code, index)) {
         for (uint32_t edge = 0; edge < insn_edge_count(m->code, index); edge++)
             add_edge_count(view, m, index, edge, stream_read(reader));
         return;

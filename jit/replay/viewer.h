@@ -55,6 +55,12 @@ static inline bool view_uses_names(const View *view)
     return view && (view->guide || view->makes_record);
 }
 
+/* Whether its cell has counts of edges, and not of classes. */
+static inline bool insn_counts_edges(const RegisterCode *code, uint32_t index)
+{
+    return code->info[index].op == RC_IF || code->info[index].op == RC_SWITCH;
+}
+
 /* view_methods.c */
 void method_view_write(View *view, const MethodView *method, Stream *stream);
 #endif

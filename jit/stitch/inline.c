@@ -111,8 +111,7 @@ bool stitch_inlined(Stitcher *s, const Scope *scope, Method *callee, const uint3
         return false;
     }
     label_bind(&s->as, done);
-    if (stitch_keeps_inlined)
-        VEC_PUSH(s->as.arena, s->inlined, {LOW(callee), before.as.size_bytes, s->as.size_bytes});
+    VEC_PUSH(s->as.arena, s->inlined, {LOW(callee), before.as.size_bytes, s->as.size_bytes});
     if (has_several_paths)
         s->known = (Known){NO_SLOT, NO_SLOT, false, before.known.objects};
     s->has_effect &= scope->depth > 0;

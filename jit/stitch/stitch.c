@@ -5,6 +5,7 @@
 #include "jit/cache/code_space.h"
 #include "jit/inspect/assembly.h"
 #include "jit/policy/code.h"
+#include "jit/replay/replay.h"
 #include "jit/stitch/stitcher.h"
 #include "vm/code/quicken.h"
 #include "vm/flags/flags.h"
@@ -103,6 +104,15 @@ static void open_entries(const Stitcher *s, const Piece *piece)
     pthread_mutex_unlock(&quicken_lock);
 }
 
+static void record(const Stitcher *s)
+{
+    VEC(Method *) methods = {0};
+    VEC_PUSH(s->as.arena, methods, s->method);
+    VEC_EACH(span, s->inlined)
+        VEC_PUSH(s->as.arena, methods, FROM_LOW(Method, span->callee));
+    replay_note_stitched(methods.items, methods.count);
+}
+
 static Piece *make_code(Method *method, Stitched *stitched)
 {
     SCOPED_ARENA(arena);
@@ -114,8 +124,10 @@ static Piece *make_code(Method *method, Stitched *stitched)
     Piece *piece = s.as.size_bytes < MAX_CODE_BYTES ? place(&s.as, method) : NULL;
     if (piece) {
         assembly_prepare_stitched(&s, piece->address);
-        if (s.inlined.count)
+        if (s.inlined.count && stitch_keeps_inlined)
             keep_inlined(&s, piece);
+        if (flags.RecordCompilation)
+            record(&s);
         open_entries(&s, piece);
     }
     return piece;

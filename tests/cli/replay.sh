@@ -9,7 +9,7 @@ flags=(-XX:+PrintCompilation -XX:+PrintInlining -XX:+VerifyIR '-XX:CompileOnly=*
 
 # Tiers, methods and inlining decisions, without times, ids, and the addresses in the names of hidden classes.
 compiles() {
-    grep -Ev 'made not entrant|^ *[0-9]+ +[0-9]+ [%sb!n ]+2  ' "$scratch/stdout" |
+    grep -v 'made not entrant' "$scratch/stdout" |
         sed -E 's/^ *[0-9]+ +[0-9]+ ([% ])[sb!n ]+/\1/; s/0x[0-9a-f]+//g; s/^ +@/@/'
 }
 
@@ -21,7 +21,7 @@ replays_alike() {
     for replay in first second; do
         run 0 "$KILN" -XX:ReplayCompilation="$file" "${flags[@]}" "$@"
         expect_no stderr .
-        expect_count stdout "$recorded" "$recorded" '^ *[0-9]+ +[0-9]+ [%sb!n ]+[34]  .*bytes\)$'
+        expect_count stdout "$recorded" "$recorded" '^ *[0-9]+ +[0-9]+ [%sb!n ]+[234]  .*bytes\)$'
         sed -E 's/^ *[0-9]+//' "$scratch/stdout" >"$scratch/$replay"
     done
     diff "$scratch/first" "$scratch/second" || fail "two replays of $* differ"
@@ -50,6 +50,19 @@ replay 0 "$scratch/edited"
 expect_no stderr .
 expect stdout ' 4 +Warm::hotVirtual '
 expect_no stdout ' [34] +Warm::hotLambda '
+
+# The first format has no tier 2, which then works as usual.
+sed '1s/2$/1/; /^compile\t2\t/d; /^compile.*hotLambda/d' "$file" >"$scratch/first-format"
+replay 0 "$scratch/first-format"
+expect_no stderr .
+expect stdout ' 2 +Warm::hotLambda '
+expect stdout ' 4 +Warm::hotVirtual '
+
+# Tier 2 follows the file, and not this run's counts.
+awk -F '\t' '$2 != 2 || /hotVirtual/' "$file" >"$scratch/edited"
+replay 0 "$scratch/edited"
+expect stdout ' 2 +Warm::hotVirtual '
+expect_no stdout ' 2 +Warm::hotLambda '
 
 line_of() {
     grep -n "^compile.4.*$1" "$file" | head -n 1 | cut -d : -f 1
@@ -80,7 +93,7 @@ expect stderr 'damaged:[0-9]+: the line is damaged or cut short'
 head -n -1 "$file" >"$damaged"
 replay 0 "$damaged"
 expect stderr 'is cut short after line'
-sed '1s/1$/2/' "$file" >"$damaged"
+sed '1s/2$/3/' "$file" >"$damaged"
 replay 1 "$damaged"
 expect stderr 'format version'
 replay 1 "$scratch/classes/Warm.class"
