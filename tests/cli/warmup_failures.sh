@@ -2,7 +2,6 @@
 # kiln-warmup run: a grid of flags, whose runs fail in every way; interruption; GNU parallel.
 # shellcheck source=tests/cli/fixtures/warmup/common.sh
 source "$(dirname "$0")/fixtures/warmup/common.sh"
-((${#EMULATOR[@]} == 0)) || skip "An emulated kiln-warmup cannot start itself."
 
 compile classes "$FIXTURES/Work.java"
 
@@ -38,6 +37,9 @@ same "$(cells faults.results/report/summary.csv runs failed overall_ns | grep -c
 same "$(cells faults.results/report/iterations.csv vm | sort -u)" good
 
 quick=(-cp classes --vm kiln --events no --counters no -i 3)
+run 1 "$WARMUP" run -cp classes Work::faulty -r 1 -i 3 --events no --counters no -o orphans \
+    --vm 'base=kiln -Dfault=halt' --vm a=kiln --vm 'b=kiln -Dalways=true'
+same "$(records orphans '"\(.vm): \(.status)"')" $'a: ok\nb: wrong checksum\nbase: crash' "without a baseline"
 run 1 "$WARMUP" run "${quick[@]}" Work::faulty -Dfault=hang -r 1 --timeout 1s -o hung
 same "$(records hung .status)" timeout
 
@@ -63,6 +65,7 @@ same "$(cat r/runs/0/*/{run.json,iterations.tsv})" "$first"
 run 2 "${experiment[@]}" -Xmx1g
 expect stderr 'holds an experiment whose vms differ'
 
+((${#EMULATOR[@]} == 0)) || skip "The rest passed, but GNU parallel cannot start an emulated kiln-warmup."
 # More runs from another machine, in a folder whose name a shell would split.
 "$ROOT/tools/install-packages" parallel
 # shellcheck disable=SC2016

@@ -2,7 +2,6 @@
 # kiln-warmup run: what it keeps of each iteration, on kiln and on HotSpot.
 # shellcheck source=tests/cli/fixtures/warmup/common.sh
 source "$(dirname "$0")/fixtures/warmup/common.sh"
-((${#EMULATOR[@]} == 0)) || skip "kiln-warmup cannot start an emulated HotSpot."
 
 compile classes "$FIXTURES/Work.java"
 
@@ -10,7 +9,7 @@ compile classes "$FIXTURES/Work.java"
 # Work.idle returns what was allocated since its last call.
 # C2 is off, since HotSpot itself allocates the strings of a class when it gives C2 one of its methods.
 run 0 "$WARMUP" run -cp classes Work::idle --runs 1 --iterations 3000 --checksum 0 \
-    --vm 'hotspot=hotspot -XX:TieredStopAtLevel=1' --vm kiln
+    --vm "hotspot=$HOTSPOT -XX:TieredStopAtLevel=1" --vm kiln
 expect stdout '^  Work::idle +kiln +all iterations +too few runs'
 same "$(records Work-idle.results '"\(.vm) \(.status) \(.iterations) \(.cache)"')" \
     $'hotspot ok 3000 cold\nkiln ok 3000 cold'
@@ -22,7 +21,8 @@ same "$(records Work-idle.results '.machine | .cpu != "" and .governor != "" and
 same "$(records Work-idle.results '.vm_version | test("kiln for")')" $'false\ntrue'
 
 # Each figure, and each event, lands in the iteration that caused it.
-run 0 "$WARMUP" run -cp classes Work --method eventful -r 1 -i 6 -o eventful -Xbatch
+run 0 "$WARMUP" run -cp classes Work --method eventful -r 1 -i 6 -o eventful -Xbatch \
+    --vm "hotspot=$HOTSPOT" --vm kiln
 for folder in eventful/runs/0/*-*; do
     python3 - "$folder" <<'PYTHON' || fail "in $folder"
 import csv, sys

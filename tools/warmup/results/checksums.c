@@ -41,15 +41,30 @@ static const char *digest_of(const Run *run)
     return json_text(run->record, "checksum");
 }
 
-/* The baseline's run with its commonest digest, or NULL if there is nothing to go by. */
+/* If every run of the baseline has failed, another VM stands in for it. */
+static const char *reference_vm(const GPtrArray *runs)
+{
+    const char *first = NULL;
+    for (guint i = 0; i < runs->len; i++) {
+        const Run *run = runs->pdata[i];
+        const char *vm = json_text(run->record, "vm");
+        if (json_is_true(json_object_get(run->record, "baseline")))
+            return vm;
+        first = first && strcmp(first, vm) < 0 ? first : vm;
+    }
+    return first;
+}
+
+/* That VM's run with its commonest digest, or NULL if there is nothing to go by. */
 static const Run *reference_among(const GPtrArray *runs)
 {
     g_autoptr(GHashTable) votes = g_hash_table_new(g_str_hash, g_str_equal);
+    const char *vm = reference_vm(runs);
     const Run *winner = NULL;
     guint most = 0, voters = 0;
     for (guint i = 0; i < runs->len; i++) {
         const Run *run = runs->pdata[i];
-        if (!json_is_true(json_object_get(run->record, "baseline")))
+        if (!g_str_equal(json_text(run->record, "vm"), vm))
             continue;
         guint count = GPOINTER_TO_UINT(g_hash_table_lookup(votes, digest_of(run))) + 1;
         g_hash_table_insert(votes, (char *)digest_of(run), GUINT_TO_POINTER(count));
