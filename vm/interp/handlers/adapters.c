@@ -112,9 +112,9 @@ uint64_t call_from_c(UNUSED Thread *t, Method *method, const Value *args)
 
 /* Not inlined, to be the ordinary call that call_from_entry asks for. */
 /* NOLINTNEXTLINE(clang-diagnostic-unknown-attributes): only GCC compiles this */
-__attribute__((noipa)) static uint64_t close_resumed_entry(const Entry *entry, uint64_t result)
+__attribute__((noipa)) static uint64_t close_resumed_entry(const Insn *ip, Value *fp, uint64_t result)
 {
-    set_anchor(entry->outer.ip, entry->outer.fp);
+    set_anchor(ip, fp);
     return result;
 }
 
@@ -122,7 +122,8 @@ uint64_t resume_interpreter(void)
 {
     Entry entry;
     Value *fp = open_entry(&entry, __builtin_frame_address(0));
-    return close_resumed_entry(&entry, call_from_entry(&entry, op_resume, NULL, fp));
+    uint64_t result = call_from_entry(&entry, op_resume, NULL, fp);
+    return close_resumed_entry(entry.outer.ip, entry.outer.fp, result); /* not &entry: a yield may have moved it */
 }
 
 /* The body of return_barrier: gives the real return address. */

@@ -15,7 +15,8 @@ INLINE uint64_t call_out_vm_native(const Insn *ip, Value *fp)
 {
     set_anchor(ip, fp);
     Value result = low_runtime.vm_natives[ip->x](self, fp);
-    return UNLIKELY(self->exception) ? op_slow_unwind(ip, fp) : RETURN(result);
+    fp = self->stack.anchor.fp; /* a yield may have moved the stack */
+    return UNLIKELY(self->exception) ? op_slow_unwind(self->stack.anchor.ip, fp) : RETURN(result);
 }
 
 /* The instruction after this one has the slot entry for arguments that the routine refuses. */
@@ -31,12 +32,14 @@ INLINE uint64_t run_in_place_of_frame(Value *fp, RegisterEntry *code, uint64_t a
 {
     Low return_address = frame_header(fp)->return_address;
     set_anchor(FROM_LOW(const Insn, frame_header(fp)->call), frame_header(fp)->caller_fp);
+    uintptr_t offset = (uintptr_t)fp - (uintptr_t)frame_header(fp)->caller_fp;
+    __asm__ volatile("" : "+r"(offset)); /* only this may be kept, as a yield may move the stack */
     Value result = {code(frame_method(fp), a0, fp[1].bits, fp[2].bits, fp[3].bits, fp[4].bits)};
     CLEAR_C_PRESERVED_REGISTERS(); /* or the collector would take what compiled code left there for roots */
     if (UNLIKELY(self_poll() & (POLL_RESUME | POLL_EXCEPTION)))
         return op_slow_after_compiled(NULL, NULL);
     if (LIKELY(return_address))
-        return op_return_to(return_address, fp, result);
+        return op_return_to(return_address, (Value *)((uintptr_t)self->stack.anchor.fp + offset), result);
     Anchor caller = self->stack.anchor;
     caller.fp[caller.ip->a] = result;
     return dispatch(caller.ip + 2, caller.fp);
