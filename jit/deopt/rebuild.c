@@ -3,6 +3,7 @@
 
 #include "jit/deopt/deopt.h"
 #include "jit/ir/boxes.h"
+#include "vm/code/unlock_walk.h"
 #include "vm/exception/exception.h"
 #include "vm/heap/reserve.h"
 #include "vm/interp/frame.h"
@@ -115,21 +116,16 @@ static bool rebuild_objects(Thread *t, const Sources *sources, const ValueInfo *
     return true;
 }
 
-/* Follows the handlers that unlock and throw again, as those of synchronized methods and blocks do. */
 static void release_locks(Thread *t, const Sources *sources, const RegisterCode *code, const FrameInfo *frame,
                           const ValueInfo *values)
 {
-    uint32_t index = frame->insn_index;
-    for (const CatchRange *range = code->catches; range < code->catches + code->catch_count; range++) {
-        uint32_t unlock = range->handler + (code->info[range->handler].op == RC_MOVE);
-        if (!catch_covers(range, index) || code->info[unlock].op != RC_MONITOR_EXIT)
-            continue;
+    UnlockWalk walk = {.code = code, .insn_index = frame->insn_index};
+    for (const Insn *unlock; (unlock = unlock_walk_next(&walk));) {
         for (const ValueInfo *value = values; value < values + frame->value_count; value++) {
-            const ValueInfo *locked = value->place == code->insns[unlock].a ? present(sources, value) : NULL;
+            const ValueInfo *locked = value->place == unlock->a ? present(sources, value) : NULL;
             if (locked && locked->source != SOURCE_OBJECT)
                 monitor_exit(t, value_of(sources, locked).ref);
         }
-        index = unlock + 1;
     }
 }
 

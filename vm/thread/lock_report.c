@@ -4,7 +4,7 @@
 
 #include <sys/param.h>
 
-#include "vm/code/register_code.h"
+#include "vm/code/unlock_walk.h"
 #include "vm/continuation/continuation.h"
 #include "vm/exception/backtrace.h"
 #include "vm/interp/stack_walk.h"
@@ -24,17 +24,11 @@ Object *monitor_owner(const Object *monitor)
     return NULL;
 }
 
-/* Follows the handlers that unlock and throw again, as those of synchronized methods and blocks do. */
 static uint32_t locks_at_insn(const RegisterCode *code, uint32_t index)
 {
     uint32_t count = 0;
-    for (const CatchRange *range = code->catches; range < code->catches + code->catch_count; range++) {
-        uint32_t unlock = range->handler + (code->info[range->handler].op == RC_MOVE);
-        if (catch_covers(range, index) && code->info[unlock].op == RC_MONITOR_EXIT) {
-            count++;
-            index = unlock + 1;
-        }
-    }
+    for (UnlockWalk walk = {.code = code, .insn_index = index}; unlock_walk_next(&walk);)
+        count++;
     return count;
 }
 
