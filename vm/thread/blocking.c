@@ -30,9 +30,9 @@ static bool is_over(void *argument)
  * stays away for a while, unless the other now waits for it. */
 static void linger(uint32_t own_wait, int64_t deadline)
 {
-    deadline = MIN(deadline, monotonic_nanos() + LINGER_NANOS);
-    while (waits_begun == own_wait && monotonic_nanos() < deadline)
-        spin_pause();
+    int64_t start = monotonic_nanos(), end = MIN(deadline, start + LINGER_NANOS);
+    for (int64_t now = start; waits_begun == own_wait && now < end;)
+        now = spin_once(start, now);
 }
 
 static void sleep_until_signalled(void *argument)

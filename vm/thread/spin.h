@@ -16,4 +16,7 @@ typedef struct {
     int64_t pause_nanos, longest_pause_nanos;
 } Spin;
 bool spin_wait(SpinHistory *history, Spin *spin);
+
+/* One step of a spin that began at `start`. Returns the time after it. */
+int64_t spin_once(int64_t start, int64_t now);
 #endif
