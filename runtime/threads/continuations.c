@@ -29,6 +29,25 @@ Continuation *continuation_in_scope(const Thread *t, const Object *scope)
     return c;
 }
 
+static void fail_for_stack(Thread *t, bool is_virtual_thread)
+{
+    /* The scheduler swallows the error, and the virtual thread just never runs. */
+    static atomic_flag has_warned;
+    if (is_virtual_thread && !atomic_flag_test_and_set(&has_warned))
+        warn_user(
+            "a virtual thread cannot run: no address space is left for its stack; raise `ulimit -v` or lower -Xss");
+    throw_out_of_memory(t, "unable to reserve address space for the stack of a continuation");
+}
+
+static void resume(Thread *t, Object *object, bool is_virtual_thread)
+{
+    Continuation *c = continuation_of(object);
+    if (!continuation_thaw(c))
+        fail_for_stack(t, is_virtual_thread);
+    else if (continuation_resume(t, c))
+        object_set_ref(object, tail_offset, NULL);
+}
+
 static void start(Thread *t, Object *object, bool is_virtual_thread)
 {
     Method *enter = KNOWN_METHOD(t, CONTINUATION_CLASS, "enter", "(L" CONTINUATION_CLASS ";Z)V");
@@ -37,12 +56,7 @@ static void start(Thread *t, Object *object, bool is_virtual_thread)
         return;
     Continuation *c = continuation_new(object, is_virtual_thread ? t->current_thread : NULL);
     if (!c) {
-        /* The scheduler swallows the error, and the virtual thread just never runs. */
-        static atomic_flag has_warned;
-        if (is_virtual_thread && !atomic_flag_test_and_set(&has_warned))
-            warn_user("a virtual thread cannot start: no address space is left for its stack; raise `ulimit -v` or "
-                      "lower -Xss");
-        throw_out_of_memory(t, "unable to reserve address space for the stack of a continuation");
+        fail_for_stack(t, is_virtual_thread);
         return;
     }
     OBJECT_FIELD(uint32_t, tail, number_offset) = c->number;
@@ -65,11 +79,9 @@ static Value enter_special(Thread *t, Value *args)
 {
     Object *object = args[0].ref;
     set_occupied(object, false);
-    if (!args[1].i)
-        start(t, object, args[2].i);
-    else if (continuation_resume(t, continuation_of(object)))
-        object_set_ref(object, tail_offset, NULL);
+    (args[1].i ? resume : start)(t, object, args[2].i);
     set_occupied(object, true);
+    virtual_thread_has_yielded(t);
     return NO_VALUE;
 }
 

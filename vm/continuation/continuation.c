@@ -6,8 +6,9 @@
 #include "vm/interp/low.h"
 #include "vm/interp/stack_walk.h"
 
-/* In switch.S. Both push the callee-saved registers but the thread's, and exchange the stack pointer with `*sp`. The
- * first then pops them. The second calls `body`, and goes back to `*sp` when that returns. */
+/* In switch.S. Both push the callee-saved registers but the thread's, the frame pointer last, and exchange
+ * the stack pointer with `*sp`. The first then pops them. The second calls `body`, and goes back to `*sp` when that
+ * returns. */
 void exchange_stacks(void **sp);
 void call_on_stack(void **sp, void (*body)(void *argument), void *argument);
 
@@ -21,6 +22,11 @@ Continuation *continuation_new(Object *object, Object *virtual_thread)
         c->stack.invalidations_seen = stack_invalidation_count;
     }
     return c;
+}
+
+bool continuation_thaw(Continuation *c)
+{
+    return stacks_resume(c);
 }
 
 static void swap_lock_stacks(JavaStack *a, JavaStack *b)
@@ -65,7 +71,7 @@ static bool unmount(Thread *t, Continuation *c)
     swap_java_stacks(t, c);
     bool has_ended = !c->stack.anchor.fp;
     if (has_ended)
-        stacks_give_back(c);
+        stacks_finish(c);
     else
         stacks_suspend(c);
     return has_ended;
@@ -91,7 +97,6 @@ bool continuation_start(Thread *t, Continuation *c, Method *method, const Value 
 
 bool continuation_resume(Thread *t, Continuation *c)
 {
-    stacks_resume(c);
     mount(t, c);
     exchange_stacks(&c->sp);
     return unmount(t, c);

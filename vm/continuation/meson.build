@@ -1,1 +1,2 @@
-jvm_sources += files('continuation.c', 'roots.c', 'stacks.c', 'virtual_thread.c', 'arch' / cpu / 'switch.S')
+jvm_sources += files('continuation.c', 'records.c', 'roots.c', 'slices.c', 'stacks.c', 'virtual_thread.c',
+  'arch' / cpu / 'switch.S')

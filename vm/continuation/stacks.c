@@ -1,230 +1,193 @@
-/* Frames hold absolute addresses, so a continuation keeps one slice of address space for life. Its two stacks start
- * from the same point and grow apart, so that what is in use is one range, and often within one page.
+/* A continuation that yields is *frozen*: the bytes in use go to a buffer, where walks and the collector find them by
+ * JavaStack.displacement, and its slice serves the next one. It thaws in whichever slice its next thread has, and the
+ * links between its frames are corrected. No other word may point into its stacks (vm/continuation/continuation.h).
  *
- * Only so many slices are resident. Beyond that, one that has not run lately is frozen: that range is copied to a
- * buffer of its size, where walks and the collector find it by JavaStack.displacement, and the pages go back. */
+ * A deep one that keeps yielding would spend its time on copies, so it keeps its slice instead. */
 #include "vm/continuation/stacks.h"
 
-#include <pthread.h>
-#include <sched.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <sys/param.h>
+#include <string.h>
 
+#include "vm/continuation/records.h"
+#include "vm/continuation/slices.h"
 #include "vm/interp/frame.h"
 
 enum {
-    RESIDENT_SLICES = 2048,
-    EVICTION_TRIES = 8,
-    SLAB_SLICES = 256,
-    MOST_SLABS = 1 << 17,
-    LARGEST_STACK_BYTES = 16 << 20, /* a larger -Xss would use up the address space */
-    PAGE_TABLE_SPAN_BYTES = 2 << 20,
-    HALF_PAGE_BYTES = 2 << 10,
+    DEEP_BYTES = 2 << 10,
+    SLICE_COST_BYTES = 128 << 10, /* copying so much takes about as long as faulting in a new slice */
+    MOST_KEPT_SLICES = 2048,
 };
 
-typedef struct {
-    char *slices;
-    Continuation records[SLAB_SLICES];
-} Slab;
+static _Atomic uint32_t kept_slice_count;
 
-static pthread_mutex_t pool_mutex = PTHREAD_MUTEX_INITIALIZER;
-static Slab *slabs[MOST_SLABS];
-static uint32_t record_count, resident_count;
-static Continuation *free_records;
-static Continuation *oldest_resident, **resident_end = &oldest_resident;
+/* What this thread's last continuation has left, so that its next needs no shared lock. */
+static _Thread_local struct {
+    Slice *slice;
+    Continuation *record;
+} spare __attribute__((tls_model("initial-exec")));
 
-static size_t stack_bytes(void)
+static bool occupy_slice(Continuation *c)
 {
-    return MIN(usable_stack_bytes(0), LARGEST_STACK_BYTES);
+    c->slice = spare.slice ? spare.slice : slice_take();
+    spare.slice = NULL;
+    return c->slice;
 }
 
-static size_t native_bytes(void)
+static void vacate_slice(Continuation *c)
 {
-    return stack_bytes() + NATIVE_RESERVE_BYTES + HALF_PAGE_BYTES;
-}
-
-/* A slice shares no page table with its neighbours, so that mapping it anew frees its tables too. */
-static size_t slice_bytes(void)
-{
-    return ALIGN_UP(native_bytes() + slot_mapping_bytes(stack_bytes()), PAGE_TABLE_SPAN_BYTES);
-}
-
-static char *slice_of(const Continuation *c)
-{
-    return slabs[c->number / SLAB_SLICES]->slices + c->number % SLAB_SLICES * slice_bytes();
-}
-
-Continuation *continuation_at(uint32_t number)
-{
-    return &slabs[number / SLAB_SLICES]->records[number % SLAB_SLICES];
-}
-
-Continuation *continuation_after(const Continuation *c)
-{
-    for (uint32_t number = c ? c->number + 1 : 0; number < record_count; number++)
-        if (continuation_at(number)->state != CONTINUATION_FREE)
-            return continuation_at(number);
-    return NULL;
-}
-
-static bool try_claim(Continuation *c)
-{
-    return !atomic_flag_test_and_set_explicit(&c->claim, memory_order_acquire);
-}
-
-void continuation_claim(Continuation *c)
-{
-    while (!try_claim(c))
-        sched_yield();
-}
-
-void continuation_release(Continuation *c)
-{
-    atomic_flag_clear_explicit(&c->claim, memory_order_release);
-}
-
-/* Not memcpy, in which a sanitizer would object to reading whole frames. */
-__attribute__((no_sanitize("address"))) static void copy_words(void *to, const void *from, size_t size_bytes)
-{
-    for (size_t i = 0; i < size_bytes / sizeof(uintptr_t); i++)
-        ((uintptr_t *)to)[i] = ((const volatile uintptr_t *)from)[i];
-}
-
-static void freeze(Continuation *c)
-{
-    c->frozen_bytes = (uint32_t)((char *)stack_slot_top(&c->stack) - (char *)c->sp);
-    char *copy = checked_realloc(NULL, c->frozen_bytes);
-    copy_words(copy, c->sp, c->frozen_bytes);
-    c->stack.displacement = (uintptr_t)copy - (uintptr_t)c->sp;
-}
-
-static void drop_frozen_copy(Continuation *c)
-{
-    if (c->stack.displacement)
-        free(stack_locate(&c->stack, c->sp));
-    c->stack.displacement = 0;
-}
-
-static void evict(Continuation *c)
-{
-    if (c->state == CONTINUATION_SUSPENDED)
-        freeze(c);
-    if (!map_stack_memory(slice_of(c), slice_bytes()))
-        madvise(slice_of(c), slice_bytes(), MADV_DONTNEED);
-    c->is_resident = false;
-}
-
-static void append_resident(Continuation *c)
-{
-    c->next_resident = NULL;
-    *resident_end = c;
-    resident_end = &c->next_resident;
-}
-
-/* The second-chance policy, under which resuming a resident continuation takes no shared lock. */
-static Continuation *claim_victim(void)
-{
-    for (uint32_t tries = 0; resident_count > RESIDENT_SLICES; tries++) {
-        Continuation *c = oldest_resident;
-        oldest_resident = c->next_resident;
-        if (try_claim(c)) {
-            if (c->state != CONTINUATION_MOUNTED && (!c->was_resumed || tries >= EVICTION_TRIES)) {
-                resident_count--;
-                return c;
-            }
-            c->was_resumed = false;
-            continuation_release(c);
-        }
-        append_resident(c);
-        if (tries > resident_count)
-            break;
-    }
-    return NULL;
-}
-
-static void admit(Continuation *c)
-{
-    pthread_mutex_lock(&pool_mutex);
-    append_resident(c);
-    resident_count++;
-    Continuation *victim = claim_victim();
-    pthread_mutex_unlock(&pool_mutex);
-    if (victim) {
-        evict(victim);
-        continuation_release(victim);
-    }
-}
-
-void stacks_resume(Continuation *c)
-{
-    continuation_claim(c);
-    bool was_resident = c->was_resumed = c->is_resident;
-    c->is_resident = true;
-    c->state = CONTINUATION_MOUNTED;
-    continuation_release(c);
-    if (was_resident)
-        return;
-    admit(c);
-    if (c->stack.displacement)
-        copy_words(c->sp, stack_locate(&c->stack, c->sp), c->frozen_bytes);
-    drop_frozen_copy(c);
+    if (spare.slice)
+        slice_give_back(spare.slice);
+    spare.slice = c->slice;
+    c->slice = NULL;
 }
 
 static void set_state(Continuation *c, ContinuationState state)
 {
-    continuation_claim(c);
-    c->state = state;
-    continuation_release(c);
+    atomic_store_explicit(&c->state, state, memory_order_release);
+}
+
+#define MOVE(pointer, distance) ((pointer) = (pointer) ? (void *)((uintptr_t)(pointer) + (distance)) : NULL)
+
+static Anchor move_anchor(Anchor *anchor, uintptr_t distance)
+{
+    MOVE(anchor->fp, distance);
+    MOVE(anchor->native_frame, distance);
+    return *anchor;
+}
+
+/* The frames are in their new place already. */
+static void relocate(Continuation *c, uintptr_t distance)
+{
+    JavaStack *stack = &c->stack;
+    MOVE(stack->slot_base, distance);
+    MOVE(stack->slot_limit, distance);
+    MOVE(stack->native_base, distance);
+    MOVE(stack->native_limit, distance);
+    MOVE(stack->compiled_limit, distance);
+    MOVE(stack->barrier_frame, distance);
+    for (NativeFrame *frame = MOVE(c->sp, distance); frame; frame = (NativeFrame *)frame->caller)
+        MOVE(frame->caller, distance);
+    for (Anchor at = move_anchor(&stack->anchor, distance); at.fp;) {
+        if (at.ip == entry_call) {
+            Entry *entry = (Entry *)at.fp;
+            MOVE(entry->slot_top, distance);
+            at = move_anchor(&entry->outer, distance);
+        } else {
+            FrameHeader *header = frame_header(at.fp);
+            at = (Anchor){MOVE(header->caller_fp, distance), FROM_LOW(const Insn, header->call), NULL};
+        }
+    }
+}
+
+/* The buffer stays with a running continuation, which is likely to yield at the same depth again. */
+static void freeze(Continuation *c, uint32_t size_bytes)
+{
+    if (size_bytes > c->buffer_bytes || size_bytes < c->buffer_bytes / 4) {
+        free(c->buffer);
+        c->buffer = checked_realloc(NULL, size_bytes);
+        c->buffer_bytes = size_bytes;
+    }
+    memcpy(c->buffer, c->sp, size_bytes);
+    c->frozen_bytes = size_bytes;
+    c->stack.displacement = (uintptr_t)c->buffer - (uintptr_t)c->sp;
+    vacate_slice(c);
+}
+
+static void thaw(Continuation *c)
+{
+    uintptr_t distance = (uintptr_t)c->slice->start - (uintptr_t)c->stack.native_base;
+    memcpy((void *)((uintptr_t)c->sp + distance), c->buffer, c->frozen_bytes);
+    c->stack.displacement = 0;
+    if (distance)
+        relocate(c, distance);
+}
+
+static bool earns_slice(Continuation *c, uint32_t size_bytes)
+{
+    if (c->keeps_slice || size_bytes < DEEP_BYTES)
+        return c->keeps_slice;
+    if (c->copied_bytes < SLICE_COST_BYTES)
+        c->copied_bytes += size_bytes;
+    if (c->copied_bytes < SLICE_COST_BYTES || kept_slice_count >= MOST_KEPT_SLICES)
+        return false;
+    kept_slice_count++;
+    return c->keeps_slice = true;
 }
 
 void stacks_suspend(Continuation *c)
 {
+    uint32_t size_bytes = (uint32_t)((char *)stack_slot_top(&c->stack) - (char *)c->sp);
+    if (!earns_slice(c, size_bytes))
+        freeze(c, size_bytes);
     set_state(c, CONTINUATION_SUSPENDED);
 }
 
-static Continuation *new_record(void)
+bool stacks_resume(Continuation *c)
 {
-    if (record_count % SLAB_SLICES == 0) {
-        char *memory = record_count / SLAB_SLICES < MOST_SLABS
-                           ? map_stack_memory(NULL, SLAB_SLICES * slice_bytes() + PAGE_TABLE_SPAN_BYTES)
-                           : NULL;
-        if (!memory)
-            return NULL;
-        Slab *slab = slabs[record_count / SLAB_SLICES] = checked_calloc(1, sizeof *slab);
-        slab->slices = (char *)ALIGN_UP((uintptr_t)memory, PAGE_TABLE_SPAN_BYTES);
-    }
-    Continuation *c = continuation_at(record_count);
-    c->number = record_count++;
-    return c;
+    if (!c->keeps_slice && !occupy_slice(c))
+        return false;
+    continuation_claim(c);
+    set_state(c, CONTINUATION_MOUNTED);
+    continuation_release(c);
+    if (!c->keeps_slice)
+        thaw(c);
+    return true;
 }
 
 Continuation *stacks_take(void)
 {
-    pthread_mutex_lock(&pool_mutex);
-    Continuation *c = free_records;
-    if (c)
-        free_records = c->next_free;
-    else
-        c = new_record();
-    pthread_mutex_unlock(&pool_mutex);
-    if (!c)
+    if (!spare.record)
+        spare.record = record_take();
+    Continuation *c = spare.record;
+    if (!c || !occupy_slice(c))
         return NULL;
-    stacks_resume(c);
-    char *start = slice_of(c) + native_bytes();
-    c->stack = java_stack_new((Value *)start, stack_bytes());
+    spare.record = NULL;
+    set_state(c, CONTINUATION_MOUNTED);
+    char *start = c->slice->start;
+    size_t stack_bytes = slice_stack_bytes();
+    c->stack = java_stack_new((Value *)start, stack_bytes);
     c->sp = c->stack.native_base = start;
-    stack_set_native_limits(&c->stack, start, stack_bytes());
+    stack_set_native_limits(&c->stack, start, stack_bytes);
     return c;
+}
+
+/* All but its slice. */
+static void clear_record(Continuation *c)
+{
+    set_state(c, CONTINUATION_FREE);
+    if (c->keeps_slice)
+        kept_slice_count--;
+    c->keeps_slice = false;
+    free(c->buffer);
+    c->buffer = NULL;
+    c->buffer_bytes = c->copied_bytes = 0;
+    java_stack_free_locks(&c->stack);
+}
+
+void stacks_finish(Continuation *c)
+{
+    clear_record(c);
+    vacate_slice(c);
+    if (spare.record)
+        record_give_back(spare.record);
+    spare.record = c;
 }
 
 void stacks_give_back(Continuation *c)
 {
-    set_state(c, CONTINUATION_FREE);
-    drop_frozen_copy(c);
-    java_stack_free_locks(&c->stack);
-    pthread_mutex_lock(&pool_mutex);
-    c->next_free = free_records;
-    free_records = c;
-    pthread_mutex_unlock(&pool_mutex);
+    clear_record(c);
+    if (c->slice)
+        slice_give_back(c->slice);
+    c->slice = NULL;
+    record_give_back(c);
+}
+
+void stacks_thread_exit(void)
+{
+    if (spare.slice)
+        slice_give_back(spare.slice);
+    if (spare.record)
+        record_give_back(spare.record);
+    spare.slice = NULL;
+    spare.record = NULL;
 }

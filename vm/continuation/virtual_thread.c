@@ -4,6 +4,8 @@
 
 #include "vm/continuation/continuation.h"
 #include "vm/continuation/virtual_thread.h"
+#include "vm/exception/exception.h"
+#include "vm/interp/call.h"
 #include "vm/link/known.h"
 
 /* The values of VirtualThread.state that matter here. */
@@ -31,11 +33,15 @@ static pthread_mutex_t unblocked_mutex = PTHREAD_MUTEX_INITIALIZER;
 static Object *unblocked;
 static Wakeup unblocker_wakeup;
 
+static Method *unblock_method;
+static _Thread_local Object *pending_heir __attribute__((tls_model("initial-exec")));
+
 void virtual_threads_init(Thread *t)
 {
 #define AS_LOOKUP(name) fields.name = known_field(t, "java/lang/VirtualThread", #name)->offset;
     FOR_EACH_FIELD(AS_LOOKUP)
     heap_add_root(&unblocked);
+    unblock_method = known_method(t, "java/lang/VirtualThread", "unblock", "()V");
 }
 
 Object *virtual_thread_unmountable(const Thread *t)
@@ -63,10 +69,25 @@ void virtual_thread_prepare_wait(Object *thread)
     FIELD(bool, thread, notified) = false;
 }
 
-Thread *virtual_thread_wait(Thread *t, int64_t millis)
+Thread *virtual_thread_wait(Thread *t, int64_t millis, Object *heir)
 {
+    pending_heir = heir;
     FIELD(int64_t, t->current_thread, timeout) = millis;
     return yield_as(t, millis ? TIMED_WAITING : WAITING);
+}
+
+/* The carrier has nothing else to do, and is much quicker than a detour through the unblocker thread. */
+void virtual_thread_has_yielded(Thread *t)
+{
+    Object *heir = pending_heir;
+    if (!heir)
+        return;
+    pending_heir = NULL;
+    Object *yielded = t->current_thread;
+    t->current_thread = t->carrier_thread;
+    java_call(t, unblock_method, ARGS(REF_VALUE(heir)));
+    t->current_thread = yielded;
+    exception_take(t); /* its scheduler's refusal is no concern of this one's */
 }
 
 /* In any other state, the library has yet to read `notified`, or the thread is about to run anyway. */

@@ -9,8 +9,10 @@ void virtual_threads_init(Thread *t); /* before the first one is made */
 /* The virtual thread that is running, if it could yield now; otherwise NULL. */
 Object *virtual_thread_unmountable(const Thread *t);
 /* These yield, as continuation_yield does, and may be resumed for no reason. */
-[[nodiscard]] Thread *virtual_thread_block(Thread *t);                /* until it is unblocked */
-[[nodiscard]] Thread *virtual_thread_wait(Thread *t, int64_t millis); /* or interrupted, or its time is up */
+[[nodiscard]] Thread *virtual_thread_block(Thread *t); /* until it is unblocked */
+/* Or interrupted, or its time is up. It has the virtual thread `heir` unblocked, unless that is NULL. */
+[[nodiscard]] Thread *virtual_thread_wait(Thread *t, int64_t millis, Object *heir);
+void virtual_thread_has_yielded(Thread *t); /* by the carrier, before any safepoint */
 
 /* None of these reaches a safepoint. */
 void virtual_thread_prepare_wait(Object *thread); /* before anyone can notify it */

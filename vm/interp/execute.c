@@ -112,20 +112,11 @@ static void execute_on_object(Thread *t, Object *object, void (*operation)(Threa
         throw_null_pointer(t);
 }
 
-static Thread *execute_lock(Thread *t, Object *object)
-{
-    if (object)
-        return monitor_enter_from_java(t, object);
-    throw_null_pointer(t);
-    return t;
-}
-
-Handler *slow_execute(Thread *t)
+/* Not inlined, as its caller may yield (vm/continuation/continuation.h). */
+static __attribute__((noinline)) Handler *execute(Thread *t, const RegisterCode *code, uint32_t index)
 {
     const Insn *ip = t->stack.anchor.ip;
     Value *fp = t->stack.anchor.fp, result = {0};
-    const RegisterCode *code = frame_method(fp)->code;
-    uint32_t index = insn_index(code, ip);
     Class *named = FROM_LOW(Class, ip->x);
     switch (code->info[index].op) {
     case RC_ENTER: return execute_enter(t, ip, fp);
@@ -140,14 +131,25 @@ Handler *slow_execute(Thread *t)
     case RC_NEW_MULTI: result.ref = (Object *)execute_new_multi(t, ip, fp); break;
     case RC_CHECK_CAST: execute_cast(t, object_class(fp[ip->b].ref), named); break;
     case RC_INSTANCE_OF: result.bits = class_is_subtype(object_class(fp[ip->b].ref), named); break;
-    case RC_MONITOR_ENTER: t = execute_lock(t, fp[ip->a].ref); break;
     case RC_MONITOR_EXIT: execute_on_object(t, fp[ip->a].ref, monitor_exit); break;
     case RC_THROW: execute_on_object(t, fp[ip->a].ref, throw_object); break;
-    default: throw_null_pointer(t); break; /* a field or a length */
+    default: throw_null_pointer(t); break; /* a field, a length or a lock */
     }
     if (exception_pending(t))
         return slow_unwind(t);
     if (insn_result_slot(code, index) != NO_SLOT)
         fp[ip->a] = result;
     return go_to(t, &code->insns[insn_following(code, index)], fp);
+}
+
+Handler *slow_execute(Thread *t)
+{
+    const Insn *ip = t->stack.anchor.ip;
+    const Value *fp = t->stack.anchor.fp;
+    const RegisterCode *code = frame_method(fp)->code;
+    uint32_t index = insn_index(code, ip);
+    if (code->info[index].op != RC_MONITOR_ENTER || !fp[ip->a].ref)
+        return execute(t, code, index);
+    t = monitor_enter_from_java(t, fp[ip->a].ref);
+    return go_to(t, &code->insns[insn_following(code, index)], t->stack.anchor.fp);
 }

@@ -9,6 +9,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "vm/continuation/stacks.h"
 #include "vm/flags/flags.h"
 #include "vm/interp/stack_walk.h"
 #include "vm/thread/safepoint.h"
@@ -207,6 +208,7 @@ Thread *thread_attach(void)
 void thread_detach(Thread *t)
 {
     heap_thread_exit(t);
+    stacks_thread_exit();
     safepoint_leave_vm(t, (VmEntry){0});
     current = NULL;
     remove_signal_stack();

@@ -1,10 +1,10 @@
 /* See exchange_stacks and call_on_stack in vm/continuation/continuation.c. */
 .macro leave_stack
-    push %rbp
     push %rbx
     push %r12
     push %r13
     push %r14
+    push %rbp
     mov (%rdi), %rax
     mov %rsp, (%rdi)
     mov %rax, %rsp
@@ -17,11 +17,11 @@
 exchange_stacks:
     leave_stack
 .Larrive:
+    pop %rbp
     pop %r14
     pop %r13
     pop %r12
     pop %rbx
-    pop %rbp
     ret
     .size exchange_stacks, . - exchange_stacks
 
