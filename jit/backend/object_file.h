@@ -1,6 +1,7 @@
 /* What the emitter and the loader agree on about a batch's ELF object, and an index of it.
  *
- * Function N is the symbol fN, alone in its section. Hole N of whichever function refers to it is the symbol hN.
+ * Function N is the symbol fN, alone in its section. Hole N of whichever function refers to it is the symbol hN,
+ * and cN where a CALL_ENTRY calls through it.
  * The section .exits.N lists function N's exits, each an ExitHeader and then a string of operands. An operand is a
  * letter, a location in the assembler's syntax, and EXIT_OPERAND_END.
  *
@@ -11,6 +12,7 @@
 
 #define FUNCTION_PREFIX "f"
 #define HOLE_PREFIX "h"
+#define CALLEE_PREFIX "c"
 #define EXITS_PREFIX ".exits."
 #define LINES_PREFIX ".lines."
 #define EXIT_STUB_SYMBOL "exit_stub"

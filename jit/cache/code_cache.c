@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "jit/cache/call_sites.h"
 #include "jit/cache/code_space.h"
 #include "jit/cache/exit_table.h"
 #include "vm/flags/flags.h"
@@ -58,6 +59,7 @@ static LoadResult install(MachineCode *machine_code, const Image *image, Holes h
     machine_code->exits = exit_table_link(image_exits(image), image->exits_bytes, holes);
     if (!machine_code->exits || !image_link(image, code_space_writable(address), address, holes))
         return LOAD_BAD_OBJECT;
+    call_sites_add(machine_code, image, holes);
     code_space_publish(address, size_bytes);
     set_owner(machine_code, machine_code);
     return LOAD_DONE;
@@ -81,6 +83,7 @@ LoadResult code_cache_load(const Image *image, Holes holes, MachineCode **loaded
 
 void code_cache_free(MachineCode *machine_code)
 {
+    call_sites_remove(machine_code);
     if (machine_code->entry) {
         set_owner(machine_code, NULL);
         used_bytes -= occupied_bytes(machine_code);

@@ -12,6 +12,8 @@ typedef struct {
     uint32_t instruction_bytes; /* constants and jump tables follow them */
     struct Code *code;          /* the policy's record of it */
     struct ExitTable *exits;
+    struct CallSite *call_sites;
+    uint32_t call_site_count;
 } MachineCode;
 
 void code_cache_init(void); /* sized by -XX:ReservedCodeCacheSize */

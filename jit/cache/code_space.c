@@ -1,8 +1,10 @@
 #include "jit/cache/code_space.h"
 
 #include <errno.h>
+#include <linux/mman.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "jit/cache/machine.h"
@@ -21,10 +23,12 @@ typedef struct {
     char *writable_view;
     VEC(Gap) gaps;                /* ascending, and no two touch */
     _Atomic size_t written_bytes; /* since the writable view was last emptied */
+    _Atomic size_t huge_bytes;    /* from the base */
     _Atomic size_t used_bytes, peak_bytes, piece_count, refusal_count;
 } Space;
 
-enum { MAX_WRITTEN_BYTES = 128 << 10 };
+enum { MAX_WRITTEN_BYTES = 128 << 10, HUGE_PAGE_BYTES = 2 << 20 };
+enum { PATCH_WEIGHT_BYTES = 512 }; /* a patch maps a page for writing, though often one that is mapped already */
 
 static Space spaces[] = {[COMPILED_SPACE] = {.base = CODE_CACHE_BASE, .limit = CODE_CACHE_END},
                          [STITCHED_SPACE] = {.base = STITCHED_BASE, .limit = STITCHED_END}};
@@ -145,14 +149,40 @@ char *code_space_writable(uintptr_t address)
     return space->writable_view + (address - space->base);
 }
 
-void code_space_publish(uintptr_t address, size_t size_bytes)
+/* The pages are shared, so they stay. Left in both views, they would count twice as resident. */
+static void note_written(Space *space, size_t size_bytes)
 {
-    Space *space = space_of(address);
-    machine_synchronize_code(address, size_bytes);
-    /* The pages are shared, so they stay. Left in both views, they would count twice as resident. */
     space->written_bytes += size_bytes;
     if (space->written_bytes > MAX_WRITTEN_BYTES) {
         space->written_bytes = 0;
         madvise(space->writable_view, space->size_bytes, MADV_DONTNEED);
     }
+}
+
+/* A large program runs in more pages of code than the TLB holds. A huge page is made only once half of it is in use, so
+ * a small program pays nothing. Linux before 6.1 refuses, which is harmless. */
+static void use_huge_pages(Space *space, uintptr_t end)
+{
+    size_t done_bytes = space->huge_bytes;
+    if (end > space->base + done_bytes + HUGE_PAGE_BYTES / 2 &&
+        atomic_compare_exchange_strong(&space->huge_bytes, &done_bytes, done_bytes + HUGE_PAGE_BYTES))
+        madvise((char *)space->base + done_bytes, MIN(HUGE_PAGE_BYTES, space->size_bytes - done_bytes), MADV_COLLAPSE);
+}
+
+void code_space_publish(uintptr_t address, size_t size_bytes)
+{
+    Space *space = space_of(address);
+    machine_flush_code(address, size_bytes);
+    machine_synchronize_cores();
+    note_written(space, size_bytes);
+    if (space == &spaces[COMPILED_SPACE])
+        use_huge_pages(space, address + size_bytes);
+}
+
+void code_space_patch(uintptr_t address, uint32_t word)
+{
+    typedef uint32_t __attribute__((aligned(1))) UnalignedWord;
+    *(volatile UnalignedWord *)code_space_writable(address) = word;
+    machine_flush_code(address, sizeof word);
+    note_written(space_of(address), PATCH_WEIGHT_BYTES);
 }

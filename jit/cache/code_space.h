@@ -22,4 +22,6 @@ CodeSpaceUsage code_space_usage(CodeSpaceKind kind);
 
 char *code_space_writable(uintptr_t address);
 void code_space_publish(uintptr_t address, size_t size_bytes); /* after writing; any thread may then run it */
+/* Replaces four bytes of code that may be running, by one store. machine_synchronize_cores makes all threads see it. */
+void code_space_patch(uintptr_t address, uint32_t word);
 #endif

@@ -42,10 +42,15 @@ typedef struct {
 } Piece;
 
 typedef struct {
+    uint32_t hole, offset;
+} Veneer;
+
+typedef struct {
     Arena *arena;
     const ObjectIndex *object;
     VEC(Piece) pieces; /* the code comes first */
     VEC(Patch) patches;
+    VEC(Veneer) veneers;
     uint32_t size_bytes;
 } Plan;
 
@@ -67,6 +72,17 @@ static bool place_section(Plan *plan, uint32_t section, uint32_t *offset)
     return true;
 }
 
+/* Each callee has its own, so that the CPU can predict its jump. */
+static uint32_t place_veneer(Plan *plan, uint32_t hole)
+{
+    VEC_EACH(veneer, plan->veneers)
+        if (veneer->hole == hole)
+            return veneer->offset;
+    VEC_PUSH(plan->arena, plan->veneers, (Veneer){hole, ALIGN_UP(plan->size_bytes, VENEER_BYTES)});
+    plan->size_bytes = VEC_LAST(plan->veneers).offset + VENEER_BYTES;
+    return VEC_LAST(plan->veneers).offset;
+}
+
 static bool resolve(Plan *plan, const GElf_Sym *symbol, Patch *patch)
 {
     uint32_t number = 0;
@@ -77,6 +93,12 @@ static bool resolve(Plan *plan, const GElf_Sym *symbol, Patch *patch)
         return is_placed;
     }
     const char *name = elf_strptr(plan->object->elf, plan->object->symbol_names, symbol->st_name);
+    if (name_is_numbered(name, CALLEE_PREFIX, UINT16_MAX, &number)) {
+        patch->symbol = SYMBOL_IMAGE;
+        patch->addend += place_veneer(plan, number);
+        patch->callee = machine_is_patchable_call(patch->type, patch->offset) ? number + 1 : 0;
+        return true;
+    }
     bool is_hole = name_is_numbered(name, HOLE_PREFIX, UINT32_MAX, &number);
     patch->symbol = is_hole ? (int64_t)number : SYMBOL_EXIT_STUB;
     return is_hole || (name && strcmp(name, EXIT_STUB_SYMBOL) == 0);
@@ -130,6 +152,8 @@ Image *image_extract(const ObjectFile *object, uint32_t function)
         if (data->d_size)
             memcpy(code + piece->offset, data->d_buf, data->d_size);
     }
+    VEC_EACH(veneer, plan.veneers)
+        memcpy(code + veneer->offset, machine_veneer, VENEER_BYTES);
     return image;
 }
 
@@ -137,7 +161,7 @@ bool image_link(const Image *image, char *destination, uintptr_t address, Holes 
 {
     memcpy(destination, image_code(image), image->code_bytes);
     for (const Patch *patch = image->patches; patch < image->patches + image->patch_count; patch++) {
-        if (patch->symbol >= holes.count)
+        if (patch->symbol >= holes.count || patch->callee > holes.count)
             return false;
         uint64_t value = patch->symbol == SYMBOL_IMAGE       ? address
                          : patch->symbol == SYMBOL_EXIT_STUB ? machine_exit_stub()

@@ -1,5 +1,5 @@
 /* A function as one flat block that holds no address, so that it can be stored and loaded anywhere: its code with the
- * constants and jump tables that it refers to, the places to patch, and its exits. */
+ * constants, jump tables and veneers that it refers to, the places to patch, and its exits. */
 #ifndef KILN_IMAGE_LOADER_H
 #define KILN_IMAGE_LOADER_H
 #include "jit/backend/object_file.h"
@@ -9,8 +9,10 @@ enum { SYMBOL_IMAGE = -1, SYMBOL_EXIT_STUB = -2 };
 
 typedef struct {
     int64_t addend;
-    uint32_t offset, type;
-    int64_t symbol; /* a hole's number, or one of the above */
+    uint32_t offset;
+    uint16_t type;
+    uint16_t callee; /* of a call site (jit/cache/call_sites.h), 1 + the number of its hole; otherwise 0 */
+    int64_t symbol;  /* a hole's number, or one of the above */
 } Patch;
 
 typedef struct {

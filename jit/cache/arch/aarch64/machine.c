@@ -80,14 +80,32 @@ static void synchronize_emulator(UNUSED uintptr_t address, UNUSED size_t size_by
 #endif
 }
 
-/* Other cores must also discard what they have fetched, which the kernel has them do once we have registered. */
-void machine_synchronize_code(uintptr_t address, size_t size_bytes)
+void machine_flush_code(uintptr_t address, size_t size_bytes)
 {
     __builtin___clear_cache((char *)address, (char *)address + size_bytes);
     synchronize_emulator(address, size_bytes);
+}
+
+/* The kernel does this once we have registered. */
+void machine_synchronize_cores(void)
+{
     if (!membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED_SYNC_CORE) &&
         membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED_SYNC_CORE))
         membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED_SYNC_CORE);
+}
+
+const char machine_veneer[VENEER_BYTES] = "\x10\x00\x40\xf9\x00\x02\x1f\xd6"; /* ldr x16, [x0]; br x16 */
+
+/* The architecture lets one `bl` replace another under a running thread. */
+bool machine_is_patchable_call(uint32_t type, UNUSED uint32_t offset)
+{
+    return type == R_AARCH64_CALL26;
+}
+
+uint32_t machine_call_word(uintptr_t address, uintptr_t target)
+{
+    uint32_t bl = 0x94000000;
+    return machine_relocate(R_AARCH64_CALL26, (char *)&bl, address, target) ? bl : 0;
 }
 
 /* sp, x0, w0 or v0. */

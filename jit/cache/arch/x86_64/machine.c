@@ -25,10 +25,24 @@ bool machine_relocate(uint32_t type, char *place, uintptr_t address, uint64_t va
     }
 }
 
-/* Instruction fetch is coherent with stores, and no thread was running these bytes. */
-void machine_synchronize_code(UNUSED uintptr_t address, UNUSED size_t size_bytes)
+/* Instruction fetch is coherent with stores. */
+void machine_flush_code(UNUSED uintptr_t address, UNUSED size_t size_bytes) {}
+
+void machine_synchronize_cores(void)
 {
     atomic_thread_fence(memory_order_seq_cst);
+}
+
+const char machine_veneer[VENEER_BYTES] = "\xff\x27\xcc\xcc\xcc\xcc\xcc\xcc"; /* jmp *(%rdi) */
+
+bool machine_is_patchable_call(uint32_t type, uint32_t offset)
+{
+    return type == R_X86_64_PLT32 && offset % sizeof(uint64_t) <= sizeof(uint32_t);
+}
+
+uint32_t machine_call_word(uintptr_t address, uintptr_t target)
+{
+    return (uint32_t)(target - (address + sizeof(uint32_t)));
 }
 
 /* %rax, %eax, %r8, %r8d or %xmm0. */
