@@ -27,6 +27,11 @@ static void unlock(Thread *t, Object *object)
         monitor_exit(t, object);
 }
 
+static void thread_set_root(Thread *t, uint32_t offset, Object *object)
+{
+    *(Object **)((char *)t + offset) = object;
+}
+
 static void throw_cast(Thread *t, const Object *object, Low to)
 {
     throw_class_cast(t, object_class(object), FROM_LOW(Class, to));

@@ -32,7 +32,8 @@ enum { MAX_HELPER_DIMENSIONS = 3 };
     X(IDENTITY_HASH, object_identity_hash)      \
     X(ARRAY_COPY, copy_quietly)                 \
     X(FLOAT_REMAINDER, float_remainder)         \
-    X(DOUBLE_REMAINDER, double_remainder)
+    X(DOUBLE_REMAINDER, double_remainder)       \
+    X(SET_THREAD_ROOT, thread_set_root)
 
 #define AS_HELPER(name, function) HELPER_##name,
 typedef enum { FOR_EACH_HELPER(AS_HELPER) HELPER_COUNT } Helper;

@@ -51,7 +51,8 @@ Target target_describe(void)
         .float_constraint = "w",
         .poll_test = "ldr w16,[x28]\ncbnz w16,2f",
         .lone_bit_test = "cmp w16,1\nb.ne 4f",
-        .leave = "mov x17,%0\nldp x29,x30,[x29]\nmov sp,x17\nret",
+        /* %0 may be from before a yield that moved the stack, by a multiple of 2 MB (vm/continuation/slices.c). */
+        .leave = "sub x17,%0,x29\nand x17,x17,0x1fffff\nadd x17,x17,x29\nldp x29,x30,[x29]\nmov sp,x17\nret",
         .jump = "b",
         .call_stub = "mov x17,%0\nadrp x16," EXIT_STUB_SYMBOL "\nadd x16,x16,:lo12:" EXIT_STUB_SYMBOL "\nblr x16",
         .stub_needs_caller_stack =

@@ -44,6 +44,9 @@ exit_stub:
 
 1:  ldr x17, INTEGER(17)
     ldr x29, [x29]
+    sub x17, x17, x29
+    and x17, x17, (2 << 20) - 1 /* it may be from before a yield that moved the stack (vm/continuation/slices.c) */
+    add x17, x17, x29
     ldp x29, x30, [x29]
     mov sp, x17
     mov x16, x0
