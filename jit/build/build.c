@@ -7,9 +7,11 @@
 #include "vm/classfile/descriptor.h"
 #include "vm/code/liveness.h"
 #include "vm/flags/flags.h"
+#include "vm/link/loader.h"
 
 /* The world cannot stop meanwhile, and the second round is nearly always within its budget. */
 enum { MAX_ROUNDS = 3 };
+enum { CALL_NODES = 8 }; /* as many cost GCC what a call and its poll do, so the budget does not count them */
 
 static Node *build_arithmetic(Builder *b, const Insn *insn, const InsnInfo *info, Node *left, Node *right)
 {
@@ -73,16 +75,13 @@ static void build_monitor(Builder *b, IrOp op, Node *object)
 static Node *build_new_multi(Builder *b, const Insn *insn)
 {
     const CallOperands *call = insn_call(insn);
-    if (call->count > MAX_HELPER_DIMENSIONS) {
-        emit_deoptimize(b, REASON_UNSUPPORTED);
-        return NULL;
-    }
+    Node *lengths = build_new_array(b, class_primitive_array(KIND_INT), int_constant(b, call->count));
+    for (int32_t i = 0; i < call->count; i++)
+        EMIT_NODE(b, NODE(STORE_ELEMENT, TYPE_VOID, .kind = KIND_INT), lengths, int_constant(b, i),
+                  b->scope->slots[call_operands(call)[i].slot]);
     Class *c = FROM_LOW(Class, insn->x);
-    Node *args[2 + MAX_HELPER_DIMENSIONS] = {graph_class(b->graph, c), int_constant(b, call->count)};
-    for (uint32_t i = 0; i < call->count; i++)
-        args[2 + i] = b->scope->slots[call_operands(call)[i].slot];
-    return emit_call(b, NODE(CALL_RUNTIME, TYPE_REF, .number = HELPER_NEW_MULTI, .ref_type = exact_type(c)),
-                     2 + call->count, args);
+    return emit_call(b, NODE(CALL_RUNTIME, TYPE_REF, .number = HELPER_NEW_MULTI, .ref_type = exact_type(c)), 2,
+                     (Node *[]){graph_class(b->graph, c), lengths});
 }
 
 static Node *build_object_constant(Builder *b, const Insn *insn, const InsnInfo *info)
@@ -318,7 +317,8 @@ Node *build_inlined(Builder *b, Method *method, Node **args, InlineVerdict verdi
     if (returning > 0) /* what the estimates lost or gained on the way ends here */
         path_set_frequency(b, b->path.block->frequency / returning * scope->entry_frequency);
     if (verdict.priority > 0) {
-        VEC_PUSH(b->arena, b->inlined, (InlinedCall){verdict.priority, b->emitted_count - b->inlined_nodes - others});
+        uint32_t own = b->emitted_count - b->inlined_nodes - others;
+        VEC_PUSH(b->arena, b->inlined, (InlinedCall){verdict.priority, own - MIN(own, CALL_NODES)});
         b->inlined_nodes += VEC_LAST(b->inlined).node_count;
     }
     return result;

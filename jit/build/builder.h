@@ -127,6 +127,8 @@ Node *state_during(Builder *b);
 Node *state_to_resume(Builder *b);
 void emit_resume_point(Builder *b); /* at the start of an instruction */
 void emit_guard(Builder *b, Node *test, bool expected, Reason reason);
+void emit_guard_for(Builder *b, const Scope *guesser, Node *test, bool expected,
+                    Reason reason); /* marks its instruction */
 void emit_deoptimize(Builder *b, Reason reason);
 
 Cell *current_cell(const Builder *b);                  /* NULL unless there is a profile and this tier reads it */
@@ -205,6 +207,11 @@ void defer_path(Builder *b, Path path, Node *result, uint32_t end_order); /* aft
 
 /* argument_arrays.c. Like build_new_array, for the current instruction's own result. */
 Node *build_argument_array(Builder *b, Class *array_class, Node *length);
+
+/* arguments.c. Where the enclosing calls, or in the first case also the current one, have always passed one class in
+ * the place of this object. The second guards that it has that class. */
+bool has_argument_profile(const Builder *b, Node *object);
+void speculate_on_argument(Builder *b, Node *object);
 
 /* receivers.c */
 Node *call_selected(Builder *b, Method *resolved, Node **args, Cell *cell); /* `cell` may be NULL */

@@ -29,6 +29,7 @@ typedef struct {
 } InlineDecision;
 
 enum { STANDARD_ENTRY = 0 };
+enum { MAX_GRAPH_NODES = 40000 }; /* for which GCC takes several seconds, and 250 MB */
 
 typedef struct {
     Arena *arena;
@@ -39,13 +40,20 @@ typedef struct {
     bool collects_profile;
     bool only_counts; /* of a profile, it collects just the calls and iterations: jit/replay/precompile.h */
     bool may_speculate;
-    bool is_hot_spot; /* jit/policy/sampler.h */
-    bool is_hurried;  /* many methods wait for the worker, so little is inlined */
+    uint16_t distrusted_reasons; /* a bit for each kind of guess that has been wrong too often in this method */
+    bool is_hot_spot;            /* jit/policy/sampler.h */
+    bool is_warm_spot;           /* a hot spot with half the budget */
+    bool is_hurried;             /* many methods wait for the worker, so little is inlined */
 
     Graph *graph;
     VEC(Assumption) assumptions;
     VEC(InlineDecision) decisions;
 } Compilation;
+
+static inline bool may_guess_at_all(const Compilation *c, Reason reason)
+{
+    return c->may_speculate && !(c->distrusted_reasons & 1 << reason);
+}
 
 /* Reaches no safepoint, loads no class and resolves nothing: what has never run is left to the interpreter. */
 void compilation_build_graph(Compilation *c);

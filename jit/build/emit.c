@@ -98,9 +98,8 @@ void emit_resume_point(Builder *b)
     node_append(b->path.block, b->path.resume_point);
 }
 
-void emit_deoptimize(Builder *b, Reason reason)
+static void emit_deoptimize_for(Builder *b, const Scope *scope, Reason reason)
 {
-    const Scope *scope = b->scope;
     emit(b,
          NODE(DEOPTIMIZE, TYPE_VOID, .reason = reason, .method = scope->method, .number = scope->index,
               .state = state_to_resume(b)),
@@ -108,19 +107,28 @@ void emit_deoptimize(Builder *b, Reason reason)
     b->path = (Path){0};
 }
 
-void emit_guard(Builder *b, Node *test, bool expected, Reason reason)
+void emit_deoptimize(Builder *b, Reason reason)
+{
+    emit_deoptimize_for(b, b->scope, reason);
+}
+
+void emit_guard_for(Builder *b, const Scope *guesser, Node *test, bool expected, Reason reason)
 {
     if (!b->path.block)
         return;
     Truth truth = simplify_truth(b->simplifier, b->path.block, test);
-    const Scope *scope = b->scope;
     if (truth == TRUTH_UNKNOWN)
         EMIT_NODE(b,
-                  NODE(GUARD, TYPE_VOID, .flag = expected, .reason = reason, .method = scope->method,
-                       .number = scope->index, .state = state_to_resume(b)),
+                  NODE(GUARD, TYPE_VOID, .flag = expected, .reason = reason, .method = guesser->method,
+                       .number = guesser->index, .state = state_to_resume(b)),
                   test);
     else if ((truth == TRUTH_TRUE) != expected)
-        emit_deoptimize(b, reason);
+        emit_deoptimize_for(b, guesser, reason);
+}
+
+void emit_guard(Builder *b, Node *test, bool expected, Reason reason)
+{
+    emit_guard_for(b, b->scope, test, expected, reason);
 }
 
 static Cell *cell_here(const Scope *scope)
@@ -146,5 +154,5 @@ bool has_failed_here(const Builder *b, Reason reason)
 
 bool may_speculate_here(const Builder *b, Reason reason)
 {
-    return b->c->may_speculate && !has_failed_here(b, reason);
+    return may_guess_at_all(b->c, reason) && !has_failed_here(b, reason);
 }

@@ -131,6 +131,8 @@ static void trace_outline(const MethodView *method, Outline *outline)
         outline->calls |= calls || op == RC_MONITOR_ENTER;
         outline->allocates |= op == RC_NEW || op == RC_NEW_ARRAY;
         outline->loops |= op == RC_LOOP;
+        if (method->cells && (op == RC_CALL || op == RC_INSTANCE_OF))
+            outline->sees_many_classes |= method->cells[index].class_count > 1 || method->cells[index].other_count;
         uint64_t total;
         const uint32_t *counts = edge_counts(method, index, &total);
         for (uint32_t edge = 0; edge < insn_edge_count(code, index); edge++)

@@ -12,7 +12,8 @@ float flow_estimate(Arena *arena, const Flow *flow, const MethodView *method, bo
 typedef struct {
     uint16_t size; /* in instructions, of which a call counts as several */
     bool allocates : 1, calls : 1, loops : 1;
-    bool is_straight : 1; /* no branch at all, and nothing unresolved */
+    bool is_straight : 1;       /* no branch at all, and nothing unresolved */
+    bool sees_many_classes : 1; /* at one of its virtual calls or instanceof tests */
     uint16_t iterations_per_call;
     uint16_t compiled_nodes; /* of its tier-4 code; 0 if it has none */
 } Outline;

@@ -52,14 +52,17 @@ static Benefit benefit_of(const Builder *b, const Method *callee, Node **args, c
 {
     Benefit benefit = {.amount = callee->bytecode_length <= flags.MaxInlineSize ? 2 : 1};
     const char *descriptor = callee->descriptor->text + 1;
+    bool has_profile = false;
     for (uint32_t i = 0; i < callee->arg_count; i++) {
         bool is_receiver = i == 0 && !method_is_static(callee);
         if (args[i]->type == TYPE_REF)
             add_reference_benefit(b, &benefit, args[i],
                                   is_receiver ? callee->owner : declared_type(b, callee->owner, descriptor).klass);
+        has_profile |= outline->sees_many_classes && args[i]->type == TYPE_REF && has_argument_profile(b, args[i]);
         benefit.amount += args[i]->op == IR_CONSTANT ? 0.5F : 0;
         descriptor = is_receiver ? descriptor : descriptor_skip_type(descriptor);
     }
+    benefit.amount += has_profile ? 1 : 0;
     if (outline->allocates && callee->result_kind == KIND_REF)
         benefit.amount += 2;
     const Cell *cell = current_cell(b);

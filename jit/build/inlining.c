@@ -3,6 +3,7 @@
  * until the best calls just fill it, and the graph is built again. */
 #include <math.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "jit/build/builder.h"
 #include "vm/flags/compile_commands.h"
@@ -18,6 +19,8 @@ enum {
     MAX_RECURSION = 4,
     EXPLORED_BUDGETS = 2, /* how far a round goes before it refuses all calls that have a priority */
     HURRIED_DIVISOR = 5,
+    WARM_DIVISOR = 2,
+    NODES_PER_INSN = 4,
 };
 
 InlinePolicy *inline_policy = inline_by_priority;
@@ -40,7 +43,15 @@ static uint32_t activations(const Scope *scope, const Method *method, Node **arg
 
 static uint32_t node_budget(const Compilation *c)
 {
-    return c->is_hot_spot ? flags.HotInlineNodeBudget : flags.InlineNodeBudget / (c->is_hurried ? HURRIED_DIVISOR : 1);
+    return c->is_hot_spot ? flags.HotInlineNodeBudget / (c->is_warm_spot ? WARM_DIVISOR : 1)
+                          : flags.InlineNodeBudget / (c->is_hurried ? HURRIED_DIVISOR : 1);
+}
+
+/* A large method's own nodes must not crowd out even its trivial calls. */
+static uint32_t node_limit(const Compilation *c)
+{
+    uint32_t own = MIN(c->method->code->insn_count * NODES_PER_INSN, MAX_GRAPH_NODES / 2);
+    return node_budget(c) + MAX(MAX_NODES_BEYOND_BUDGET, own);
 }
 
 static InlineVerdict ask_policy(const Builder *b, const InlineSite *site)
@@ -81,8 +92,7 @@ InlineVerdict inline_verdict(const Builder *b, const Method *callee, Node **args
         return inline_always("accessor");
     if (!view_has_code(b->view, callee))
         return inline_no(callee->access & ACC_NATIVE ? "native method" : "never interpreted");
-    if (scope->level >= MAX_LEVEL || b->emitted_count > node_budget(b->c) + MAX_NODES_BEYOND_BUDGET ||
-        b->c->decisions.count > MAX_CALLS)
+    if (scope->level >= MAX_LEVEL || b->emitted_count > node_limit(b->c) || b->c->decisions.count > MAX_CALLS)
         return inline_no("too large already");
 
     uint32_t recursion = activations(scope, callee, args);

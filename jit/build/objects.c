@@ -62,7 +62,8 @@ Node *build_get_field(Builder *b, Field *field, Node *object)
     if (stored)
         return stored;
     Object *constant = node_object(object);
-    if (constant && b->c->may_speculate && field->owner == known.CallSite && field->offset == offsets.CallSite_target) {
+    if (constant && may_guess_at_all(b->c, REASON_CALL_SITE) && field->owner == known.CallSite &&
+        field->offset == offsets.CallSite_target) {
         Object *target = view_reference(b->view, constant, field->offset);
         if (target) {
             assume(b, ASSUME_TARGET, constant, target);
@@ -204,7 +205,8 @@ static void speculate_on_tested(Builder *b, Node *object, Class *c)
 {
     Cell *cell = current_cell(b);
     SeenClass seen[PROFILED_CLASSES];
-    if (!cell || !cell->class_count || !may_speculate_here(b, REASON_TYPE_PROFILE) || cell->marks & MARK_NULL_SEEN)
+    if (!b->path.block || !cell || !cell->class_count || !may_speculate_here(b, REASON_TYPE_PROFILE) ||
+        cell->marks & MARK_NULL_SEEN)
         return;
     if (simplify_truth(b->simplifier, b->path.block, emit_is_non_null(b, object)) == TRUTH_FALSE)
         return;
@@ -225,6 +227,8 @@ Node *build_type_test(Builder *b, Node *object, Class *c, bool is_cast)
     if (type.klass && class_is_subtype(type.klass, c))
         return is_cast ? NULL : emit_is_non_null(b, object);
     state_to_resume(b);
+    if (!is_cast && current_cell(b) && current_cell(b)->other_count)
+        speculate_on_argument(b, object);
     speculate_on_tested(b, object, c);
     if (!is_cast)
         return build_instance_of(b, object, graph_class(b->graph, c));

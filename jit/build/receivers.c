@@ -150,6 +150,13 @@ Node *call_selected(Builder *b, Method *resolved, Node **args, Cell *cell)
         return call_direct(b, resolved, args);
     RefType type = simplify_type(b->simplifier, b->path.block, args[0]);
     Method *target = only_target(b, resolved, type);
+    if (!target && cell && (cell->class_count > 1 || cell->other_count)) {
+        speculate_on_argument(b, args[0]);
+        if (!b->path.block)
+            return call_direct(b, resolved, args);
+        type = simplify_type(b->simplifier, b->path.block, args[0]);
+        target = type.is_exact ? only_target(b, resolved, type) : NULL;
+    }
     if (target)
         return call_direct(b, target, args);
 

@@ -1,6 +1,7 @@
 /* Decides what becomes of a compiled frame at an exit: it resumes, unwinds or is deoptimized. */
 #include "jit/deopt/deopt.h"
 #include "jit/lower/helpers.h"
+#include "jit/policy/failures.h"
 #include "jit/policy/tiers.h"
 #include "vm/exception/exception.h"
 #include "vm/flags/flags.h"
@@ -59,7 +60,7 @@ static uintptr_t fail_guard(const Exit *exit, const GuardInfo *guard)
     if (forgiven)
         exit->code->forgiven_failures = forgiven - 1;
     else
-        tiers_guard_failed(exit->t, exit->code, guard);
+        failures_note_guard(exit->t, exit->code, guard);
     return deoptimize(exit, (CodePosition){guard->method, guard->method->code->info[guard->insn_index].bci},
                       reason_names[guard->reason]);
 }

@@ -150,19 +150,20 @@ enum { ANY_INPUTS = -1 };
 /* clang-format on */
 
 /* Why compiled code gave up. */
-#define FOR_EACH_REASON(X)                                                      \
-    X(NULL_CHECK, "null_check")                                                 \
-    X(RANGE_CHECK, "range_check")                                               \
-    X(CLASS_CHECK, "class_check")   /* a cast or an array store that throws */  \
-    X(ARITHMETIC, "arithmetic")     /* a zero divisor or a negative length */   \
-    X(BRANCH, "unstable_if")        /* an edge that the profile never saw */    \
-    X(TYPE_PROFILE, "type_profile") /* a class, or a null, that it never saw */ \
-    X(UNRESOLVED, "unresolved")     /* an instruction that had never run */     \
-    X(INTRINSIC, "intrinsic")                                                   \
-    X(EXCEPTION, "exception")      /* a handler that had never run */           \
-    X(HOISTED, "hoisted_check")    /* a guard that was moved out of a loop */   \
-    X(PREDICTED, "loop_predicate") /* likewise, but it might never have run */  \
-    X(TRIP_COUNT, "trip_count")    /* a loop that had always been short */      \
-    X(STACK, "stack_depth")        /* the interpreter's frames are smaller */   \
-    X(UNSUPPORTED, "unsupported")  /* left to the interpreter; recompiling would not help */
+#define FOR_EACH_REASON(X)                                                              \
+    X(NULL_CHECK, "null_check")                                                         \
+    X(RANGE_CHECK, "range_check")                                                       \
+    X(CLASS_CHECK, "class_check")   /* a cast or an array store that throws */          \
+    X(ARITHMETIC, "arithmetic")     /* a zero divisor or a negative length */           \
+    X(BRANCH, "unstable_if")        /* an edge that the profile never saw */            \
+    X(TYPE_PROFILE, "type_profile") /* a class, or a null, that it never saw */         \
+    X(UNRESOLVED, "unresolved")     /* an instruction that had never run */             \
+    X(INTRINSIC, "intrinsic")                                                           \
+    X(EXCEPTION, "exception")               /* a handler that had never run */          \
+    X(HOISTED, "hoisted_check")             /* a guard that was moved out of a loop */  \
+    X(PREDICTED, "loop_predicate")          /* likewise, but it might never have run */ \
+    X(TRIP_COUNT, "trip_count")             /* a loop that had always been short */     \
+    X(STACK, "stack_depth")                 /* the interpreter's frames are smaller */  \
+    X(ARGUMENT_PROFILE, "argument_profile") /* a class that a call had never passed */  \
+    X(CALL_SITE, "call_site")               /* a new target; no guard has this reason */
 #endif

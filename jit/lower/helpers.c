@@ -1,5 +1,7 @@
 #include "jit/lower/helpers.h"
 
+#include <string.h>
+
 #include "vm/base/java_math.h"
 #include "vm/exception/exception.h"
 #include "vm/link/dispatch.h"
@@ -15,10 +17,11 @@ static Array *new_array(Thread *t, Low array_class, int32_t length)
     return array_new(t, FROM_LOW(Class, array_class), length);
 }
 
-static Array *new_multi(Thread *t, Low array_class, uint32_t dimensions, int32_t first, int32_t second, int32_t third)
+static Array *new_multi(Thread *t, Low array_class, Array *lengths)
 {
-    return array_new_multi(t, FROM_LOW(Class, array_class), dimensions,
-                           (int32_t[MAX_HELPER_DIMENSIONS]){first, second, third});
+    int32_t copy[lengths->length]; /* the array may move */
+    memcpy(copy, ARRAY_DATA(int32_t, lengths), sizeof copy);
+    return array_new_multi(t, FROM_LOW(Class, array_class), lengths->length, copy);
 }
 
 static void unlock(Thread *t, Object *object)

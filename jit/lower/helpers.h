@@ -4,8 +4,6 @@
 #define KILN_HELPERS_H
 #include "vm/base/base.h"
 
-enum { MAX_HELPER_DIMENSIONS = 3 };
-
 #define FOR_EACH_HELPER(X)                      \
     /* These may throw and reach safepoints. */ \
     X(NEW, new_object)                          \

@@ -1,5 +1,6 @@
 #include "jit/policy/assumptions.h"
 
+#include "jit/policy/failures.h"
 #include "jit/replay/replay.h"
 #include "vm/heap/object.h"
 #include "vm/interp/stack_walk.h"
@@ -92,6 +93,8 @@ static bool invalidate_dependents(Thread *t, const void *subject)
             continue;
         report_broken(t, assumption);
         vm_mutex_lock(t, &jit_lock);
+        if (assumption->kind == ASSUME_TARGET)
+            failures_note_retargeting(assumption->code);
         assumption->code->is_invalid = found = true;
         code_make_not_entrant(assumption->code, "marked for deoptimization");
         vm_mutex_unlock(&jit_lock);
@@ -103,6 +106,12 @@ static bool invalidate_dependents(Thread *t, const void *subject)
 static void arm_polls(UNUSED Thread *t, UNUSED void *argument)
 {
     stack_announce_invalidation();
+}
+
+void assumptions_evict_frames(Thread *t, Code *code)
+{
+    code->is_invalid = true;
+    safepoint_stop_world(t, arm_polls, NULL);
 }
 
 void assumptions_class_added(Thread *t, Class *added)

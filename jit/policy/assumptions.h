@@ -11,4 +11,7 @@ void assumptions_unregister(Code *code);
 void assumptions_class_added(Thread *t, Class *added);
 void assumptions_call_site_changing(Thread *t, Object *call_site);
 void assumptions_field_exposing(Thread *t, const Field *field);
+
+/* Has its frames leave as if an assumption were broken. Needs hierarchy_lock and jit_lock. */
+void assumptions_evict_frames(Thread *t, Code *code);
 #endif

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "jit/cache/call_sites.h"
 #include "jit/policy/assumptions.h"
 #include "jit/policy/queue.h"
 #include "jit/policy/tiers.h"
@@ -65,9 +66,12 @@ void code_make_entrant(Code *code)
                          : code->entry_index   ? "OSR invalidation of lower level"
                                                : "not used");
     code->state = CODE_IN_USE;
+    code->installed_nanos = monotonic_nanos();
     *link_of(code->method, code->entry_index) = code;
-    if (code->entry_index == STANDARD_ENTRY)
+    if (code->entry_index == STANDARD_ENTRY) {
         tiers_use_compiled(code->method, code->machine->entry);
+        call_sites_follow(&code->method->register_entry);
+    }
 }
 
 void code_make_not_entrant(Code *code, const char *reason)
@@ -75,8 +79,10 @@ void code_make_not_entrant(Code *code, const char *reason)
     if (code->state != CODE_IN_USE)
         return;
     unlink_code(code, reason);
-    if (code->entry_index == STANDARD_ENTRY)
+    if (code->entry_index == STANDARD_ENTRY) {
         method_use_interpreter(code->method);
+        call_sites_follow(&code->method->register_entry);
+    }
     tiers_code_lost(code->method);
     queue_reopen(); /* there will be room for more */
 }

@@ -9,15 +9,21 @@
 
 typedef enum { CODE_COMPILING, CODE_IN_USE, CODE_NOT_ENTRANT } CodeState;
 
+/* How much of GCC's time a compile at tier 4 gets (docs/inlining.md). */
+typedef enum { GRADE_HURRIED = -1, GRADE_NORMAL, GRADE_WARM_SPOT, GRADE_HOT_SPOT } Grade;
+
 typedef struct Code {
     CompileId id;
     Method *method;
     uint32_t entry_index; /* as in Compilation */
     CodeState state;
+    Grade grade;
+    float calls_per_node; /* by its profile: calls that it makes, for each node that it runs */
+    int64_t installed_nanos, failed_nanos;
     _Atomic bool is_invalid; /* an assumption is broken, so its frames must leave too */
     bool is_running;         /* see code_find_running */
     bool has_failed_often;
-    uint32_t failure_count;
+    uint32_t failure_count, failures_in_a_row;
     uint32_t forgiven_failures; /* to come, which the policy will not hear of */
     MachineCode *machine;
     char *final_ir; /* in malloc memory; only under -XX:+WhiteBoxAPI */
@@ -38,6 +44,11 @@ void code_make_entrant(Code *code); /* in place of the method's code for that en
 void code_make_not_entrant(Code *code, const char *reason);
 void code_discard(Code *code); /* one that was never in use */
 Code *code_in_use(const Method *method, uint32_t entry_index);
+
+static inline int64_t code_age_nanos(const Code *code)
+{
+    return monotonic_nanos() - code->installed_nanos;
+}
 
 /* Frees what is not entrant and on no stack, if that is worth stopping the world or `is_needed`. Takes its own locks.
  */

@@ -6,10 +6,15 @@
 #include "jit/policy/sampler.h"
 #include "vm/flags/flags.h"
 #include "vm/store/progress.h"
-#include "vm/thread/thread.h"
+#include "vm/thread/futex.h"
+#include "vm/thread/safepoint.h"
 
 /* A batch shares GCC's fixed cost, but its first method waits for its last. */
 enum { BATCH_INSNS = 4000 };
+enum {
+    IDLE_SECONDS = 2, /* after which a worker leaves; starting another takes about as long as a small batch */
+    MAX_LOSSES = 4,   /* of workers, one after the other; one method can cause three */
+};
 enum { CORES_PER_WORKER = 4, MAX_DEFAULT_WORKERS = 4 };
 
 typedef struct {
@@ -41,10 +46,14 @@ static void stop_compiling(const char *reason)
 
 void compiler_run(Thread *t, Worker *worker, Job **jobs, uint32_t count)
 {
-    if (has_stopped || jobs_compile(t, worker, jobs, count))
+    static uint32_t losses;
+    if (has_stopped)
         return;
+    bool is_lost = !jobs_compile(t, worker, jobs, count);
     vm_mutex_lock(t, &jit_lock);
-    stop_compiling(worker_problem(worker));
+    losses = is_lost ? losses + 1 : 0;
+    if (losses >= MAX_LOSSES)
+        stop_compiling(worker_problem(worker));
     vm_mutex_unlock(&jit_lock);
 }
 
@@ -58,7 +67,7 @@ static void finish(Thread *t, Task *task)
     vm_mutex_unlock(&jit_lock);
 }
 
-/* Waits for the first method that needs GCC, and adds those of its tier that are waiting already. */
+/* The most urgent method that needs GCC, and others of its tier. */
 static uint32_t gather(Thread *t, Task *tasks)
 {
     uint32_t count = 0;
@@ -66,9 +75,9 @@ static uint32_t gather(Thread *t, Task *tasks)
         Task *task = &tasks[count];
         const Request *request = &task->request;
         vm_mutex_lock(t, &jit_lock);
-        bool found = queue_take(t, count ? tasks[0].request.tier : 0, &task->request);
+        bool found = queue_take(count ? tasks[0].request.tier : 0, &task->request);
         if (found)
-            job_open(&task->job, request->method, request->entry_index, request->tier, request->is_hurried);
+            job_open(&task->job, request->method, request->entry_index, request->tier, request->grade);
         task_count += found;
         vm_mutex_unlock(&jit_lock);
         if (!found)
@@ -98,13 +107,30 @@ static void compile_by_effort(Thread *t, Worker *worker, Task *tasks, uint32_t c
     }
 }
 
+static bool await_request(Thread *t, int64_t deadline)
+{
+    vm_mutex_lock(t, &jit_lock);
+    bool has_come = queue_await(t, deadline);
+    vm_mutex_unlock(&jit_lock);
+    return has_come;
+}
+
+static void dismiss(void *worker)
+{
+    worker_free(worker);
+}
+
 static void serve(Thread *t, UNUSED void *argument)
 {
-    Worker *worker = worker_new();
     Task tasks[BATCH_METHODS] = {0};
-    for (;;) {
-        compile_by_effort(t, worker, tasks, gather(t, tasks));
-        code_reclaim(t, false);
+    while (await_request(t, NO_DEADLINE)) {
+        Worker *worker = worker_new();
+        do {
+            compile_by_effort(t, worker, tasks, gather(t, tasks));
+            code_reclaim(t, false);
+        } while (await_request(t, deadline_after(IDLE_SECONDS, NANOS_PER_SECOND)));
+        safepoint_run_safe(t, dismiss, worker);
+        code_reclaim(t, true);
     }
 }
 

@@ -7,7 +7,7 @@
 /* Starts them unless they run already. False if nothing can be compiled any more. Needs jit_lock. */
 bool compiler_start(void);
 uint32_t compiler_count(void);
-/* Like jobs_compile, for any thread. Once a worker is lost, nothing more is compiled. */
+/* Like jobs_compile, for any thread. A lost worker is replaced by the next call, until that has failed too often. */
 void compiler_run(Thread *t, Worker *worker, Job **jobs, uint32_t count);
 void compiler_drain(Thread *t); /* waits for the requests so far */
 #endif

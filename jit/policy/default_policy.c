@@ -16,6 +16,8 @@ enum {
     ENTRY_FROM_COMPILED_WORK = 12,
     ENTRY_FROM_FRAMES_WORK = 2,
     UPGRADE_SAVING_PER_SECOND = 100 * 1000 * 1000,
+    SPOT_SAVING_PER_SECOND = 50 * 1000 * 1000,
+    SPOT_COMPILE_INSTRUCTIONS = 2500,
     FIXED_COMPILE_INSTRUCTIONS = 15, /* GCC takes as long over an empty function */
     /* Failed guards before code is compiled again. The lower tiers profile the new paths meanwhile. */
     FAILURES_TO_RECOMPILE = 12,
@@ -57,6 +59,8 @@ static double urgency(const QueuedQuestion *q)
 {
     if (q->is_recompile)
         return INFINITY;
+    if (q->is_for_spot)
+        return q->time_share * SPOT_SAVING_PER_SECOND / SPOT_COMPILE_INSTRUCTIONS;
     if (q->time_share)
         return q->time_share * UPGRADE_SAVING_PER_SECOND / (FIXED_COMPILE_INSTRUCTIONS + q->instructions);
     double saved =

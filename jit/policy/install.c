@@ -16,13 +16,33 @@ static void report(const Code *code, const Compilation *c)
         EMIT(inlining, code->id, decision->callee, decision->bci, decision->depth, decision->inlined, decision->reason);
 }
 
-static uint32_t count_nodes(const Graph *graph)
+GraphMeasure measure_graph(const Graph *graph)
 {
-    uint32_t count = 0;
-    FOR_BLOCKS(block, graph)
-        FOR_NODES(node, block)
-            count++;
-    return count;
+    uint32_t nodes = 0;
+    float nodes_run = 1, calls_made = 0;
+    FOR_BLOCKS(block, graph) {
+        FOR_NODES(node, block) {
+            bool calls = node->op == IR_CALL_VIRTUAL || (node->op == IR_CALL && node->method->bytecode);
+            nodes++;
+            nodes_run += block->frequency;
+            calls_made += calls ? block->frequency : 0;
+        }
+    }
+    return (GraphMeasure){nodes, calls_made / nodes_run};
+}
+
+static void note_grade(Code *code, const Compilation *c)
+{
+    MethodTiers *tiers = code->method->tiers;
+    GraphMeasure measure = measure_graph(c->graph);
+    code->calls_per_node = measure.calls_per_node;
+    code->grade = c->is_warm_spot  ? GRADE_WARM_SPOT
+                  : c->is_hot_spot ? GRADE_HOT_SPOT
+                  : c->is_hurried  ? GRADE_HURRIED
+                                   : GRADE_NORMAL;
+    tiers->is_hot_spot |= code->grade == GRADE_HOT_SPOT && !flags.StressHotSpots;
+    if (c->entry_index == STANDARD_ENTRY)
+        tiers->compiled_nodes = measure.nodes;
 }
 
 /* Requests are refused until some code dies (code_make_not_entrant). */
@@ -55,20 +75,20 @@ const char *code_install(Thread *t, Job *job, const Image *image)
     vm_mutex_lock(t, &jit_lock);
     if (result == LOAD_CACHE_FULL)
         refuse_while_full();
-    const Code *old = code_in_use(code->method, code->entry_index);
+    Code *old = code_in_use(code->method, code->entry_index);
     bool replaces_good_code = old && old->id.tier == 4 && !old->has_failed_often;
     bool is_overtaken = old && old->id.id != job->replaced_id && old->id.tier > c->tier;
     bool is_installed = result == LOAD_DONE && !is_overtaken && assumptions_hold(code);
     if (is_installed) {
         code->machine->code = code;
-        if (c->tier == 4 && c->entry_index == STANDARD_ENTRY) {
-            code->method->tiers->compiled_nodes = count_nodes(c->graph);
-            code->method->tiers->has_hurried_code = c->is_hurried;
-            code->method->tiers->has_hot_spot_code = c->is_hot_spot;
-        }
+        if (c->tier == 4)
+            note_grade(code, c);
         assumptions_register(code);
         report(code, c);
         code_make_entrant(code);
+        /* A loop in tier 4 looks for no better code, and may never end. */
+        if (replaces_good_code && c->entry_index != STANDARD_ENTRY && code->grade > old->grade)
+            assumptions_evict_frames(t, old);
         sampler_note_new_code();
     } else {
         EMIT(compile_fail, code->id,

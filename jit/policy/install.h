@@ -3,6 +3,12 @@
 #define KILN_INSTALL_H
 #include "jit/policy/job.h"
 
+typedef struct {
+    uint32_t nodes;
+    float calls_per_node; /* as in Code */
+} GraphMeasure;
+GraphMeasure measure_graph(const Graph *graph);
+
 /* Takes the job's Code over. It is discarded if an assumption no longer holds or the cache is
  * full. Returns NULL then too, and a text only for a problem that another attempt would have again. */
 const char *code_install(Thread *t, Job *job, const Image *image);

@@ -1,12 +1,14 @@
 #include "jit/policy/job.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "jit/inspect/lines.h"
 #include "jit/ir/simplify.h"
 #include "jit/passes/loops/effort.h"
 #include "jit/passes/passes.h"
 #include "jit/plugin/final_ir.h"
+#include "jit/policy/failures.h"
 #include "jit/policy/install.h"
 #include "jit/policy/tiers.h"
 #include "jit/replay/replay.h"
@@ -47,14 +49,16 @@ static Compilation *open_with(Job *job, Method *method, uint32_t entry_index, in
     return &job->compilation;
 }
 
-void job_open(Job *job, Method *method, uint32_t entry_index, int tier, bool is_hurried)
+void job_open(Job *job, Method *method, uint32_t entry_index, int tier, Grade grade)
 {
     Compilation *c = open_with(job, method, entry_index, tier, NULL);
+    grade = tier == 4 ? MIN(flags.StressHotSpots ? GRADE_HOT_SPOT : grade, tiers_best_grade(method)) : GRADE_NORMAL;
     c->collects_profile = tier == 3 && flags.TieredStopAtLevel >= 3;
-    c->may_speculate = tier == 4 && tiers_may_speculate(method);
-    c->is_hot_spot = tier == 4 && (method->tiers->is_hot_spot || flags.StressHotSpots);
-    /* Only the sampler makes up for a hurry, and only for the standard entry. */
-    c->is_hurried = is_hurried && !c->is_hot_spot && flags.HotSpotSampleInterval && entry_index == STANDARD_ENTRY;
+    c->may_speculate = tier == 4 && failures_allow_speculation(method);
+    c->distrusted_reasons = failures_distrusted_reasons(method);
+    c->is_hot_spot = grade >= GRADE_WARM_SPOT;
+    c->is_warm_spot = grade == GRADE_WARM_SPOT;
+    c->is_hurried = grade == GRADE_HURRIED;
 }
 
 void job_open_recorded(Job *job, Method *method, const Record *record)
@@ -63,7 +67,9 @@ void job_open_recorded(Job *job, Method *method, const Record *record)
     c->collects_profile = record->flags & RECORD_COLLECTS_PROFILE;
     c->only_counts = record->flags & RECORD_ONLY_COUNTS;
     c->may_speculate = record->flags & RECORD_MAY_SPECULATE;
-    c->is_hot_spot = record->flags & RECORD_IS_HOT_SPOT;
+    c->distrusted_reasons = record->distrusted_reasons;
+    c->is_warm_spot = record->is_warm_spot;
+    c->is_hot_spot = record->flags & RECORD_IS_HOT_SPOT || c->is_warm_spot;
     c->is_hurried = record->flags & RECORD_IS_HURRIED;
 }
 
@@ -105,6 +111,10 @@ static bool build_and_lower(Job *job, Fit worst)
     TIMED_STEP("build", c->tier, compilation_build_graph(c));
     if (!fits(job, worst))
         return false;
+    if (measure_graph(c->graph).nodes > MAX_GRAPH_NODES) {
+        job->problem = "too much of it has run for GCC to compile";
+        return false;
+    }
     passes_run(c->graph, c->tier, method_external_name(c->arena, c->method));
     if (!fits(job, worst))
         return false;
@@ -194,6 +204,16 @@ static void take_from_object(Thread *t, Job *job, const ObjectFile *object, uint
     free(image);
 }
 
+/* GCC's time and memory grow faster than a method does, so this is the likeliest to have cost a worker. */
+static const Job *largest_of(Job *const *jobs, uint32_t count)
+{
+    const Job *largest = jobs[0];
+    for (uint32_t i = 1; i < count; i++)
+        if (jobs[i]->lowered.function.insn_count > largest->lowered.function.insn_count)
+            largest = jobs[i];
+    return largest;
+}
+
 bool jobs_compile(Thread *t, Worker *worker, Job **jobs, uint32_t count)
 {
     WorkerCall call = {worker, .count = count, .effort = jobs[0]->effort};
@@ -203,8 +223,10 @@ bool jobs_compile(Thread *t, Worker *worker, Job **jobs, uint32_t count)
     }
     safepoint_run_safe(t, call_worker, &call);
     EMIT(compile_batch, jobs[0]->compilation.tier, {call.ids, count}, call.nanos);
+    const Job *largest = largest_of(jobs, count);
     for (uint32_t i = 0; i < count; i++) {
         Job *job = jobs[i];
+        job->is_blameless = call.result == WORKER_LOST && job != largest;
         if (call.result == WORKER_DONE)
             take_from_object(t, job, &call.object, i);
         else if (call.result == WORKER_LOST || count == 1)
@@ -223,7 +245,8 @@ void job_close(Job *job)
 {
     if (job->problem) {
         EMIT(compile_fail, job->code->id, job->problem);
-        job->compilation.method->tiers->is_uncompilable = true;
+        if (!job->is_blameless)
+            tiers_compile_failed(job->compilation.method);
     }
     if (job->code)
         code_discard(job->code);

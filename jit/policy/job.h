@@ -20,11 +20,12 @@ typedef struct {
     bool is_cacheable;
     bool is_only_stored; /* its code is for later runs, and is not installed */
     bool is_stored;
-    const char *problem; /* one that another attempt would have again */
+    bool is_blameless;   /* for its problem, which another method of its batch has more likely caused */
+    const char *problem; /* one that the same attempt would have again */
 } Job;
 
 /* Both need jit_lock. The first compiles from what this run knows, and the second as the record says. */
-void job_open(Job *job, Method *method, uint32_t entry_index, int tier, bool is_hurried);
+void job_open(Job *job, Method *method, uint32_t entry_index, int tier, Grade grade);
 void job_open_recorded(Job *job, Method *method, const Record *record);
 
 /* Builds, optimises and lowers. False if there is a problem, or if the record fits worse than `worst`. */

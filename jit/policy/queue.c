@@ -9,17 +9,19 @@
 #include "vm/code/work.h"
 #include "vm/flags/flags.h"
 #include "vm/link/loader.h"
+#include "vm/thread/futex.h"
+#include "vm/thread/safepoint.h"
 
 enum { BEHIND_REQUESTS = 3, HURRYING_REQUESTS = 16 }; /* for each worker */
 enum {
-    NANOS_PER_SECOND = 1000 * 1000 * 1000,
     SETTLING_NANOS = NANOS_PER_SECOND / 20, /* a rate measured over less time than this says little */
     MEMORY_NANOS = NANOS_PER_SECOND / 4,
 };
 
 static VEC(Request) waiting;
-static uint32_t idle_count; /* of compiler threads */
-static bool is_closed;
+static uint32_t idle_count;       /* of compiler threads */
+static _Atomic uint32_t arrivals; /* on which they sleep */
+static bool is_closed, has_spot;
 
 static bool *queued_flag(const Request *request)
 {
@@ -29,6 +31,11 @@ static bool *queued_flag(const Request *request)
 static int32_t osr_bci(const Request *request)
 {
     return request->entry_index == STANDARD_ENTRY ? NOT_OSR : request->method->code->info[request->entry_index].bci;
+}
+
+static bool is_for_spot(const Request *request)
+{
+    return request->question.time_share && request->grade > GRADE_NORMAL;
 }
 
 static void drop(Request *request, const char *reason)
@@ -54,6 +61,7 @@ static void add(Thread *t, Request request, bool waits)
         .instructions = work.size,
         .instructions_per_step = work.executed / (double)(request.at_first.calls + request.at_first.iterations + 1),
         .time_share = request.question.time_share,
+        .is_for_spot = is_for_spot(&request),
         .is_recompile = code && code->has_failed_often,
         .waiting_per_worker = queue_waiting_per_worker(),
     };
@@ -61,22 +69,23 @@ static void add(Thread *t, Request request, bool waits)
     *queued_flag(&request) = true;
     VEC_PUSH(NULL, waiting, request);
     EMIT(compile_queue, request.method, request.tier, osr_bci(&request), waiting.count);
+    has_spot |= is_for_spot(&request);
+    arrivals++;
     if (idle_count)
-        vm_mutex_notify_all(&jit_lock);
+        futex_wake_all(&arrivals);
     while (waits && *queued_flag(&request))
         vm_mutex_wait(t, &jit_lock);
 }
 
 void queue_request(Thread *t, Method *method, uint32_t entry_index, int tier)
 {
-    if (!replay_holds_back(method, entry_index))
+    if (!tiers_may_be_fleeting(method) && !replay_holds_back(method, entry_index))
         add(t, (Request){.method = method, .entry_index = entry_index, .tier = tier}, !flags.BackgroundCompilation);
 }
 
-void queue_request_for_sampled(Thread *t, Method *method, double time_share)
+void queue_request_upgrade(Thread *t, Method *method, uint32_t entry_index, Grade grade, double time_share)
 {
-    add(t, (Request){.method = method, .entry_index = STANDARD_ENTRY, .tier = 4, .question.time_share = time_share},
-        false);
+    add(t, (Request){method, entry_index, .tier = 4, .grade = grade, .question.time_share = time_share}, false);
 }
 
 void queue_request_exactly(Thread *t, Method *method, uint32_t entry_index, int tier)
@@ -108,6 +117,24 @@ bool queue_is_behind(void)
 bool queue_is_idle(void)
 {
     return waiting.count < idle_count;
+}
+
+bool queue_has_spot(void)
+{
+    return has_spot;
+}
+
+/* An upgrade can wait long, and keeps its method from asking again. So it becomes a plain request if the code that it
+ * was to improve is failing or gone. */
+static void review_upgrade(Request *request)
+{
+    const Code *code = code_in_use(request->method, request->entry_index);
+    if (!request->question.time_share || !request->replaced_id || (code && !code->has_failed_often))
+        return;
+    has_spot &= !is_for_spot(request);
+    request->question.time_share = 0;
+    request->question.is_for_spot = false;
+    request->question.is_recompile = code;
 }
 
 /* Rates are averages that forget with time. Threads that race on a countdown can set a count back a little. */
@@ -154,6 +181,7 @@ static void review_requests(void)
     for (uint32_t i = waiting.count; i-- > 0;) {
         Request *request = &waiting.items[i];
         bring_up_to_date(request, now);
+        review_upgrade(request);
         request->urgency = tier_policy.urgency(&request->question);
         const char *reason = reason_to_drop(request);
         if (reason)
@@ -168,7 +196,19 @@ static int settled_tier(Request *request)
     return MAX(request->tier, MIN(tier, tiers_last()));
 }
 
-static bool take_most_urgent(int tier, Request *taken)
+/* A hot spot that needs new code while many others do is mended quickly, and the sampler finds it again. */
+static Grade settled_grade(const Request *request)
+{
+    if (request->question.time_share)
+        return request->grade;
+    bool may_wait = !request->is_exact && flags.BackgroundCompilation && flags.HotSpotSampleInterval;
+    if (request->method->tiers->is_hot_spot)
+        return may_wait && queue_is_behind() ? GRADE_NORMAL : GRADE_HOT_SPOT;
+    bool is_crowded = may_wait && queue_waiting_per_worker() > HURRYING_REQUESTS;
+    return is_crowded && request->entry_index == STANDARD_ENTRY ? GRADE_HURRIED : GRADE_NORMAL;
+}
+
+bool queue_take(int tier, Request *taken)
 {
     if (!tier)
         review_requests();
@@ -183,27 +223,39 @@ static bool take_most_urgent(int tier, Request *taken)
         return false;
     *taken = *best;
     taken->tier = tier ? tier : settled_tier(best);
-    taken->is_hurried = !best->is_exact && !best->question.time_share && flags.BackgroundCompilation &&
-                        queue_waiting_per_worker() > HURRYING_REQUESTS;
+    taken->grade = settled_grade(best);
     *best = VEC_POP(waiting);
     return true;
 }
 
-bool queue_take(Thread *t, int tier, Request *request)
+typedef struct {
+    uint32_t arrivals;
+    int64_t deadline;
+} Sleep;
+
+static void sleep_until_arrival(void *argument)
 {
-    for (;;) {
-        bool is_taken = take_most_urgent(tier, request);
-        if (is_taken || tier)
-            return is_taken;
+    const Sleep *sleep = argument;
+    futex_wait(&arrivals, sleep->arrivals, sleep->deadline);
+}
+
+bool queue_await(Thread *t, int64_t deadline)
+{
+    while (!waiting.count && monotonic_nanos() < deadline) {
+        Sleep sleep = {arrivals, deadline};
         idle_count++;
-        vm_mutex_wait(t, &jit_lock);
+        vm_mutex_unlock(&jit_lock);
+        safepoint_run_safe(t, sleep_until_arrival, &sleep);
+        vm_mutex_lock(t, &jit_lock);
         idle_count--;
     }
+    return waiting.count;
 }
 
 void queue_finish(const Request *request)
 {
     *queued_flag(request) = false;
+    has_spot &= !is_for_spot(request);
     vm_mutex_notify_all(&jit_lock);
 }
 

@@ -14,7 +14,7 @@ typedef struct {
     uint32_t entry_index;
     int tier;
     bool is_exact;        /* it goes first, at this very tier, and is never dropped */
-    bool is_hurried;      /* many others were waiting when it was taken */
+    Grade grade;          /* what the sampler wants; for other requests it is settled when they are taken */
     uint32_t replaced_id; /* of the code in use when it was made, or 0 */
     Activity at_first;
     int64_t asked_nanos; /* when the policy last heard of it */
@@ -25,19 +25,20 @@ typedef struct {
 /* Both do nothing while the queue is closed. The second, and under -Xbatch the first, wait for the compile, and let go
  * of the lock meanwhile. */
 void queue_request(Thread *t, Method *method, uint32_t entry_index, int tier);
-void queue_request_for_sampled(Thread *t, Method *method, double time_share); /* at tier 4, and never hurried */
 void queue_request_exactly(Thread *t, Method *method, uint32_t entry_index, int tier);
+void queue_request_upgrade(Thread *t, Method *method, uint32_t entry_index, Grade grade, double time_share);
 
 /* Takes the most urgent request, with its tier settled. On the way it drops those that have gone cold, or that other
- * code has answered meanwhile. With a `tier`, takes only one of that tier, and returns false if there is none; with 0,
- * waits for any. */
-bool queue_take(Thread *t, int tier, Request *request);
+ * code has answered meanwhile. With a `tier` other than 0, takes only one of that tier. False if there is none. */
+bool queue_take(int tier, Request *request);
+bool queue_await(Thread *t, int64_t deadline); /* until a request waits; false if the deadline comes first */
 void queue_finish(const Request *request);
 
 const Request *queue_waiting(uint32_t *count);
 uint32_t queue_waiting_per_worker(void);
 bool queue_is_behind(void);
-bool queue_is_idle(void); /* a new request would be taken at once */
+bool queue_is_idle(void);  /* a new request would be taken at once */
+bool queue_has_spot(void); /* an upgrade to a warm or hot spot is waiting or under way */
 
 void queue_drop_unloaded(void); /* the world is stopped */
 

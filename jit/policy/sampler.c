@@ -5,32 +5,41 @@
 
 #include "jit/policy/job.h"
 #include "jit/policy/tiers.h"
+#include "jit/policy/upgrades.h"
 #include "vm/code/register_code.h"
 #include "vm/flags/flags.h"
 #include "vm/interp/frame.h"
 #include "vm/interp/stack_walk.h"
 #include "vm/link/loader.h"
+#include "vm/thread/futex.h"
 #include "vm/thread/safepoint.h"
 
 enum {
-    WINDOW = 128,        /* stacks that are remembered */
-    HOT_SPOT_STACKS = 8, /* of them */
-    TOP_FRAMES = 2,      /* the method that runs, and the one that could inline it */
+    WINDOW = 2048, /* stacks that are remembered */
+    RECENT = 128,
+    SPOT_STACKS = 8, /* a hot spot is in so many of the recent ones, and a warm spot in so many of all */
+    TOP_FRAMES = 2,  /* the method that runs, and the one that could inline it */
     MAX_SAMPLED_THREADS = 8,
     SEARCHED_FRAMES = 32, /* for the one that made the lambdas */
-    /* The wait grows by a hundredth with each sample, and is long beside the time for which the world stood still. */
-    WAIT_GROWTH = 100,
+    /* The wait grows by a little with each sample, and is long beside the time for which the world stood still. */
+    WAIT_GROWTH = 400,
     MAX_WAIT_FACTOR = 100,
     WAIT_PER_PAUSE = 100,
-    NANOS_PER_MILLI = 1000 * 1000,
 };
 
-/* The methods of earlier samples are only compared, so they may have been unloaded. */
 typedef struct {
-    Method *methods[TOP_FRAMES + 1];
+    Method *method;
+    const Code *code; /* NULL if the frame is not compiled */
+} Frame;
+
+/* The top frames, and then the one that made the lambdas; any may be missing. */
+enum { SAMPLED_FRAMES = TOP_FRAMES + 1 };
+typedef struct {
+    Frame frames[SAMPLED_FRAMES];
 } Sample;
-static Sample window[WINDOW];
-static uint32_t sample_count;
+
+static Low window[WINDOW][SAMPLED_FRAMES]; /* methods that are only compared, so they may have been unloaded */
+static uint64_t sample_count;
 static _Atomic bool has_new_code;
 
 void sampler_note_new_code(void)
@@ -38,12 +47,16 @@ void sampler_note_new_code(void)
     has_new_code = true;
 }
 
-static bool sample_has(const Sample *sample, const Method *method)
+static bool has_hot_spot_code(const Method *method)
 {
-    for (uint32_t i = 0; i < COUNT_OF(sample->methods); i++)
-        if (sample->methods[i] == method)
-            return true;
-    return false;
+    const Code *code = code_in_use(method, STANDARD_ENTRY);
+    return code && code->grade == GRADE_HOT_SPOT;
+}
+
+/* Its caller could take in only a part of it. Without this limit, each hot spot would make one of its caller. */
+static bool is_too_large_to_absorb(const Method *method)
+{
+    return method && has_hot_spot_code(method) && tiers_compiled_nodes(method) > flags.HotInlineNodeBudget / 2;
 }
 
 static Sample look_at(const Thread *sampled)
@@ -52,15 +65,15 @@ static Sample look_at(const Thread *sampled)
     StackWalk walk = stack_walk_begin(sampled);
     bool is_below_library = false;
     for (uint32_t depth = 0; depth < SEARCHED_FRAMES && stack_walk_next_physical(&walk); depth++) {
-        Method *method = walk.fp ? frame_method(walk.fp) : code_cache_find(walk.return_address)->code->method;
+        const Code *code = walk.fp ? NULL : code_cache_find(walk.return_address)->code;
+        Method *method = code ? code->method : frame_method(walk.fp);
         if (!method || !method->code)
             continue;
-        if (depth < TOP_FRAMES && !walk.fp)
-            sample.methods[depth] = method;
+        if (depth < TOP_FRAMES && code && !is_too_large_to_absorb(sample.frames[0].method))
+            sample.frames[depth] = (Frame){method, code};
         bool is_library = method->owner->loader == boot_loader;
-        if (is_below_library && !is_library && method_makes_functions(method) &&
-            !(method->tiers && method->tiers->has_hot_spot_code)) {
-            sample.methods[TOP_FRAMES] = method;
+        if (is_below_library && !is_library && method_makes_functions(method) && !has_hot_spot_code(method)) {
+            sample.frames[TOP_FRAMES] = (Frame){method, code};
             break;
         }
         is_below_library = is_library;
@@ -68,17 +81,34 @@ static Sample look_at(const Thread *sampled)
     return sample;
 }
 
+static uint32_t count_in_latest(uint32_t stacks, const Method *method)
+{
+    uint32_t count = 0;
+    for (uint64_t number = sample_count - MIN(stacks, sample_count); number < sample_count; number++) {
+        bool is_there = false;
+        for (uint32_t i = 0; i < SAMPLED_FRAMES; i++)
+            is_there |= window[number % WINDOW][i] == LOW(method);
+        count += is_there;
+    }
+    return count;
+}
+
 /* Callers come first, as their new code may leave a callee nothing to do. */
 static void sample_stack(Thread *t, const Thread *sampled)
 {
-    Sample sample = window[sample_count++ % WINDOW] = look_at(sampled);
-    for (uint32_t i = COUNT_OF(sample.methods); i-- > 0;) {
-        if (!sample.methods[i])
+    Sample sample = look_at(sampled);
+    for (uint32_t i = 0; i < SAMPLED_FRAMES; i++)
+        window[sample_count % WINDOW][i] = LOW(sample.frames[i].method);
+    sample_count++;
+    for (uint32_t i = SAMPLED_FRAMES; i-- > 0;) {
+        Frame frame = sample.frames[i];
+        if (!frame.method)
             continue;
-        uint32_t count = 0;
-        for (const Sample *other = window; other < window + WINDOW; other++)
-            count += sample_has(other, sample.methods[i]);
-        tiers_method_is_sampled(t, sample.methods[i], (double)count / WINDOW, count >= HOT_SPOT_STACKS);
+        uint32_t recent = count_in_latest(RECENT, frame.method);
+        Grade deserved = recent >= SPOT_STACKS                                                     ? GRADE_HOT_SPOT
+                         : queue_is_idle() && count_in_latest(WINDOW, frame.method) >= SPOT_STACKS ? GRADE_WARM_SPOT
+                                                                                                   : GRADE_NORMAL;
+        upgrades_consider(t, frame.method, frame.code, deserved, (double)recent / RECENT);
     }
 }
 
@@ -115,8 +145,7 @@ static int64_t take_sample(Thread *t)
 
 static void sleep_for(void *nanos)
 {
-    const int64_t per_second = (int64_t)1000 * NANOS_PER_MILLI;
-    nanosleep(&(struct timespec){*(int64_t *)nanos / per_second, *(int64_t *)nanos % per_second}, NULL);
+    nanosleep(&(struct timespec){*(int64_t *)nanos / NANOS_PER_SECOND, *(int64_t *)nanos % NANOS_PER_SECOND}, NULL);
 }
 
 static void sample_for_good(Thread *t, UNUSED void *argument)

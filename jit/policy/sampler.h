@@ -1,5 +1,6 @@
-/* Finds the program's hot spots, the few methods that deserve to be compiled again with far more inlining, and the
- * methods that were compiled in a hurry but still run.
+/* Finds the program's hot spots, the few methods that deserve to be compiled again with far more inlining; its warm
+ * spots, which get more inlining when GCC has nothing else to do; and the methods that were compiled in a hurry but
+ * still run.
  *
  * Tier-4 code counts nothing, and the method that builds a stream is cold by every count though all the time is spent
  * below it. So a thread stops the world now and then and looks at the stacks. */

@@ -35,6 +35,7 @@ typedef struct {
     double time_share; /* for tier-4 code, which counts nothing: of the samples that have asked for better code */
     bool is_recompile; /* its guards keep failing */
     uint32_t waiting_per_worker;
+    bool is_for_spot; /* the better code is that of a warm or hot spot, which takes GCC far longer */
 } QueuedQuestion;
 
 /* Asked each time that a guard of code in use fails. */

@@ -9,19 +9,18 @@
 #include "vm/flags/flags.h"
 #include "vm/interp/call.h"
 #include "vm/interp/frame.h"
+#include "vm/thread/futex.h"
 
 enum {
     CHECK_INTERVAL = 1000,   /* most calls or iterations between two looks at a method */
     IDLE_INTERVAL = 1 << 20, /* the same when no look can change anything */
     LOOKS_PER_THRESHOLD = 4,
-    HOT_SPOT_CALLS = 4, /* profiled, before a hot spot that no count has found is compiled */
-    LONG_RUNNING_ITERATIONS = 1000,
-    MAX_BYTECODE_BYTES = 16000,
-    MAX_SPECULATING_RECOMPILES = 8,
+    MAX_SETBACKS = 3,
+    /* A class that can be unloaded gets GCC's time once it has been warm for this part of the run, or for this long. */
+    FLEETING_SHARE = 32,
+    FLEETING_MILLIS = 50,
     MAX_STITCHINGS = 8,
 };
-
-#define NOTABLE_TIME_SHARE 0.02
 
 /* Calls and iterations between two looks at a method, by the tier that comes next. */
 static uint64_t call_intervals[5], loop_intervals[5];
@@ -31,6 +30,11 @@ static bool has_started;
 static uint64_t scaled(int64_t threshold)
 {
     return (uint64_t)((double)threshold * flags.CompileThresholdScaling);
+}
+
+static uint32_t uptime_millis(void)
+{
+    return (uint32_t)(events_uptime_nanos() / NANOS_PER_MILLI);
 }
 
 static int32_t first_countdown(uint64_t scale)
@@ -86,9 +90,24 @@ uint32_t tiers_compiled_nodes(const Method *method)
     return method->tiers ? method->tiers->compiled_nodes : 0;
 }
 
-bool tiers_may_speculate(const Method *method)
+bool tiers_may_be_fleeting(const Method *method)
 {
-    return method->tiers->recompile_count < MAX_SPECULATING_RECOMPILES;
+    uint32_t now = uptime_millis();
+    return method->owner->flags & CLASS_UNLOADABLE && flags.BackgroundCompilation &&
+           now - method->tiers->warm_millis < scaled(MIN(now / FLEETING_SHARE, FLEETING_MILLIS));
+}
+
+/* The less is inlined, the less there is to take too long or to go wrong. */
+Grade tiers_best_grade(const Method *method)
+{
+    uint8_t setbacks = method->tiers->setbacks;
+    return !setbacks ? GRADE_HOT_SPOT : setbacks == 1 ? GRADE_NORMAL : GRADE_HURRIED;
+}
+
+void tiers_compile_failed(Method *method)
+{
+    MethodTiers *tiers = method->tiers;
+    tiers->is_uncompilable = tiers->is_uncompilable || ++tiers->setbacks >= MAX_SETBACKS;
 }
 
 int tiers_last(void)
@@ -135,7 +154,8 @@ MethodTiers *tiers_adopt(Method *method)
         unloading_note_warm(method);
         replay_note_warm();
         MethodTiers *tiers = CLASS_NEW(method->owner, MethodTiers, 1);
-        tiers->is_uncompilable = method->bytecode_length > MAX_BYTECODE_BYTES || compile_command_excludes(method);
+        tiers->is_uncompilable = compile_command_excludes(method);
+        tiers->warm_millis = uptime_millis();
         tiers->is_unstitchable = !flags.UseStitchedCode || first_tier == 4 || compile_command_excludes(method);
         refill(&tiers->calls, &method->call_countdown, interval(tiers, call_intervals, &tiers->calls, first_tier));
         refill(&tiers->loops, &method->loop_countdown, interval(tiers, loop_intervals, &tiers->loops, first_tier));
@@ -248,8 +268,27 @@ static bool is_called_by_compiled_code(const Thread *t, const Method *method)
            frame_header(anchor->fp)->call == LOW(entry_call);
 }
 
+/* Only the interpreter profiles arguments, and only for a short time. This goes on for as long as the callee counts. */
+static void sample_arguments(const Thread *t, const Method *callee)
+{
+    const Anchor *anchor = &t->stack.anchor;
+    if (anchor->native_frame || anchor->ip != callee->code->insns || is_called_by_compiled_code(t, callee))
+        return;
+    const FrameHeader *header = frame_header(anchor->fp);
+    const Insn *call = FROM_LOW(const Insn, header->call);
+    const Method *caller = frame_method(header->caller_fp);
+    if (!frame_code(header->caller_fp, call) || !profile_exists(caller) ||
+        caller->code->info[insn_index(caller->code, call)].op != RC_CALL)
+        return;
+    /* A method handle hands its frame on to a target that takes other arguments. */
+    const Method *named = FROM_LOW(const Method, insn_call(call)->method);
+    if (named && named->name == callee->name && named->descriptor == callee->descriptor)
+        profile_record_arguments(profile_cell(caller, call), insn_call(call), anchor->fp);
+}
+
 void tiers_method_is_hot(Thread *t, Method *method)
 {
+    sample_arguments(t, method);
     replay_checkpoint(t);
     vm_mutex_lock(t, &jit_lock);
     bool was_warm = method->tiers;
@@ -307,68 +346,11 @@ bool tiers_loop_should_leave(Thread *t, Method *method, const Insn *header)
     return has_better;
 }
 
-/* A hot spot's compile takes long, so it goes ahead of no other; and it may absorb the next hot spot. */
-void tiers_method_is_sampled(Thread *t, Method *method, double time_share, bool is_hot_spot)
-{
-    MethodTiers *tiers = is_hot_spot ? tiers_warm_up(method) : method->tiers;
-    if (!tiers || tiers->has_hot_spot_code || tiers->is_uncompilable || tiers->is_queued[false])
-        return;
-    is_hot_spot &= profiled_calls(method) >= HOT_SPOT_CALLS && queue_is_idle();
-    if (is_hot_spot || (tiers->has_hurried_code && (time_share >= NOTABLE_TIME_SHARE || !queue_is_behind()))) {
-        tiers->is_hot_spot |= is_hot_spot;
-        queue_request_for_sampled(t, method, time_share);
-    }
-}
-
 void tiers_code_lost(Method *method)
 {
     MethodTiers *tiers = method->tiers;
-    if (!code_in_use(method, STANDARD_ENTRY))
-        tiers->has_hurried_code = tiers->has_hot_spot_code = false;
     tiers->calls.count = profiled_calls(method);
     tiers->loops_in_this_call = 0;
     refill(&tiers->calls, &method->call_countdown, call_intervals[first_tier]);
     tiers->at_restart = tiers_activity(method);
-}
-
-static void answer_failure(Thread *t, Code *code)
-{
-    Method *method = code->method;
-    MethodTiers *tiers = method->tiers;
-    FailureQuestion question = {
-        .method = method,
-        .tier = code->id.tier,
-        .is_loop = code->entry_index != STANDARD_ENTRY,
-        .is_dear = tiers->is_hot_spot || tiers_iterations_per_call(method) > LONG_RUNNING_ITERATIONS,
-        .failures = ++code->failure_count,
-        .recompiles = tiers->recompile_count,
-    };
-    FailureAction action = tier_policy.guard_failed(&question);
-    if (action == FAILURE_KEEP)
-        return;
-    tiers->recompile_count += !code->has_failed_often;
-    code->has_failed_often = true;
-    /* The build's code has guessed from another program, so its guard may fail on every call. */
-    if (action != FAILURE_RECOMPILE || question.is_loop || code->id.tier < last_tier ||
-        code->id.origin == ORIGIN_SNAPSHOT)
-        code_make_not_entrant(code, "uncommon trap");
-    else if (!tiers->is_queued[false] && !tiers->is_uncompilable)
-        queue_request(t, method, STANDARD_ENTRY, code->id.tier);
-}
-
-void tiers_guard_failed(Thread *t, Code *code, const GuardInfo *guard)
-{
-    if (guard->reason == REASON_UNSUPPORTED || guard->reason == REASON_STACK)
-        return;
-    Method *method = code->method;
-    replay_guard_failed(t);
-    vm_mutex_lock(t, &jit_lock);
-    MethodTiers *tiers = method->tiers;
-    tiers_warm_up(guard->method);
-    profile_start(guard->method);
-    profile_cell(guard->method, &guard->method->code->insns[guard->insn_index])->marks |= 1 << guard->reason;
-    tiers->failed_guards++;
-    if (code->state == CODE_IN_USE)
-        answer_failure(t, code);
-    vm_mutex_unlock(&jit_lock);
 }

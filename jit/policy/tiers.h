@@ -20,9 +20,11 @@ typedef struct MethodTiers {
     Stitched stitched;
     uint32_t recompile_count;
     uint32_t compiled_nodes;
+    uint32_t warm_millis; /* since the VM started, when it got this record */
+    uint8_t recompiles_for[REASON_COUNT];
+    uint8_t setbacks;  /* compiles that came to nothing through a fault of their own */
     bool is_queued[2]; /* waiting or being compiled: for the standard entry, and for a loop */
     bool was_requested, is_unstitchable, is_uncompilable, is_hot_spot;
-    bool has_hurried_code, has_hot_spot_code; /* how its tier-4 code for the standard entry was compiled */
 } MethodTiers;
 
 void tiers_init(void);
@@ -34,10 +36,11 @@ uintptr_t tiers_loop_is_hot(Thread *t, Method *method, const Insn *header);
 /* For tier-3 code: whether to leave for the interpreter, which will find better code for this loop. */
 bool tiers_loop_should_leave(Thread *t, Method *method, const Insn *header);
 
-/* A frame of this code is about to be deoptimized because of the guard. May reach a safepoint. */
-void tiers_guard_failed(Thread *t, Code *code, const GuardInfo *guard);
-void tiers_method_is_sampled(Thread *t, Method *method, double time_share, bool is_hot_spot); /* with jit_lock */
-void tiers_code_lost(Method *method);                                                         /* with jit_lock */
+/* With jit_lock. */
+void tiers_code_lost(Method *method);
+void tiers_compile_failed(Method *method);
+Grade tiers_best_grade(const Method *method);     /* that may still be tried */
+bool tiers_may_be_fleeting(const Method *method); /* its class may be one of many that are made, used and dropped */
 
 /* With jit_lock. The first gives a translated method its record, and the second its profile too, unless it has them. */
 MethodTiers *tiers_adopt(Method *method);
@@ -52,6 +55,5 @@ uint64_t tiers_heat(const Method *method); /* its calls and iterations, as one n
 /* For the compiler. */
 uint64_t tiers_iterations_per_call(const Method *method);
 uint32_t tiers_compiled_nodes(const Method *method); /* of its tier-4 code; 0 if it has none */
-bool tiers_may_speculate(const Method *method);
 int tiers_last(void);
 #endif

@@ -96,7 +96,7 @@ static bool open_job(Thread *t, Job *job, Method *method, Arena *arena)
     vm_mutex_lock(t, &jit_lock);
     bool is_allowed = !tiers_warm_up(method)->is_uncompilable;
     if (is_allowed)
-        job_open(job, method, STANDARD_ENTRY, 3, false);
+        job_open(job, method, STANDARD_ENTRY, 3, GRADE_NORMAL);
     vm_mutex_unlock(&jit_lock);
     if (is_allowed) {
         job->is_only_stored = job->compilation.only_counts = true;

@@ -39,7 +39,9 @@ typedef struct Record {
     uint8_t first_round; /* and its bar; the earlier ones left no trace */
     float bar;
     uint32_t need_count, method_count, answer_count, stream_bytes;
-    uint32_t unused;
+    uint16_t distrusted_reasons;
+    uint8_t is_warm_spot; /* then RECORD_IS_HOT_SPOT is not set */
+    uint8_t unused;
 } Record;
 
 /* The classes that must be loaded, or initialised. */

@@ -200,7 +200,7 @@ static int by_key(const void *a, const void *b)
 static uint8_t flags_of(const View *view, const Compilation *c)
 {
     return c->collects_profile * RECORD_COLLECTS_PROFILE | c->may_speculate * RECORD_MAY_SPECULATE |
-           c->is_hot_spot * RECORD_IS_HOT_SPOT | c->is_hurried * RECORD_IS_HURRIED |
+           (c->is_hot_spot && !c->is_warm_spot) * RECORD_IS_HOT_SPOT | c->is_hurried * RECORD_IS_HURRIED |
            view->hides_values * RECORD_HIDES_VALUES | view->has_values * RECORD_HAS_VALUES |
            view->selects_by_type * RECORD_SELECTS_BY_TYPE | c->only_counts * RECORD_ONLY_COUNTS;
 }
@@ -224,7 +224,9 @@ Record *view_make_record(View *view, const Compilation *c, uint32_t recompile_co
                      .need_count = view->needs.count,
                      .method_count = view->entered.count,
                      .answer_count = view->answers.count,
-                     .stream_bytes = stream.count};
+                     .stream_bytes = stream.count,
+                     .distrusted_reasons = c->distrusted_reasons,
+                     .is_warm_spot = c->is_warm_spot};
     Record *record = arena_alloc(view->arena, record_size_bytes(&header));
     *record = header;
     ClassName *need = (ClassName *)record_needs(record);

@@ -90,6 +90,9 @@ bool view_is_resolved(View *view, MethodView *method, uint32_t index);
 Class *view_caught_class(View *view, MethodView *method, const CatchRange *range);    /* NULL if it is not resolved */
 uint32_t view_seen_classes(View *view, Cell *cell, SeenClass seen[PROFILED_CLASSES]); /* returns how many */
 
+/* The class that the call at `index` has always passed in that position, never null, and often enough; or NULL. */
+Class *view_argument_class(View *view, MethodView *method, uint32_t index, uint32_t position);
+
 /* Like site_profile. A value that this run has not seen yet is NULL, so ask the second before using any. */
 SiteProfile view_site_profile(View *view, const Method *method, uint32_t index, Class *value_class);
 bool view_has_values(View *view, const SeenValue *values, uint32_t count);

@@ -8,7 +8,8 @@
 #include "vm/link/known.h"
 #include "vm/link/loader.h"
 
-enum { MOST_COUNTED = 1 << 30 }; /* for seeds, whose counts would otherwise add up from run to run */
+enum { MOST_COUNTED = 1 << 30 };  /* for seeds, whose counts would otherwise add up from run to run */
+enum { MIN_PROFILED_CALLS = 16 }; /* for the classes of their arguments to say anything */
 
 static uint32_t state_count(const RegisterCode *code)
 {
@@ -69,13 +70,41 @@ static uint32_t most_classes(const RegisterCode *code, uint32_t index)
     return code->info[index].op == RC_CALL ? PROFILED_CLASSES : 1;
 }
 
+/* In a view, the cell of a call's operands has one row for each argument that had one class. A row's count is the
+ * argument's position, and `other_count` has a bit for each position that had several. */
+static void add_argument_class(View *view, Cell *cell, NamedCount seen)
+{
+    for (const NamedCount *other = cell->classes; other < cell->classes + cell->class_count; other++) {
+        if (other->count == seen.count) {
+            cell->other_count |= (other->klass != seen.klass) << seen.count;
+            return;
+        }
+    }
+    cell->classes = cell->classes ?: ARENA_NEW(view->arena, NamedCount, PROFILED_ARGUMENTS);
+    if (seen.count < PROFILED_ARGUMENTS)
+        cell->classes[cell->class_count++] = seen;
+}
+
+static void add_live_arguments(View *view, Cell *cell, const ArgumentCell *live)
+{
+    for (uint32_t i = 0; i < PROFILED_ARGUMENTS; i++) {
+        Low klass = __atomic_load_n(&live->classes[i], __ATOMIC_RELAXED);
+        if (klass == MANY_CLASSES)
+            cell->other_count |= 1 << i;
+        else if (klass && live->count >= MIN_PROFILED_CALLS)
+            add_argument_class(view, cell, (NamedCount){FROM_LOW(Class, klass), 0, i});
+    }
+}
+
 static void add_live_profile(View *view, MethodView *m)
 {
     const RegisterCode *code = m->method->code;
     m->cells = ARENA_NEW(view->arena, Cell, code->insn_count);
-    for (uint32_t index = 0; index < code->insn_count; index++) {
+    for (uint32_t index = 0; index < code->insn_count; index = insn_following(code, index)) {
         ProfileCell *live = profile_cell(m->method, &code->insns[index]);
         m->cells[index].marks = live->marks;
+        if (code->info[index].op == RC_CALL)
+            add_live_arguments(view, &m->cells[index + 1], profile_arguments(live));
         if (insn_counts_edges(code, index)) {
             const uint32_t *counts = profile_edge_counts(live, code->info[index].op);
             for (uint32_t edge = 0; edge < insn_edge_count(code, index); edge++)
@@ -118,12 +147,18 @@ static void add_recorded_cell(View *view, MethodView *m, uint32_t index, Reader 
         return;
     }
     uint64_t other_count = stream_read(reader);
-    cell->other_count += (uint32_t)MIN(other_count, MOST_COUNTED);
+    bool is_of_arguments = m->code->info[index].op == RC_OPERANDS;
+    cell->other_count = is_of_arguments ? cell->other_count | (uint32_t)other_count
+                                        : cell->other_count + (uint32_t)MIN(other_count, MOST_COUNTED);
     uint64_t class_count = stream_read(reader);
     for (uint64_t i = 0; i < class_count && i < PROFILED_CLASSES; i++) {
         NamedCount seen = {.name = stream_read(reader)};
         seen.count = (uint32_t)stream_read(reader);
-        if (!is_seed || (seen.klass = class_named(seen.name, view->loader)))
+        if (is_seed && !(seen.klass = class_named(seen.name, view->loader)))
+            continue;
+        if (is_of_arguments)
+            add_argument_class(view, cell, seen);
+        else
             add_class(view, cell, seen, most_classes(m->code, index));
     }
 }
@@ -315,17 +350,33 @@ Class *view_caught_class(View *view, MethodView *m, const CatchRange *range)
     return m->caught[number];
 }
 
+static Class *class_of_row(View *view, NamedCount *named)
+{
+    if (!named->klass && !(named->klass = class_named(named->name, view->loader)))
+        view_note_misfit(view, FIT_NOT_YET, "is not loaded", "a class in a profile");
+    if (named->klass)
+        view_need(view, named->klass, 0);
+    return named->klass;
+}
+
+Class *view_argument_class(View *view, MethodView *m, uint32_t index, uint32_t position)
+{
+    Cell *cell = &m->cells[index + 1];
+    for (NamedCount *named = cell->classes; named < cell->classes + cell->class_count; named++) {
+        if (named->count == position && !(cell->other_count >> position & 1)) {
+            view->selects_by_type = true;
+            return class_of_row(view, named);
+        }
+    }
+    return NULL;
+}
+
 uint32_t view_seen_classes(View *view, Cell *cell, SeenClass seen[PROFILED_CLASSES])
 {
     uint32_t count = 0;
     view->selects_by_type = true;
-    for (NamedCount *named = cell->classes; named < cell->classes + cell->class_count; named++) {
-        if (!named->klass && !(named->klass = class_named(named->name, view->loader)))
-            view_note_misfit(view, FIT_NOT_YET, "is not loaded", "a class in a profile");
-        if (named->klass && named->count) {
-            view_need(view, named->klass, 0);
+    for (NamedCount *named = cell->classes; named < cell->classes + cell->class_count; named++)
+        if (class_of_row(view, named) && named->count)
             seen[count++] = (SeenClass){named->klass, named->count};
-        }
-    }
     return count;
 }

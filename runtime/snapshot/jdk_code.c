@@ -111,7 +111,7 @@ static void compile(Thread *t, Job *jobs, uint32_t count)
 static bool prepare(Thread *t, Job *job, Method *method)
 {
     vm_mutex_lock(t, &jit_lock);
-    job_open(job, method, STANDARD_ENTRY, 4, false);
+    job_open(job, method, STANDARD_ENTRY, 4, GRADE_NORMAL);
     vm_mutex_unlock(&jit_lock);
     job->is_only_stored = true;
     return job_prepare(t, job, FIT_NEVER) && job->is_cacheable && !(job->record->flags & RECORD_SELECTS_BY_TYPE);

@@ -1,5 +1,5 @@
 #!/bin/bash
-# A worker that dies, hangs or cannot start costs one warning, and no result.
+# A worker leaves when it is idle, and one that is lost is replaced. If that keeps failing, it costs one warning and no result.
 # shellcheck source=tests/harness.sh
 source "$(dirname "$0")/../harness.sh"
 
@@ -10,8 +10,13 @@ expect_one_warning() {
     expect stderr "^kiln: warning: .*$1.*nothing more is compiled$"
 }
 
-run_like_hotspot -Xbatch -- Hot worker-dies
-expect_one_warning worker
+run_like_hotspot -Xbatch -XX:+PrintCompilation -- Hot worker-dies
+expect stdout ' 4 +Hot::fickle '
+expect_count stderr 0 0 .
+
+run 0 "$KILN" -Xbatch -XX:+PrintCompilation -cp "$scratch/classes" Hot worker-leaves
+expect stdout '^workers: 1, then 0, then 1$'
+expect stdout ' 4 +Hot::fickle '
 
 run_like_hotspot -Xbatch "-XX:CompilerWorker=$scratch/missing" -- Hot surprises
 if ((${#EMULATOR[@]})); then

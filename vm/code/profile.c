@@ -45,6 +45,45 @@ uint32_t profile_seen_classes(const ProfileCell *cell, SeenClass seen[PROFILED_C
     return count;
 }
 
+static uint32_t faded(uint32_t count, uint64_t sum, uint64_t most)
+{
+    return sum > most && count ? (uint32_t)((double)count * (double)most / (double)sum) + 1 : count;
+}
+
+static void fade_classes(ProfileCell *cell, uint64_t most)
+{
+    MoreClasses *more = FROM_LOW(MoreClasses, cell->more_classes);
+    uint64_t sum = cell->first_count + cell->other_count;
+    for (uint32_t i = 0; more && i < COUNT_OF(more->counts); i++)
+        sum += more->counts[i];
+    cell->first_count = faded(cell->first_count, sum, most);
+    cell->other_count = faded(cell->other_count, sum, most);
+    for (uint32_t i = 0; more && i < COUNT_OF(more->counts); i++)
+        more->counts[i] = faded(more->counts[i], sum, most);
+}
+
+void profile_fade(const Method *method, uint32_t index, uint64_t most)
+{
+    const RegisterCode *code = method->code;
+    ProfileCell *cell = profile_cell(method, &code->insns[index]);
+    RegisterOp op = code->info[index].op;
+    if (op != RC_IF && op != RC_SWITCH)
+        return fade_classes(cell, most);
+    uint32_t *counts = profile_edge_counts(cell, op);
+    uint64_t sum = 0;
+    for (uint32_t edge = 0; edge < insn_edge_count(code, index); edge++)
+        sum += counts[edge];
+    for (uint32_t edge = 0; edge < insn_edge_count(code, index); edge++)
+        counts[edge] = faded(counts[edge], sum, most);
+}
+
+static void forget_unloaded_arguments(ArgumentCell *cell)
+{
+    for (Low *klass = cell->classes; klass < cell->classes + PROFILED_ARGUMENTS; klass++)
+        if (*klass > MANY_CLASSES && class_is_unloaded(FROM_LOW(Class, *klass)))
+            *klass = MANY_CLASSES;
+}
+
 static void forget_if_unloaded(Low *klass, uint16_t *count)
 {
     if (*klass && class_is_unloaded(FROM_LOW(Class, *klass)))
@@ -54,12 +93,14 @@ static void forget_if_unloaded(Low *klass, uint16_t *count)
 void profile_forget_unloaded(const Method *method)
 {
     const RegisterCode *code = method->code;
-    for (uint32_t index = 0; index < code->insn_count; index++) {
+    for (uint32_t index = 0; index < code->insn_count; index = insn_following(code, index)) {
         RegisterOp op = code->info[index].op;
         if (op == RC_IF || op == RC_SWITCH)
             continue;
         ProfileCell *cell = profile_cell(method, &code->insns[index]);
         MoreClasses *more = FROM_LOW(MoreClasses, cell->more_classes);
+        if (op == RC_CALL)
+            forget_unloaded_arguments(profile_arguments(cell));
         forget_if_unloaded(&cell->first_class, &cell->first_count);
         for (uint32_t i = 0; more && i < COUNT_OF(more->classes); i++)
             forget_if_unloaded(&more->classes[i], &more->counts[i]);

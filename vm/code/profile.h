@@ -32,9 +32,19 @@ typedef struct {
 } ProfileCell;
 _Static_assert(sizeof(ProfileCell) == sizeof(Insn), "a cell is at a fixed distance from its instruction");
 
+/* Takes the place of the cell of a call's operands. Tiers 2 and 3 do not write it. */
+enum { PROFILED_ARGUMENTS = 3, MANY_CLASSES = 1 };
+typedef struct {
+    Low classes[PROFILED_ARGUMENTS]; /* the only one seen, or MANY_CLASSES, which a null counts as too */
+    uint16_t count;                  /* of calls; it stops at its maximum */
+} ArgumentCell;
+_Static_assert(sizeof(ArgumentCell) == sizeof(ProfileCell), "it takes the place of one");
+
 /* Gives a translated method its cells and its profiling handlers, unless it has them. */
 void profile_start(Method *method);
 void profile_forget_unloaded(const Method *method); /* the world is stopped */
+/* Scales the counts of an instruction's edges or classes down to a sum of about `most`. None becomes 0. */
+void profile_fade(const Method *method, uint32_t index, uint64_t most);
 
 typedef struct {
     Class *klass;
@@ -87,5 +97,23 @@ static inline __attribute__((always_inline)) void profile_record_type(ProfileCel
     MoreClasses *more = FROM_LOW(MoreClasses, cell->more_classes);
     for (uint32_t i = 0; more && i < COUNT_OF(more->counts); i++)
         more->counts[i] -= more->counts[i] / 2;
+}
+
+static inline ArgumentCell *profile_arguments(ProfileCell *call_cell)
+{
+    return (ArgumentCell *)(call_cell + 1);
+}
+
+static inline __attribute__((always_inline)) void profile_record_arguments(ProfileCell *call_cell,
+                                                                           const CallOperands *call, const Value *args)
+{
+    ArgumentCell *cell = profile_arguments(call_cell);
+    cell->count += cell->count < UINT16_MAX;
+    for (uint32_t i = 0; i < PROFILED_ARGUMENTS && i < call->count; i++) {
+        if (call_operands(call)[i].kind != KIND_REF)
+            continue;
+        Low klass = args[i].ref ? args[i].ref->klass : MANY_CLASSES;
+        cell->classes[i] = !cell->classes[i] || cell->classes[i] == klass ? klass : MANY_CLASSES;
+    }
 }
 #endif

@@ -44,17 +44,17 @@ INLINE uint64_t call(const Insn *ip, Value *fp, uint32_t how, uint32_t count, bo
             callee_fp[i] = fp[call_operands(operands)[i].slot];
     if (how == VARIANT_APPENDIX)
         callee_fp[operands->count].ref = ref_decode(operands->appendix);
+    if (is_profiling)
+        profile_record_arguments(CELL, operands, callee_fp);
     frame_link(callee_fp, fp, ip);
     return enter_method(callee, callee_fp);
 }
 
-#define DIRECT_CALL_HANDLER(count)                                     \
-    HANDLER(call_direct_##count, CALL, NONE, VARIANT_DIRECT + (count)) \
-    {                                                                  \
-        return call(ip, fp, VARIANT_DIRECT, count, false);             \
-    }
 #define CALL_HANDLERS(count)                                                          \
-    DIRECT_CALL_HANDLER(count)                                                        \
+    PROFILED_HANDLER(call_direct_##count, CALL, NONE, VARIANT_DIRECT + (count))       \
+    {                                                                                 \
+        return call(ip, fp, VARIANT_DIRECT, count, is_profiling);                     \
+    }                                                                                 \
     PROFILED_HANDLER(call_virtual_##count, CALL, NONE, VARIANT_VIRTUAL + (count))     \
     {                                                                                 \
         return call(ip, fp, VARIANT_VIRTUAL, count, is_profiling);                    \
@@ -64,7 +64,10 @@ INLINE uint64_t call(const Insn *ip, Value *fp, uint32_t how, uint32_t count, bo
         return call(ip, fp, VARIANT_INTERFACE, count, is_profiling);                  \
     }
 
-DIRECT_CALL_HANDLER(0)
+HANDLER(call_direct_0, CALL, NONE, VARIANT_DIRECT)
+{
+    return call(ip, fp, VARIANT_DIRECT, 0, false);
+}
 CALL_HANDLERS(1)
 CALL_HANDLERS(2)
 CALL_HANDLERS(3)
