@@ -4,9 +4,13 @@ project('kiln', 'c', version: '0.1.0', meson_version: '>= 0.61',
 cc = meson.get_compiler('c')
 cpu = host_machine.cpu_family()
 jdk_home = get_option('jdk_home')
-if jdk_home == ''
-  jdk_home = run_command('tools/find-jdk', check: true).stdout().strip()
+jdk_choice = run_command(jdk_home == '' ? 'tools/find-jdk' : ['runtime/launcher/choose-jdk', '--full', jdk_home],
+  check: false)
+if jdk_choice.returncode() != 0
+  error(jdk_choice.stderr())
 endif
+jdk_home = jdk_choice.stdout().strip()
+emulator = meson.get_external_property('emulator', '')
 
 # Java memory is read through many types, and stack walks follow frame pointers.
 add_project_arguments('-D_GNU_SOURCE', '-fno-strict-aliasing', '-fno-omit-frame-pointer', '-ffp-contract=off',
@@ -70,13 +74,16 @@ if worker_sources.length() > 0
 endif
 
 # Both homes get copies of these files, which find one another by $ORIGIN.
-vm_files = [libjvm, low_library, worker, snapshot_training]
-make_home = [find_program('runtime/launcher/make-home'), jdk_home, meson.get_external_property('emulator', '')]
+vm_files = [libjvm, low_library, worker, snapshot_training, files('runtime/snapshot/fill-home')]
+foreach script : ['choose-jdk', 'jlink', 'jshell', 'kiln-setup', 'link-home']
+  vm_files += files('runtime/launcher' / script)
+endforeach
+make_home = [find_program('runtime/launcher/make-home'), jdk_home, emulator]
 custom_target('jdk', input: vm_files, output: 'jdk.made', capture: true, depends: build_checks, build_by_default: true,
-  command: [make_home, meson.current_build_dir(), 'jdk', 'kiln', '@INPUT@'])
-meson.add_install_script(make_home, '--install', 'lib/kiln', get_option('bindir') / 'kiln', vm_files)
+  command: [make_home, meson.current_build_dir(), 'jdk', '.', '@INPUT@'])
+meson.add_install_script(make_home, '--install', 'lib/kiln', get_option('bindir'), vm_files)
 
-foreach tool : ['aot', 'log', 'warmup']
+foreach tool : ['aot', 'log', 'warmup', 'manual']
   subdir('tools' / tool)
 endforeach
 subdir('tests/unit')

@@ -53,7 +53,7 @@ static Thread *start_subsystems(void)
     if (flags.UseSharedSpaces)
         snapshot_restore_heap();
     management_init();
-    jni_init(java_home);
+    jni_init(options_jdk_home());
     Thread *t = thread_attach();
     jni_thread_init(t);
     if (flags.MakeSnapshot)

@@ -148,6 +148,18 @@ static bool parse_option(const char *option, bool ignore_unknown)
     return flags.IgnoreUnrecognizedVMOptions;
 }
 
+/* The invocation API lets -verbose take a list, as in -verbose:gc,class. */
+static bool parse_listed_options(const char *option, bool ignore_unknown)
+{
+    const char *list = text_after(option, "-verbose:");
+    if (!list)
+        return parse_option(option, ignore_unknown);
+    for (char *rest = arena_printf(&options.arena, "%s", list); rest;)
+        if (!parse_option(arena_printf(&options.arena, "-verbose:%s", strsep(&rest, ",")), ignore_unknown))
+            return false;
+    return true;
+}
+
 typedef VEC(const char *) Words;
 
 static bool add_word(Words *words, const char *word, bool is_from_file);
@@ -230,7 +242,7 @@ bool options_parse(const JavaVMInitArgs *arguments)
         if (strcmp(*word, "-XX:+IgnoreUnrecognizedVMOptions") == 0)
             flags.IgnoreUnrecognizedVMOptions = true;
     VEC_EACH(word, words)
-        if (!parse_option(*word, arguments->ignoreUnrecognized))
+        if (!parse_listed_options(*word, arguments->ignoreUnrecognized))
             return false;
     flags_finish();
     return true;

@@ -30,6 +30,9 @@ extern Options options;
 bool options_parse(const JavaVMInitArgs *arguments);
 const char *options_property(const char *key); /* as the command line sets it, or NULL */
 
-/* The JDK-shaped folder whose class library the VM runs. Exits if there is none. */
+/* The JDK-shaped folder whose class library the VM runs. Exits if there is none, or it is not of JDK 25. */
 const char *options_java_home(void);
+/* The JDK that it links to, or else itself. Native libraries are loaded from there: they find others by their own
+ * paths, and an update may have added some. */
+const char *options_jdk_home(void);
 #endif

@@ -38,7 +38,7 @@ JVM_ENTRY jobjectArray JVM_GetProperties(JNIEnv *env)
     const char *home = options_java_home(), *search_path = getenv("LD_LIBRARY_PATH");
     add(&arena, &texts, "java.home", home);
     add(&arena, &texts, "java.class.path", "");
-    add(&arena, &texts, "sun.boot.library.path", arena_printf(&arena, "%s/lib", home));
+    add(&arena, &texts, "sun.boot.library.path", arena_printf(&arena, "%s/lib", options_jdk_home()));
     add(&arena, &texts, "java.library.path",
         arena_printf(&arena, "%s%s/usr/java/packages/lib:/usr/lib64:/lib64:/lib:/usr/lib",
                      search_path ? search_path : "", search_path ? ":" : ""));

@@ -54,7 +54,7 @@ done
 run 2 "${experiment[@]}"
 expect stderr 'another kiln-warmup is working'
 kill -9 $!
-timeout 20 tail --pid "$vm" -s 0.05 -f /dev/null || [[ $(ps -o state= -p "$vm") == Z ]] ||
+timeout 20 tail --pid "$vm" -s 0.05 -f /dev/null || grep -q '^State:.Z' "/proc/$vm/status" ||
     fail "the VM outlived kiln-warmup"
 rm hold
 first=$(cat r/runs/0/*/{run.json,iterations.tsv})

@@ -44,7 +44,10 @@ static VEC(Patch) patches;
 
 static void *jdk_function(const char *java_home, const char *library, const char *name)
 {
-    void *handle = dlopen(arena_printf(&lasting, "%s/lib/%s", java_home, library), RTLD_LAZY);
+    /* By its real path, from which it finds the libraries that it needs. */
+    char *path = arena_printf(&lasting, "%s/lib/%s", java_home, library), *real = realpath(path, NULL);
+    void *handle = dlopen(real ?: path, RTLD_LAZY);
+    free(real);
     void *function = handle ? dlsym(handle, name) : NULL;
     if (!function)
         exit_with_error("cannot use the JDK in %s: %s", java_home, dlerror());
