@@ -3,7 +3,7 @@
 # shellcheck source=tests/harness.sh
 source "$(dirname "$0")/../harness.sh"
 
-(umask 077 && meson install -C "$KILN_BUILD_DIR" --no-rebuild --destdir "$scratch/staged")
+(umask 077 && meson install -C "$KILN_BUILD_DIR" --no-rebuild --quiet --destdir "$scratch/staged")
 # Moving it shows that it does not depend on its prefix either.
 command=$(find "$scratch/staged" -path '*/bin/kiln')
 prefix="$(realpath "$scratch")/my prefix"
@@ -34,7 +34,7 @@ diff <(ls -I "*large-heap*" "$KILN_BUILD_DIR/jdk/lib/kiln") <(ls -I "*large-heap
 
 pages=$prefix/share/man/man1
 run 0 cat "$pages/kiln.1"
-expect_count stdout "$flag_count" "$flag_count" 'XX:.*fR$'
+expect_count stdout "$flag_count" "$flag_count" '^.fB.&.-XX:'
 for page in aot:summary log:schema setup:home warmup:penalty; do
     run 0 grep -E "^.fB.*${page#*:}" "$pages/kiln-${page%:*}.1"
 done
