@@ -31,6 +31,9 @@ bool plan_job_is_done(const Plan *plan, size_t job);
 void plan_vms(json_t *experiment);
 void plan_benchmarks(json_t *experiment, const char *staging);
 
+/* The `java` of the JDK under the kiln beside this program, or else of the JDK that built it. */
+char *hotspot_command(void);
+
 /* Runs the VM to find its "java", "family", "version", "release" and "build". */
 json_t *vm_identify(const char *java);
 

@@ -30,7 +30,8 @@ static int64_t oldest_release(const json_t *vms)
 static json_t *prepare_command(const json_t *experiment, const json_t *given, const char *staging, const char *jar)
 {
     g_auto(GStrv) parts = g_strsplit(json_text(given, "target"), "::", 2);
-    json_t *command = json_pack("[sss]", KILN_JDK_HOME "/bin/java", "-XX:TieredStopAtLevel=1", "-cp");
+    g_autofree char *java = hotspot_command();
+    json_t *command = json_pack("[sss]", java, "-XX:TieredStopAtLevel=1", "-cp");
     json_auto_t *class_path = json_array();
     json_array_extend(class_path, json_object_get(given, "classpath"));
     json_array_extend(class_path, json_object_get(experiment, "classpath"));

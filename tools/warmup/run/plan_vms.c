@@ -5,14 +5,30 @@
 
 enum { FIRST_JAVA_WITH_XLOG = 9, FIRST_JAVA_WITH_AOT_OUTPUT = 25 };
 
-static char *command_for(const char *java)
+static char *kiln_command(void)
 {
-    if (g_str_equal(java, "hotspot"))
-        return g_strdup(KILN_JDK_HOME "/bin/java");
-    if (!g_str_equal(java, "kiln"))
-        return g_strdup(java);
     g_autofree char *self = g_file_read_link("/proc/self/exe", NULL), *folder = g_path_get_dirname(self);
     return g_build_filename(folder, "kiln", NULL);
+}
+
+char *hotspot_command(void)
+{
+#ifndef KILN_EMULATED /* there, kiln's JDK is for another CPU */
+    g_autofree char *kiln = kiln_command(), *java = realpath(kiln, NULL), *bin = g_path_get_dirname(java ?: kiln),
+                    *link = g_build_filename(bin, "../release", NULL), *release = g_file_read_link(link, NULL);
+    if (release) {
+        g_autofree char *jdk = g_path_get_dirname(release);
+        return g_build_filename(jdk, "bin/java", NULL);
+    }
+#endif
+    return g_strdup(KILN_JDK_HOME "/bin/java");
+}
+
+static char *command_for(const char *java)
+{
+    return g_str_equal(java, "hotspot") ? hotspot_command()
+           : g_str_equal(java, "kiln")  ? kiln_command()
+                                        : g_strdup(java);
 }
 
 static char *vm_version(const char *java)
