@@ -14,28 +14,32 @@ enum {
     LONGEST_PENALTY_NANOS = 200 * NANOS_PER_MILLI,
 };
 
-static _Atomic int64_t no_yields_until;
+static _Atomic int64_t crowded_until;
+
+static bool is_crowded(int64_t now)
+{
+    return now < atomic_load_explicit(&crowded_until, memory_order_relaxed);
+}
 
 /* The thread that is awaited may be ready to run and lack a processor, so a spinner offers its own. But one that
- * yields to a thread that computes loses a whole time slice, which a signal does not shorten. That stops all yields for
- * a while. */
+ * yields to a thread that computes loses a whole time slice, which a signal does not shorten. For a while after that the processors count as
+ * crowded, and nobody yields. */
 int64_t spin_once(int64_t start, int64_t now)
 {
-    if (now - start < TOKEN_SPIN_NANOS || now < atomic_load_explicit(&no_yields_until, memory_order_relaxed)) {
+    if (now - start < TOKEN_SPIN_NANOS || is_crowded(now)) {
         spin_pause();
         return monotonic_nanos();
     }
     sched_yield();
     int64_t back = monotonic_nanos();
     if (back - now > LONG_YIELD_NANOS)
-        no_yields_until = back + MIN((back - now) * PENALTY_FACTOR, LONGEST_PENALTY_NANOS);
+        crowded_until = back + MIN((back - now) * PENALTY_FACTOR, LONGEST_PENALTY_NANOS);
     return back;
 }
 
-static bool spin_for(Spin *spin, int64_t nanos)
+static bool spin_for(Spin *spin, int64_t start, int64_t end)
 {
-    int64_t start = monotonic_nanos(), now = start, end = start + nanos;
-    while (now < end) {
+    for (int64_t now = start; now < end;) {
         int64_t next = MIN(now + spin->pause_nanos, end);
         do
             now = spin_once(start, now);
@@ -49,8 +53,11 @@ static bool spin_for(Spin *spin, int64_t nanos)
 
 bool spin_wait(SpinHistory *history, Spin *spin)
 {
+    int64_t start = monotonic_nanos();
+    if (is_crowded(start) && !spin->awaits_running_thread)
+        return spin_for(spin, start, start + TOKEN_SPIN_NANOS);
     bool is_skipped = history->skips_left > 0;
-    bool has_ended = spin_for(spin, is_skipped ? TOKEN_SPIN_NANOS : SPIN_NANOS);
+    bool has_ended = spin_for(spin, start, start + (is_skipped ? TOKEN_SPIN_NANOS : SPIN_NANOS));
     if (has_ended) {
         history->failures /= 2;
         history->skips_left /= 2;

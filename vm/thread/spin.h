@@ -14,6 +14,7 @@ typedef struct {
     bool (*has_ended)(void *argument);
     void *argument;
     int64_t pause_nanos, longest_pause_nanos;
+    bool awaits_running_thread; /* as a lock's holder mostly is, even when processors are scarce */
 } Spin;
 bool spin_wait(SpinHistory *history, Spin *spin);
 
