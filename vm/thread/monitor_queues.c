@@ -146,7 +146,8 @@ bool monitor_spin_to_acquire(Thread *t, Object *object, uint32_t extra_bits)
     Claim claim = {object, STATUS_LOCKED | extra_bits};
     if (try_to_acquire(&claim))
         return true;
-    Spin spin = {try_to_acquire, &claim, MAX(t->lock_pause_nanos * 3 / 4, SHORTEST_PAUSE_NANOS), LONGEST_PAUSE_NANOS, .awaits_running_thread = true};
+    Spin spin = {try_to_acquire, &claim, MAX(t->lock_pause_nanos * 3 / 4, SHORTEST_PAUSE_NANOS), LONGEST_PAUSE_NANOS,
+                 .awaits_running_thread = true};
     bool has_lock = spin_wait(&t->lock_spins, &spin);
     t->lock_pause_nanos = has_lock ? spin.pause_nanos : 0;
     return has_lock;

@@ -22,8 +22,8 @@ static bool is_crowded(int64_t now)
 }
 
 /* The thread that is awaited may be ready to run and lack a processor, so a spinner offers its own. But one that
- * yields to a thread that computes loses a whole time slice, which a signal does not shorten. For a while after that the processors count as
- * crowded, and nobody yields. */
+ * yields to a thread that computes loses a whole time slice, which a signal does not shorten. For a while after that
+ * the processors count as crowded, and nobody yields. */
 int64_t spin_once(int64_t start, int64_t now)
 {
     if (now - start < TOKEN_SPIN_NANOS || is_crowded(now)) {
