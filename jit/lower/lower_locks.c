@@ -8,6 +8,7 @@ enum { ENTRY_BYTES = sizeof(uintptr_t) };
 typedef struct {
     LirVar object;
     uint32_t slow, done;
+    bool is_nested; /* within a lock that this code has taken of the same object */
 } Locking;
 
 static Address status_byte(LirVar object, uint32_t shift)
@@ -102,29 +103,39 @@ static void release(Lowering *l, const Locking *locking, LirVar unlocked_byte)
     finish(l, locking);
 }
 
+/* What the entry of a lock that this takes has in its low bit. */
+static LirVar acquire_for_entry(Lowering *l, const Locking *locking)
+{
+    if (locking->is_nested)
+        return lir_long(l, LOCK_ENTRY_NESTED);
+    LirVar byte = lir_local(l, LIR_I32);
+    acquire(l, locking, byte);
+    return as_entry(l, lir_op(l, LIR_USHR, LIR_I32, byte, lir_int(l, __builtin_ctz(STATUS_LOCKED_IN_BYTE))));
+}
+
 static void enter_and_push(Lowering *l, const Locking *locking)
 {
-    LirVar top = load_top(l), byte = lir_local(l, LIR_I32);
+    LirVar top = load_top(l);
     LirVar end = lir_load(l, LIR_I64, thread_field(l, offsetof(Thread, stack.locks_end)), KIND_LONG, ORDER_PLAIN);
     lir_jump_if(l, top, CONDITION_EQ, end, locking->slow, HINT_UNLIKELY);
-    acquire(l, locking, byte);
-    LirVar was_locked = lir_op(l, LIR_USHR, LIR_I32, byte, lir_int(l, __builtin_ctz(STATUS_LOCKED_IN_BYTE)));
+    LirVar low_bit = acquire_for_entry(l, locking);
     lir_store(l, stack_entry(l, top, 0), KIND_LONG, ORDER_PLAIN,
-              lir_op(l, LIR_OR, LIR_I64, as_entry(l, locking->object), as_entry(l, was_locked)));
+              lir_op(l, LIR_OR, LIR_I64, as_entry(l, locking->object), low_bit));
     move_top(l, top, 1);
     finish(l, locking);
 }
 
 static void pop_and_exit(Lowering *l, const Locking *locking)
 {
-    uint32_t is_other = lir_new_label(l);
     LirVar top = load_top(l), newest = newest_entry(l, top), entry = as_entry(l, locking->object);
-    lir_jump_if(l, newest, CONDITION_NE, entry, is_other, HINT_UNLIKELY);
-    move_top(l, top, -1);
-    LirVar byte = load_status_byte(l, locking->object, STATUS_LOCK_BYTE_SHIFT);
-    release(l, locking, lir_op(l, LIR_AND, LIR_I32, byte, lir_int(l, STATUS_LOCKED_IN_BYTE - 1)));
-
-    lir_label(l, is_other);
+    if (!locking->is_nested) {
+        uint32_t is_other = lir_new_label(l);
+        lir_jump_if(l, newest, CONDITION_NE, entry, is_other, HINT_UNLIKELY);
+        move_top(l, top, -1);
+        LirVar byte = load_status_byte(l, locking->object, STATUS_LOCK_BYTE_SHIFT);
+        release(l, locking, lir_op(l, LIR_AND, LIR_I32, byte, lir_int(l, STATUS_LOCKED_IN_BYTE - 1)));
+        lir_label(l, is_other);
+    }
     lir_jump_if(l, newest, CONDITION_NE, as_nested(l, entry), locking->slow, HINT_UNLIKELY);
     move_top(l, top, -1);
     finish(l, locking);
@@ -165,7 +176,7 @@ void lower_locking(Lowering *l, Node *node)
     const HeldLock *lock = is_enter ? l->locks[node->id] : l->held;
     if (lock_is_deferred(lock) && lock->is_nested)
         return;
-    Locking locking = {lir_value(l, node->inputs[0]), lir_new_label(l), lir_new_label(l)};
+    Locking locking = {lir_value(l, node->inputs[0]), lir_new_label(l), lir_new_label(l), lock && lock->is_nested};
     if (!lock_is_deferred(lock)) {
         if (is_worth_inline_code(l, node->block))
             (is_enter ? enter_and_push : pop_and_exit)(l, &locking);
