@@ -124,7 +124,7 @@ static struct {
     void *rooted; /* a tree of tsearch */
 } place;
 
-static void dump_root(Object *object)
+static void dump_root(Object *object, UNUSED void *unused)
 {
     bool is_in_thread = place.flow && place.flow->thread;
     if (!object || (!is_in_thread && tfind(object, &place.rooted, compare_pointers)))
@@ -154,7 +154,7 @@ static void dump_slot(Object **root, UNUSED void *context)
                    slot < (const Value *)stack_locate(stack, stack->slot_limit) && stack->anchor.fp;
     while (is_slot && (!place.walk.fp || place.walk.fp > slot) && stack_walk_next(&place.walk))
         place.depth++;
-    dump_root(*root);
+    dump_root(*root, NULL);
 }
 
 /* The words of a compiled frame end at its frame record. Those of the runtime's C go to the next Java frame. */
@@ -166,11 +166,11 @@ static void dump_native_stack(const Flow *flow)
         const char *to = walk.fp ? from : stack_locate(flow->stack, walk.next.native_frame);
         place.depth = depth;
         if (to > from) {
-            heap_scan_ambiguous(from, to, dump_root);
+            heap_scan_ambiguous(from, to, dump_root, NULL);
             from = to;
         }
     }
-    heap_scan_ambiguous(from, base, dump_root);
+    heap_scan_ambiguous(from, base, dump_root, NULL);
 }
 
 static void dump_flow(const Flow *flow, UNUSED void *context)
@@ -201,7 +201,7 @@ static void dump_handle(Object **root, UNUSED void *context)
 
 static void dump_other_root(Object **root, UNUSED void *context)
 {
-    dump_root(*root);
+    dump_root(*root, NULL);
 }
 
 void dump_roots(Hprof *h)

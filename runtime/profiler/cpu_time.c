@@ -23,11 +23,11 @@ static CallTree *tree;
 static bool has_stopped;
 static SampledStack stack;
 
-static bool is_compiler_thread(void)
+static bool thread_is_named(const char *wanted)
 {
     char name[16] = "";
     prctl(PR_GET_NAME, name);
-    return strcmp(name, "kiln compiler") == 0;
+    return strcmp(name, wanted) == 0;
 }
 
 static Activity look_at(const Thread *t, const ucontext_t *context)
@@ -35,13 +35,13 @@ static Activity look_at(const Thread *t, const ucontext_t *context)
     stack.count = 0;
     stack.missing = NULL;
     if (!t)
-        return ACTIVITY_NATIVE;
+        return thread_is_named("kiln collector") ? ACTIVITY_GC : ACTIVITY_NATIVE;
     bool is_running = t->state == THREAD_RUNNING;
     /* A collection is not the fault of the method that happened to fill the heap, so it has no stack. */
     if (is_running && collection_is_under_way())
         return ACTIVITY_GC;
     if (!t->jni)
-        return is_compiler_thread() ? ACTIVITY_COMPILER : ACTIVITY_VM;
+        return thread_is_named("kiln compiler") ? ACTIVITY_COMPILER : ACTIVITY_VM;
     TopFrame top = top_frame_find(t, context);
     wary_walk(t, top, &stack);
     if (top.tier != TIER_NONE)

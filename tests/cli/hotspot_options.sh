@@ -11,7 +11,7 @@ answered() {
 }
 
 answered -XX:+UseG1GC '-XX:\+UseG1GC has no effect: kiln has one collector'
-answered -XX:ParallelGCThreads=4 'one thread'
+answered -XX:ConcGCThreads=4 'stops the program'
 answered -XX:MaxGCPauseMillis=20 'tunes itself'
 answered -XX:MaxMetaspaceSize=1g 'one fixed reservation'
 answered -XX:-UseCompressedOops '32-bit references'

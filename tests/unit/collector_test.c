@@ -8,8 +8,10 @@
 
 #include "vm/base/metadata.h"
 #include "vm/flags/flags.h"
+#include "vm/heap/card_pages.h"
+#include "vm/heap/collector.h"
 #include "vm/heap/copy.h"
-#include "vm/heap/space.h"
+#include "vm/heap/image.h"
 #include "vm/link/loader.h"
 #include "vm/link/mirror.h"
 #include "vm/thread/thread.h"
@@ -50,6 +52,8 @@ static Class *new_class(const char *name, Class shape)
     return metadata_copy(&shape, sizeof shape);
 }
 
+static void (*after_heap_init)(void);
+
 static void start_heap(uint64_t seed, int64_t heap_bytes, int64_t nursery_bytes)
 {
     static const uint32_t node_offsets[NODE_FIELDS] = {8, 12, 16};
@@ -58,9 +62,12 @@ static void start_heap(uint64_t seed, int64_t heap_bytes, int64_t nursery_bytes)
     flags.MaxHeapSize = heap_bytes;
     flags.NewSize = nursery_bytes;
     flags.VerifyHeap = true;
+    flags.ParallelGCDelay = flags.IdleGCDelay = 0;
     metadata_init();
     boot_loader = METADATA_NEW(Loader, 1);
     heap_init();
+    if (after_heap_init)
+        after_heap_init();
     t = thread_attach();
 
     node_class =
@@ -245,7 +252,7 @@ static void run_model(uint64_t seed, int64_t heap_bytes, int64_t nursery_bytes, 
         for (int step = 0; step < 4000; step++)
             mutate();
         if (!random_below(15))
-            heap_collect(t);
+            collector_run(t, (Collection){.effort = random_below(2) ? COLLECT_FULL : COLLECT_COMPACT});
         while (compare_graphs(held, STACK_WORDS) > most_live_bytes) {
             for (int i = 0; i < ROOT_COUNT / 16; i++)
                 set_root(random_below(ROOT_COUNT), (Twin){0});
@@ -265,12 +272,25 @@ Test(collector, matches_its_shadow_with_room_to_spare)
 
 Test(collector, matches_its_shadow_with_a_tiny_nursery)
 {
+    flags.ParallelGCThreads = 3;
     run_model(2, 16L * MB, 256L << 10, 1UL * MB);
 }
 
 Test(collector, matches_its_shadow_when_short_of_room_to_copy)
 {
     run_model(3, 6L * MB, 0, 3UL * MB);
+}
+
+Test(collector, matches_its_shadow_with_many_workers)
+{
+    flags.ParallelGCThreads = 64;
+    run_model(7, 64L * MB, 1L * MB, 4UL * MB);
+}
+
+Test(collector, matches_its_shadow_when_workers_race_for_the_last_room)
+{
+    flags.ParallelGCThreads = 8;
+    run_model(8, 6L * MB, 0, 3UL * MB);
 }
 
 static __attribute__((noinline)) void build_list(size_t node_count)
@@ -351,6 +371,96 @@ Test(collector, frees_large_garbage_without_a_full_collection)
         memset(ARRAY_DATA(uint8_t, array), 0xff, MB);
     }
     cr_assert_eq(heap_usage().full_collections, 0);
+}
+
+Test(collector, closes_the_holes_in_every_line_with_one_full_collection)
+{
+    flags.ParallelGCThreads = 4;
+    start_heap(9, 64L * MB, 0);
+    build_list(24UL * MB / node_class->instance_bytes);
+    heap_collect(t);
+    size_t kept = thin_list(3);
+    heap_collect(t);
+    cr_assert_lt(heap_usage().used_bytes, 9UL * MB);
+    cr_assert_eq(thin_list(1), kept);
+}
+
+static void collect_young(void)
+{
+    collector_run(t, (Collection){.effort = COLLECT_YOUNG});
+}
+
+static __attribute__((noinline)) int32_t store_new_node(int32_t index)
+{
+    Object *node = object_new(t, node_class);
+    array_set_ref((Array *)roots[0], index, node);
+    return object_identity_hash(t, node);
+}
+
+Test(collector, skips_clean_pages_of_cards_and_finds_them_once_they_are_dirty)
+{
+    enum { LENGTH = 80 * MB, STORES = 6 };
+    start_heap(10, 512L * MB, 0);
+    flags.VerifyHeap = false;
+    roots[0] = &array_new(t, refs_class, LENGTH)->object;
+    heap_collect(t);
+    int32_t hashes[STORES];
+    for (int32_t i = 0; i < STORES; i++) {
+        hashes[i] = store_new_node(i % 3 * (LENGTH / 3) + i);
+        for (int collections = 0; collections < 8; collections++)
+            collect_young();
+    }
+    for (int32_t i = 0; i < STORES; i++) {
+        Object *node = array_get_ref((Array *)roots[0], i % 3 * (LENGTH / 3) + i);
+        cr_assert(space.lines[line_of(node)] == LINE_OLD && object_identity_hash(t, node) == hashes[i]);
+    }
+    cr_assert_not(card_pages_may_be_dirty(region_of(array_element_address((Array *)roots[0], LENGTH / 3))));
+}
+
+static void collect_as_if_idle(void)
+{
+    collector_run(t, (Collection){.effort = COLLECT_FULL, .is_idle = true});
+}
+
+Test(collector, gives_back_the_memory_below_a_pinned_object)
+{
+    start_heap(11, 64L * MB, 0);
+    build_list(40UL * MB / node_class->instance_bytes);
+    thin_list(500000);
+    pin_every(1);
+    collect_as_if_idle();
+    cr_assert_lt(resident_heap_bytes(), 2UL * MB);
+}
+
+static void map_image_of_ones(void)
+{
+    enum { IMAGE_BYTES = 5 * MB };
+    int file = memfd_create("image", 0);
+    cr_assert_eq(ftruncate(file, IMAGE_BYTES), 0);
+    memset(mmap(NULL, IMAGE_BYTES, PROT_WRITE, MAP_SHARED, file, 0), 0xff, IMAGE_BYTES);
+    cr_assert_neq(mmap((void *)heap_base(), IMAGE_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED, file, 0),
+                  MAP_FAILED);
+    heap_adopt_image(IMAGE_BYTES);
+}
+
+Test(collector, zeroes_memory_that_it_has_released_from_the_mapped_image)
+{
+    after_heap_init = map_image_of_ones;
+    start_heap(12, 64L * MB, 0);
+    /* Nothing above the image may stay, or the top could not come down into it. */
+    Object *mirror = known.SoftReference->mirror;
+    mirror->status &= ~STATUS_PINNED;
+    allocator_drop_pinned_buffer();
+    heap_collect(t);
+    collector_run(t, (Collection){.effort = COLLECT_FULL, .first_cleared_line = line_of(mirror), .is_idle = true});
+    cr_assert_lt((uintptr_t)known.SoftReference->mirror, heap_base() + MB);
+    size_t nonzero = 0;
+    for (int i = 0; i < 300; i++) {
+        Array *array = array_new(t, bytes_class, 10000);
+        for (int32_t k = 0; k < array->length; k++)
+            nonzero += ARRAY_DATA(uint8_t, array)[k] != 0;
+    }
+    cr_assert_eq(nonzero, 0);
 }
 
 Test(collector, untorn_copy_agrees_with_memmove)

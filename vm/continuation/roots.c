@@ -9,21 +9,27 @@
 #include "vm/base/arena.h"
 #include "vm/continuation/stacks.h"
 #include "vm/heap/collector.h"
+#include "vm/heap/observers.h"
 #include "vm/interp/frame.h"
 #include "vm/interp/stack_walk.h"
 
+enum { CANDIDATES_PER_TASK = 64 };
+
 typedef struct {
-    Continuation *continuation;
+    Continuation *continuation; /* NULL once it is traced */
+    uint32_t finder;            /* the worker that has scanned its native frames */
     uint32_t first_ambiguous, ambiguous_end;
 } Candidate;
 
+typedef struct OWN_CACHE_LINES {
+    VEC(Ref) ambiguous, pinned;
+} Findings;
+
 static Continuation *_Atomic recent;
 
-static struct {
-    VEC(Candidate) unreached;
-    VEC(Ref) ambiguous, pinned;
-    bool is_full;
-} scan;
+static VEC(Candidate) unreached;
+static Findings findings[MOST_WORKERS];
+static bool is_full;
 
 void continuation_note_run(Continuation *c)
 {
@@ -33,56 +39,69 @@ void continuation_note_run(Continuation *c)
     c->next_recent = atomic_exchange(&recent, c);
 }
 
-static void pin_for_now(Object *object)
+static void pin_for_now(Object *object, void *context)
 {
-    if (!scan.is_full && !object_is_young(object))
+    Findings *found = context;
+    if (!is_full && !object_is_young(object))
         return;
-    VEC_PUSH(NULL, scan.ambiguous, ref_encode(object));
-    if (!(object->status & STATUS_PINNED)) {
-        object_pin(object);
-        VEC_PUSH(NULL, scan.pinned, ref_encode(object));
+    VEC_PUSH(NULL, found->ambiguous, ref_encode(object));
+    if (!(object->status & STATUS_PINNED) &&
+        !(atomic_fetch_or_explicit(&object->status, STATUS_PINNED, memory_order_relaxed) & STATUS_PINNED))
+        VEC_PUSH(NULL, found->pinned, ref_encode(object));
+}
+
+static void scan_native_frames(uint32_t worker, uintptr_t from, uintptr_t to)
+{
+    for (Candidate *candidate = &unreached.items[from]; candidate < &unreached.items[to]; candidate++) {
+        const Continuation *c = candidate->continuation;
+        candidate->finder = worker;
+        candidate->first_ambiguous = findings[worker].ambiguous.count;
+        heap_scan_ambiguous(stack_locate(&c->stack, c->sp), stack_locate(&c->stack, c->stack.native_base), pin_for_now,
+                            &findings[worker]);
+        candidate->ambiguous_end = findings[worker].ambiguous.count;
     }
 }
 
-static void add_candidate(Continuation *c, WordScanner *scan_words)
+void continuations_begin(bool full)
 {
-    uint32_t first = scan.ambiguous.count;
-    scan_words(stack_locate(&c->stack, c->sp), stack_locate(&c->stack, c->stack.native_base), pin_for_now);
-    VEC_PUSH(NULL, scan.unreached, {c, first, scan.ambiguous.count});
-}
-
-void continuations_begin(bool full, WordScanner *scan_words)
-{
-    scan.is_full = full;
+    is_full = full;
     for (Continuation *c = atomic_exchange(&recent, NULL); c; c = c->next_recent) {
         c->is_recent = false;
         if (!full && c->state != CONTINUATION_FREE)
-            add_candidate(c, scan_words);
+            VEC_PUSH(NULL, unreached, {.continuation = c});
     }
     for (Continuation *c = NULL; full && (c = continuation_after(c));)
-        add_candidate(c, scan_words);
+        VEC_PUSH(NULL, unreached, {.continuation = c});
+    gang_run(scan_native_frames, 0, unreached.count, CANDIDATES_PER_TASK);
 }
 
-static void trace_stack_root(Object **root, void *continuation)
+typedef struct {
+    Tracer *tracer;
+    Continuation *continuation;
+} StackTrace;
+
+static void trace_stack_root(Object **root, void *context)
 {
-    trace_root(root, NULL);
-    if (object_is_young(*root))
-        continuation_note_run(continuation);
+    const StackTrace *trace = context;
+    trace_root(root, trace->tracer);
+    if (!is_full && object_is_young(*root))
+        continuation_note_run(trace->continuation);
 }
 
-static void trace_stack(const Candidate *candidate)
+static void trace_stack(Tracer *tracer, const Candidate *candidate)
 {
     Continuation *c = candidate->continuation;
+    StackTrace trace = {tracer, c};
     if (c->state == CONTINUATION_MOUNTED)
         continuation_note_run(c);
     for (uint32_t i = candidate->first_ambiguous; i < candidate->ambiguous_end; i++)
-        trace_stack_root(&(Object *){ref_decode(scan.ambiguous.items[i])}, c);
-    trace_stack_root(&c->object, c);
-    trace_stack_root(&c->virtual_thread, c);
-    trace_stack_root(&c->blocked_on, c);
-    stack_visit_roots(&c->stack, trace_stack_root, c);
-    if (scan.is_full)
-        stack_visit_loaders(&c->stack, trace_root, NULL);
+        trace_stack_root(&(Object *){ref_decode(findings[candidate->finder].ambiguous.items[i])}, &trace);
+    trace_stack_root(&c->object, &trace);
+    trace_stack_root(&c->virtual_thread, &trace);
+    trace_stack_root(&c->blocked_on, &trace);
+    stack_visit_roots(&c->stack, trace_stack_root, &trace);
+    if (is_full)
+        stack_visit_loaders(&c->stack, trace_root, tracer);
 }
 
 /* One that is in a monitor's queue can be resumed from there. */
@@ -91,28 +110,39 @@ static bool is_reached(const Continuation *c)
     return c->state == CONTINUATION_MOUNTED || c->blocked_on || trace_survivor(c->object);
 }
 
+static void trace_reached(uint32_t worker, uintptr_t from, uintptr_t to)
+{
+    for (Candidate *candidate = &unreached.items[from]; candidate < &unreached.items[to]; candidate++) {
+        if (is_reached(candidate->continuation)) {
+            trace_stack(tracer_of(worker), candidate);
+            trace_drain(tracer_of(worker));
+            candidate->continuation = NULL;
+        }
+    }
+}
+
 bool continuations_trace_reached(void)
 {
-    uint32_t count = scan.unreached.count;
-    scan.unreached.count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        Candidate candidate = scan.unreached.items[i];
-        if (is_reached(candidate.continuation))
-            trace_stack(&candidate);
-        else
-            scan.unreached.items[scan.unreached.count++] = candidate;
-    }
-    return scan.unreached.count < count;
+    uint32_t count = unreached.count;
+    gang_run(trace_reached, 0, count, CANDIDATES_PER_TASK);
+    unreached.count = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (unreached.items[i].continuation)
+            unreached.items[unreached.count++] = unreached.items[i];
+    return unreached.count < count;
 }
 
 void continuations_end(void)
 {
-    VEC_EACH(candidate, scan.unreached)
+    VEC_EACH(candidate, unreached)
         stacks_give_back(candidate->continuation);
-    VEC_EACH(pinned, scan.pinned)
-        atomic_fetch_and_explicit(&ref_decode(*pinned)->status, ~STATUS_PINNED, memory_order_relaxed);
-    free(scan.unreached.items);
-    free(scan.ambiguous.items);
-    free(scan.pinned.items);
-    scan = (__typeof__(scan)){0};
+    free(unreached.items);
+    unreached = (__typeof__(unreached)){0};
+    for (Findings *found = findings; found < findings + gang_size(); found++) {
+        VEC_EACH(pinned, found->pinned)
+            atomic_fetch_and_explicit(&ref_decode(*pinned)->status, ~STATUS_PINNED, memory_order_relaxed);
+        free(found->ambiguous.items);
+        free(found->pinned.items);
+        *found = (Findings){0};
+    }
 }

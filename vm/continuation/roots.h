@@ -5,11 +5,8 @@
 
 void continuation_note_run(Continuation *c); /* the next young collection must look at it */
 
-/* Calls `found` for each object that a word in the range may refer to. */
-typedef void WordScanner(const void *from, const void *to, void (*found)(Object *object));
-
 /* The steps of a collection. */
-void continuations_begin(bool full, WordScanner *scan_words); /* before any line is condemned */
+void continuations_begin(bool full);    /* before any line is condemned */
 bool continuations_trace_reached(void); /* whenever the work list is empty; false if it has found no more */
 void continuations_end(void);           /* before the sweep; frees those that were not reached */
 #endif

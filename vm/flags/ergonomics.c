@@ -49,6 +49,9 @@ static void derive_machine_size(void)
         DERIVE(MaxRAM, (FlagSIZE)fmin(physical_bytes, limits.memory_bytes));
     if (flags.ActiveProcessorCount <= 0)
         DERIVE(ActiveProcessorCount, (FlagINT)fmin(processor_count(), fmax(ceil(limits.processors), 1)));
+    if (flags.ParallelGCThreads == 0)
+        DERIVE(ParallelGCThreads,
+               (FlagINT)fmin((double)flags.ActiveProcessorCount, flag_info[FLAG_ParallelGCThreads].most));
 }
 
 void flags_finish(void)

@@ -20,10 +20,10 @@
                 "kiln behaves as asked") \
     X(ANSWERED, "Use*GC *ActAsServerClassMachine", "", \
                 "kiln has one collector, which is generational and moving, and stops all threads") \
-    X(ANSWERED, "G1* Z[A-Z]* Shenandoah* Epsilon* CMS* *GCThreads UseDynamicNumberOfGCThreads ParallelRefProcEnabled " \
+    X(ANSWERED, "G1* Z[A-Z]* Shenandoah* Epsilon* CMS* ConcGCThreads UseDynamicNumberOfGCThreads ParallelRefProcEnabled " \
                 "ExplicitGCInvokesConcurrent* InitiatingHeapOccupancyPercent UseCondCardMark UseNUMA* " \
                 "ClassUnloadingWithConcurrentMark", "", \
-                "kiln's one collector runs on one thread while the others are stopped") \
+                "kiln's one collector stops the program, and uses up to -XX:ParallelGCThreads") \
     X(ANSWERED, "MaxGCPauseMillis GCPauseIntervalMillis GCTimeRatio GCTimeLimit GCHeapFreeLimit UseGCOverheadLimit " \
                 "NewRatio MaxNewSize OldSize MinHeapSize SoftMaxHeapSize *SurvivorRatio *TenuringThreshold AlwaysTenure " \
                 "NeverTenure PretenureSizeThreshold *HeapFreeRatio ShrinkHeapInSteps UseAdaptiveSizePolicy " \

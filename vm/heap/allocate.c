@@ -15,8 +15,8 @@
 
 enum {
     MAX_ARRAY_LENGTH = INT32_MAX - 2, /* as in HotSpot */
-    LEAST_BUFFER_LINES = 4,           /* shorter holes are left to the collector's copies, while there is a choice */
-    MOST_DISCARDED_BYTES = 1024,      /* a buffer with more room than this outlives an object that does not fit */
+    LEAST_BUFFER_LINES = 4,
+    MOST_DISCARDED_BYTES = 1024, /* a buffer with more room than this outlives an object that does not fit */
     PINNED_BUFFER_LINES = 1024,
     RUN_LINES = 4 * BLOCK_LINES,
     STRESS_FULL_PERIOD = 8,
@@ -83,9 +83,11 @@ static Run take_eden(size_t size_bytes, size_t wanted_lines)
     pthread_mutex_lock(&allocation_lock);
     size_t most_lines = MIN(MAX(least_lines, wanted_lines), sizing_allocatable_lines());
     if (least_lines <= most_lines && sizing_admit_eden(least_lines)) {
-        run = space_take(MAX(least_lines, MIN(most_lines, LEAST_BUFFER_LINES)), most_lines, LINE_EDEN);
-        if (!run.start)
-            run = space_take(least_lines, most_lines, LINE_EDEN);
+        /* Short holes are left to the collector's copies while there is a choice, or eden would be all over the heap.
+         */
+        static const size_t worthwhile_lines[] = {BLOCK_LINES, LEAST_BUFFER_LINES, 1};
+        for (size_t i = 0; !run.start && i < COUNT_OF(worthwhile_lines); i++)
+            run = space_take(MAX(least_lines, MIN(most_lines, worthwhile_lines[i])), most_lines, LINE_EDEN);
     }
     open_eden(run);
     pthread_mutex_unlock(&allocation_lock);
@@ -134,7 +136,7 @@ void allocator_retire_buffers(void)
 void allocator_keep_pinned_buffer(void)
 {
     for (size_t line = line_of(pinned_buffer.top); line < line_of(pinned_buffer.end); line++)
-        space.lines[line] |= LINE_KEPT;
+        space.lines[line] |= LINE_KEPT | LINE_FIXED;
 }
 
 void allocator_drop_pinned_buffer(void)
@@ -193,8 +195,11 @@ static void stress(Thread *t)
     int64_t count = ++allocations;
     if (count % flags.CollectEvery)
         return;
-    bool full = count / flags.CollectEvery % STRESS_FULL_PERIOD == 0 || sizing_wants_full();
-    collector_run(t, (Collection){.effort = full ? COLLECT_FULL : COLLECT_YOUNG, .cause = "CollectEvery"});
+    int64_t collections = count / flags.CollectEvery;
+    Effort effort = collections % (2L * STRESS_FULL_PERIOD) == 0                   ? COLLECT_COMPACT
+                    : collections % STRESS_FULL_PERIOD == 0 || sizing_wants_full() ? COLLECT_FULL
+                                                                                   : COLLECT_YOUNG;
+    collector_run(t, (Collection){.effort = effort, .cause = "CollectEvery"});
 }
 
 static void report_exhaustion(Thread *t, const char *message)

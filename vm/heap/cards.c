@@ -1,35 +1,101 @@
 /* The roots of a young collection that lie in old objects: the fields on dirty cards. */
-#include "vm/heap/collector.h"
+#include "vm/heap/card_pages.h"
+#include "vm/heap/line_groups.h"
+#include "vm/heap/tracer.h"
 
-/* Listed beforehand, because tracing dirties the cards that the next collection must look at. */
-static VEC(uint32_t) dirty_lines;
+enum {
+    CACHE_LINE_BYTES = 64,
+    PREFETCHED_CARDS = 4,
+    GATHERED_FIELDS = 24, /* whose targets are fetched side by side before the first is traced */
+    TASKS_PER_WORKER = 64,
+};
 
-void cards_take_dirty(void)
+static VEC(uint32_t) regions;
+
+ALWAYS_INLINE void push(Ref *field, void *top)
 {
-    uint8_t *cards = (uint8_t *)CARD_TABLE_BASE;
-    dirty_lines.count = 0;
-    for (size_t line = 0; space_next(cards, CARD_DIRTY, &line);) {
-        cards[line] = 0;
-        if (space.lines[line] == LINE_OLD)
-            VEC_PUSH(NULL, dirty_lines, (uint32_t)line);
+    *(Ref ***)top = push_if_young(*(Ref ***)top, field);
+}
+
+/* `last` is the last object of an earlier card, or NULL. Returns that of this one. */
+static Object *push_fields_on_card(Tracer *tracer, size_t line, Object *last)
+{
+    char *from = line_address(line), *to = from + LINE_BYTES;
+    Ref **top = reserve_stack(tracer, tracer->top, LINE_BYTES / sizeof(Ref));
+    uint64_t starts = space.starts[line];
+    if (!last || (char *)last + object_size_in_class(last, object_class(last)) <= from)
+        last = starts & 1 ? NULL : space_object_containing(from);
+    if (last)
+        object_visit_fields_between(last, from, to, push, &top);
+    for (; starts; starts &= starts - 1) {
+        last = first_object(line, starts);
+        object_visit_fields_between(last, from, to, push, &top);
     }
+    tracer->top = top;
+    return last;
+}
+
+/* The header of the object that reaches into the card is mostly just before it. */
+ALWAYS_INLINE void prefetch_card(size_t line)
+{
+    __builtin_prefetch(&space.starts[line]);
+#pragma GCC unroll 9
+    for (ptrdiff_t offset = -CACHE_LINE_BYTES; offset < LINE_BYTES; offset += CACHE_LINE_BYTES)
+        __builtin_prefetch(line_address(line) + offset);
+}
+
+/* Lists and cleans the dirty cards of old lines. Those of other lines are being dirtied for the next collection. */
+static size_t take_dirty_cards(size_t region, uint32_t *dirty)
+{
+    uint8_t *cards = space_cards();
+    size_t count = 0;
+    bool is_clean = true;
+    for (size_t first = region * REGION_LINES; first < (region + 1) * REGION_LINES; first += BLOCK_LINES) {
+        const LineGroup *groups = group_at(cards, first);
+        if (group_is_zero(groups[0] | groups[1] | groups[2] | groups[3]))
+            continue;
+        is_clean = false;
+        for (size_t eight = first; eight < first + BLOCK_LINES; eight += 8) {
+            for (uint64_t bytes = AT(Unaligned64, &cards[eight]); bytes; bytes &= bytes - 1) {
+                size_t line = eight + (size_t)__builtin_ctzl(bytes) / 8;
+                if (space.lines[line] == LINE_OLD) {
+                    cards[line] = 0;
+                    dirty[count++] = (uint32_t)line;
+                }
+            }
+        }
+    }
+    card_pages_note_scan(region, is_clean);
+    return count;
+}
+_Static_assert(BLOCK_LINES == 4 * GROUP_LINES && CARD_DIRTY == 1, "as take_dirty_cards reads them");
+
+static void trace_regions(uint32_t worker, uintptr_t from, uintptr_t to)
+{
+    Tracer *tracer = tracer_of(worker);
+    uint32_t dirty[REGION_LINES];
+    Object *last = NULL;
+    for (size_t index = from; index < to; index++) {
+        size_t count = take_dirty_cards(regions.items[index], dirty);
+        for (size_t i = 0; i < MIN(count, PREFETCHED_CARDS); i++)
+            prefetch_card(dirty[i]);
+        for (size_t i = 0; i < count; i++) {
+            if (i + PREFETCHED_CARDS < count)
+                prefetch_card(dirty[i + PREFETCHED_CARDS]);
+            last = push_fields_on_card(tracer, dirty[i], last);
+            if (tracer->top - tracer->bottom >= GATHERED_FIELDS)
+                trace_drain(tracer);
+        }
+    }
+    trace_drain(tracer);
 }
 
 void cards_trace(void)
 {
-    Object *object = NULL; /* the last one seen: a long array's start is searched for only once */
-    VEC_EACH(line, dirty_lines) {
-        char *from = line_address(*line);
-        char *to = from + LINE_BYTES;
-        uint64_t starts = space.starts[*line];
-        if (!object || (char *)object + object_size_bytes(object) <= from)
-            object = starts & 1 ? NULL : space_object_containing(from);
-        if (object)
-            trace_fields_between(object, from, to);
-        for (; starts; starts &= starts - 1) {
-            object = (Object *)(from + (size_t)__builtin_ctzl(starts) * 8);
-            trace_fields_between(object, from, to);
-        }
-        trace_drain();
-    }
+    card_pages_survey();
+    regions.count = 0;
+    for (size_t region = space_first_region(), top = space_top_region(); region < top; region++)
+        if ((space.regions[region] & LINE_OLD) && card_pages_may_be_dirty(region))
+            VEC_PUSH(NULL, regions, (uint32_t)region);
+    gang_add(trace_regions, 0, regions.count, 1 + regions.count / (TASKS_PER_WORKER * gang_size()));
 }

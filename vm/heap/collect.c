@@ -1,11 +1,11 @@
 /* The steps of a collection, and which collection to run when. */
 #include <string.h>
 #include <sys/param.h>
-#include <time.h>
 
 #include "vm/continuation/roots.h"
 #include "vm/events/events.h"
 #include "vm/flags/flags.h"
+#include "vm/heap/card_pages.h"
 #include "vm/heap/collector.h"
 #include "vm/link/loader.h"
 #include "vm/thread/futex.h"
@@ -23,7 +23,6 @@ void heap_init(void)
     size_t capacity_bytes = sizing_capacity_bytes();
     flags.MaxHeapSize = (int64_t)capacity_bytes;
     space_init(capacity_bytes);
-    defragment_init();
     sizing_init();
     initial_bytes = last_committed_bytes = heap_usage().committed_bytes;
     if (flags.AlwaysPreTouch)
@@ -33,7 +32,7 @@ void heap_init(void)
 HeapUsage heap_usage(void)
 {
     size_t used_lines = MIN(space.used_lines, space_capacity_lines());
-    size_t touched_lines = MIN(space.top_line, space.end_line) - space.first_line;
+    size_t touched_lines = MIN(release_resident_lines(), space_capacity_lines());
     size_t committed_lines = MAX(MAX(touched_lines, used_lines), sizing_target_lines());
     size_t eden_lines = MIN(sizing_eden_lines(), used_lines); /* other threads may be allocating */
     size_t eden_room_lines = MAX(sizing_eden_budget_lines(), eden_lines) - eden_lines;
@@ -60,40 +59,53 @@ static void update_weak_root(Object **root, UNUSED void *unused)
     *root = trace_survivor(*root);
 }
 
-static void reclaim(const Collection *collection)
+static Survival find_live_objects(const Collection *collection)
 {
     bool full = collection_is_full(collection);
     roots_find_ambiguous(collection);
-    space_condemn(full);
+    sweep_condemn(collection);
     references_begin(collection);
     trace_begin(collection);
-    roots_pin_ambiguous();
+    roots_hold_ambiguous();
     if (full) {
         allocator_keep_pinned_buffer();
-        defragment_choose(collection);
+        window_choose(collection);
     } else {
-        cards_take_dirty();
         cards_trace();
     }
-    roots_visit_strong(trace_root, NULL, full);
-    trace_drain();
+    roots_trace(full);
+    trace_finish();
     references_process();
     roots_visit_weak(update_weak_root, NULL, !full);
     if (full)
         loader_unload_unreached(update_weak_root, NULL);
     continuations_end();
-    trace_end();
-    if (full)
-        defragment_measure();
-    space_sweep(full);
+    return trace_end();
+}
+
+static void reclaim(const Collection *collection)
+{
+    gang_begin();
+    Survival survival = find_live_objects(collection);
+    if (collection_is_full(collection)) {
+        size_t live_bytes = slide_and_sweep(collection);
+        card_pages_clean_all();
+        sizing_after_full(collection, live_bytes, gang_end());
+    } else {
+        sweep_lines();
+        sizing_after_young(survival, gang_end());
+    }
     references_end();
 }
 
-static int64_t own_cpu_nanos(void)
+/* The program gets what it asked for with -Xms, even when it is idle. */
+static void give_back_memory(const Collection *collection)
 {
-    struct timespec used;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-    return used.tv_sec * NANOS_PER_SECOND + used.tv_nsec;
+    size_t initial_lines = lines_for((size_t)flags.InitialHeapSize);
+    if (collection_is_full(collection) || space.top_line > space.end_line)
+        release_beyond(collection->is_idle ? initial_lines : sizing_target_lines());
+    if (collection->is_idle)
+        release_free_pages(space.first_line + initial_lines);
 }
 
 static void collect(Collection collection)
@@ -105,15 +117,12 @@ static void collect(Collection collection)
         verify_heap("before");
     if (observe_beginning)
         observe_beginning(full, collection.cause);
-    int64_t start_nanos = monotonic_nanos(), start_cpu_nanos = own_cpu_nanos();
+    int64_t start_nanos = monotonic_nanos();
     reclaim(&collection);
-    int64_t cpu_nanos = own_cpu_nanos() - start_cpu_nanos, pause_nanos = monotonic_nanos() - start_nanos;
+    give_back_memory(&collection);
+    int64_t pause_nanos = monotonic_nanos() - start_nanos;
     if (flags.VerifyHeap)
         verify_heap("after");
-
-    sizing_adapt(full, cpu_nanos);
-    if (full || space.top_line > space.end_line)
-        space_trim(sizing_target_lines());
     if (observe_end)
         observe_end();
     uint32_t id = (uint32_t)(young_collections + full_collections);
@@ -140,13 +149,10 @@ static bool escalate(Thread *t, size_t size_bytes)
         return true;
     if (collect_and_refill(t, COLLECT_FULL, size_bytes))
         return true;
-    /* What one round frees is room for the next to evacuate more. */
-    size_t used_before;
-    do {
-        used_before = space.used_lines;
-        if (collect_and_refill(t, COLLECT_TIGHT, size_bytes))
-            return true;
-    } while (space.used_lines + BLOCK_LINES < used_before);
+    if (lines_for(size_bytes) <= sizing_allocatable_lines() && collect_and_refill(t, COLLECT_COMPACT, size_bytes))
+        return true;
+    if (collect_and_refill(t, COLLECT_TIGHT, size_bytes))
+        return true;
     if (lines_for(size_bytes) > sizing_allocatable_lines())
         return false;
     return collect_and_refill(t, COLLECT_WINDOW, size_bytes) || allocator_refill_with_annex(t, size_bytes);
@@ -166,6 +172,7 @@ static void stop_and_collect(Thread *t, void (*operation)(Thread *t, void *argum
     safepoint_stop_world_as(t, "collect", operation, argument);
     wipe_dead_stack();
     references_notify(t);
+    idle_watch(t);
 }
 
 typedef struct {

@@ -1,8 +1,10 @@
 /* The size of an object and the places of its references, for the collector's loops. */
 #ifndef KILN_FIELDS_H
 #define KILN_FIELDS_H
+#include <string.h>
 #include <sys/param.h>
 
+#include "vm/base/simd.h"
 #include "vm/link/mirror.h"
 
 typedef void FieldVisitor(Ref *field, void *context);
@@ -16,8 +18,26 @@ static inline size_t object_size_in_class(const Object *object, const Class *c)
     return c->instance_bytes;
 }
 
+/* The places may overlap. The usual sizes take no loop. */
+ALWAYS_INLINE void move_object(Object *to, const Object *from, size_t size_bytes)
+{
+    char *target = (char *)to;
+    const char *source = (const char *)from;
+    if (size_bytes - 16 <= 16) {
+        Bytes16 head = AT(Bytes16, source), tail = AT(Bytes16, source + size_bytes - 16);
+        AT(Bytes16, target) = head;
+        AT(Bytes16, target + size_bytes - 16) = tail;
+    } else if (size_bytes - 32 <= 32) {
+        Bytes32 head = AT(Bytes32, source), tail = AT(Bytes32, source + size_bytes - 32);
+        AT(Bytes32, target) = head;
+        AT(Bytes32, target + size_bytes - 32) = tail;
+    } else {
+        memmove(to, from, size_bytes);
+    }
+}
+
 /* Visits the reference fields or elements that lie in [from, to). A Reference's referent is one of them. */
-static inline void object_visit_fields_between(Object *object, char *from, char *to, FieldVisitor *visit, void *context)
+ALWAYS_INLINE void object_visit_fields_between(Object *object, char *from, char *to, FieldVisitor *visit, void *context)
 {
     const Class *c = object_class(object);
     if (c->element_kind == KIND_REF) {
@@ -40,7 +60,7 @@ static inline void object_visit_fields_between(Object *object, char *from, char 
     }
 }
 
-static inline void object_visit_fields(Object *object, FieldVisitor *visit, void *context)
+ALWAYS_INLINE void object_visit_fields(Object *object, FieldVisitor *visit, void *context)
 {
     object_visit_fields_between(object, (char *)object, (char *)HEAP_END, visit, context);
 }

@@ -49,6 +49,7 @@ uint64_t *heap_adopt_image(size_t size_bytes)
 {
     Run run = space_take(lines_for(size_bytes), lines_for(size_bytes), LINE_OLD);
     CHECK((uintptr_t)run.start == heap_base());
+    space.image_end_line = line_of(run.end);
     space_keep_pages_small(lines_for(size_bytes + SMALL_PROGRAM_BYTES));
     return &space.starts[space.first_line];
 }

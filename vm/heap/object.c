@@ -1,6 +1,6 @@
 /* What can be asked of any object. */
+#include "vm/heap/collector.h"
 #include "vm/heap/fields.h"
-#include "vm/heap/space.h"
 #include "vm/thread/lock_token.h"
 
 size_t object_size_bytes(const Object *object)
@@ -16,6 +16,7 @@ bool object_is_young(const Object *object)
 void object_pin(Object *object)
 {
     atomic_fetch_or_explicit(&object->status, STATUS_PINNED, memory_order_relaxed);
+    roots_note_lasting(object);
 }
 
 /* Marsaglia's xorshift, seeded by the thread's id, so that a run can be repeated. */

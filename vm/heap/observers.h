@@ -18,5 +18,6 @@ static inline void heap_note_allocation(Thread *t, const Class *allocated)
 void heap_limit_buffer(Thread *t, size_t size_bytes);
 
 /* Reports each object that the words of a native stack may refer to. The world is stopped. */
-void heap_scan_ambiguous(const void *from, const void *to, void (*found)(Object *object));
+typedef void ObjectFinder(Object *object, void *context);
+void heap_scan_ambiguous(const void *from, const void *to, ObjectFinder *found, void *context);
 #endif

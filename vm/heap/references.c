@@ -1,5 +1,7 @@
 /* Soft, weak, final and phantom references. Tracing lists them instead of following their referents; when nothing more
  * is strongly reachable, they are settled from the strongest kind to the weakest. */
+#include <stdlib.h>
+
 #include "vm/events/events.h"
 #include "vm/heap/collector.h"
 #include "vm/link/known.h"
@@ -7,8 +9,11 @@
 
 /* HotSpot's rule: an unused soft referent stays this long for each free megabyte. */
 enum { SOFT_MILLIS_PER_FREE_MB = 1000 };
+enum { REFERENCES_PER_TASK = 4096, PREFETCHED_REFERENCES = 8 };
 
-static VEC(Object *) discovered[REFERENCE_PHANTOM + 1];
+static struct OWN_CACHE_LINES {
+    VEC(Ref) by_type[REFERENCE_PHANTOM + 1];
+} discovered[MOST_WORKERS];
 static int64_t oldest_soft_timestamp; /* that is still kept */
 static size_t used_lines_after_full;
 static bool is_full;
@@ -28,7 +33,7 @@ static int64_t *soft_clock(void)
 void references_begin(const Collection *collection)
 {
     is_full = collection_is_full(collection);
-    if (collection->effort == COLLECT_FULL) {
+    if (is_full && collection->effort < COLLECT_TIGHT) {
         int64_t free_mb = (int64_t)((space_capacity_lines() - used_lines_after_full) * LINE_BYTES >> 20);
         oldest_soft_timestamp = *soft_clock() - free_mb * SOFT_MILLIS_PER_FREE_MB;
     } else {
@@ -41,7 +46,7 @@ static Ref *referent_field(Object *reference)
     return &OBJECT_FIELD(Ref, reference, offsets.Reference_referent);
 }
 
-bool references_discover(Object *reference)
+bool references_discover(uint32_t worker, Object *reference)
 {
     ReferenceType type = object_class(reference)->reference_type;
     if (!(space.lines[line_of(ref_decode(*referent_field(reference)))] & LINE_CONDEMNED))
@@ -51,42 +56,73 @@ bool references_discover(Object *reference)
         return false;
     if (type == REFERENCE_FINAL && object_get_ref(reference, offsets.Reference_next))
         return false; /* waits for its finalizer to run */
-    VEC_PUSH(NULL, discovered[type], reference);
+    VEC_PUSH(NULL, discovered[worker].by_type[type], ref_encode(reference));
     return true;
 }
 
-/* Nothing is traced until the list is done, so objects that die together are finalized together. */
-static void settle(ReferenceType type)
+/* True if its referent has not been reached. */
+static bool settle_one(uint32_t worker, Object *reference)
 {
-    VEC_EACH(entry, discovered[type]) {
-        Object *reference = *entry;
-        Ref *field = referent_field(reference);
-        Object *referent = trace_survivor(ref_decode(*field));
-        if (referent) {
-            ref_store(field, referent);
-            continue;
-        }
-        if (type == REFERENCE_FINAL) {
-            object_set_ref(reference, offsets.Reference_next, reference);
-            trace_field(field);
-        } else {
-            *field = 0;
-        }
-        object_set_ref(reference, offsets.Reference_discovered, pending);
-        pending = reference;
+    Ref *field = referent_field(reference);
+    Object *referent = trace_survivor(ref_decode(*field));
+    if (referent) {
+        *field = ref_encode(referent);
+        if (!is_full && object_is_young(referent))
+            card_mark(field);
+    } else if (object_class(reference)->reference_type == REFERENCE_FINAL) {
+        object_set_ref(reference, offsets.Reference_next, reference);
+        trace_field(tracer_of(worker), field);
+    } else {
+        *field = 0;
     }
-    discovered[type].count = 0;
+    return !referent;
+}
+
+static void settle_some(uint32_t worker, uintptr_t from, uintptr_t to)
+{
+    Object *newest = NULL, *oldest = NULL;
+    for (const Ref *entry = (Ref *)from, *end = (Ref *)to; entry < end; entry++) {
+        if (entry + PREFETCHED_REFERENCES < end)
+            __builtin_prefetch(ref_decode(entry[PREFETCHED_REFERENCES]), 1);
+        Object *reference = ref_decode(*entry);
+        if (settle_one(worker, reference)) {
+            object_set_ref(reference, offsets.Reference_discovered, newest);
+            newest = reference;
+            oldest = oldest ? oldest : reference;
+        }
+    }
+    if (newest)
+        object_set_ref(oldest, offsets.Reference_discovered, __atomic_exchange_n(&pending, newest, __ATOMIC_RELAXED));
+}
+
+/* Worker 0 takes all final references, and traces nothing until it is done: objects that die together are finalized
+ * together. False if there are none of the type. */
+static bool settle(ReferenceType type)
+{
+    bool has_any = false;
+    for (uint32_t worker = 0; worker < gang_size(); worker++) {
+        __auto_type list = &discovered[worker].by_type[type];
+        uintptr_t from = (uintptr_t)list->items, to = from + list->count * sizeof(Ref);
+        has_any |= list->count != 0;
+        list->count = 0;
+        if (type == REFERENCE_FINAL)
+            settle_some(0, from, to);
+        else
+            gang_add(settle_some, from, to, REFERENCES_PER_TASK * sizeof(Ref));
+    }
+    gang_finish();
+    return has_any;
 }
 
 void references_process(void)
 {
     /* What finalization revives may hold more references. */
-    for (bool revived = true; revived;) {
+    for (;;) {
         settle(REFERENCE_SOFT);
         settle(REFERENCE_WEAK);
-        revived = discovered[REFERENCE_FINAL].count != 0;
-        settle(REFERENCE_FINAL);
-        trace_drain();
+        if (!settle(REFERENCE_FINAL))
+            break;
+        trace_finish();
     }
     settle(REFERENCE_PHANTOM);
 }
@@ -94,8 +130,14 @@ void references_process(void)
 void references_end(void)
 {
     *soft_clock() = events_uptime_nanos() / 1000000;
-    if (is_full)
-        used_lines_after_full = space_capacity_lines() - space_free_lines();
+    if (!is_full)
+        return;
+    used_lines_after_full = space_capacity_lines() - space_free_lines();
+    for (uint32_t worker = 0; worker < gang_size(); worker++) {
+        for (size_t type = 0; type <= REFERENCE_PHANTOM; type++)
+            free(discovered[worker].by_type[type].items);
+        discovered[worker] = (__typeof__(*discovered)){0};
+    }
 }
 
 void references_visit_pending(RootVisitor *visit, void *context)

@@ -8,7 +8,8 @@
 #define MB_LINES ((size_t)(1 << 20) / LINE_BYTES)
 #define HEAP_GRANULE_BYTES ((size_t)2 << 20)
 #define LEAST_NURSERY_LINES (4 * MB_LINES)
-#define NURSERY_CEILING_LINES (64 * MB_LINES) /* unless half the old generation is more */
+#define NURSERY_CEILING_LINES (64 * MB_LINES) /* unless there is reason to go beyond */
+#define LEAST_SURVIVOR_LINES (2 * MB_LINES)
 #define EARLY_NURSERY_LINES (16 * MB_LINES)
 #define EARLY_NANOS (3000L * 1000 * 1000)
 #define LEAST_OLD_GROWTH_LINES (16 * MB_LINES)
@@ -16,13 +17,19 @@
 /* Shares of the run time. */
 static const double YOUNG_TOO_COSTLY = 0.03;
 static const double EARLY_YOUNG_TOO_COSTLY = 0.12;
+static const double LARGE_YOUNG_TOO_COSTLY = 0.08;
 static const double YOUNG_NEGLIGIBLE = 0.005;
 static const double FULL_TOO_COSTLY = 0.05;
+/* Shares of the survivors that survive again. */
+static const double WAITING_PAYS = 0.7;
+static const double WAITING_IS_IN_VAIN = 0.85;
 
-static size_t nursery_lines, old_limit_lines;
+static size_t nursery_lines, survivor_lines = SIZE_MAX, old_limit_lines;
+static size_t still_young_bytes;
+static int64_t full_cost_nanos;
 static size_t eden_budget_lines, eden_lines;
 static int64_t start_nanos, last_end_nanos, last_full_end_nanos;
-static double young_cost;
+static double young_cost, second_survival;
 
 size_t sizing_capacity_bytes(void)
 {
@@ -52,7 +59,7 @@ static void set_old_limit(size_t growth_lines)
 {
     size_t initial_lines = lines_for((size_t)flags.InitialHeapSize);
     size_t wanted = MAX(space.used_lines + MAX(growth_lines, LEAST_OLD_GROWTH_LINES), initial_lines * 2 / 3);
-    old_limit_lines = MIN(wanted, space.used_lines + sizing_allocatable_lines() * 3 / 4);
+    old_limit_lines = MIN(wanted, space.used_lines + sizing_allocatable_lines() * 7 / 8);
 }
 
 static size_t least_nursery_lines(void)
@@ -91,7 +98,7 @@ size_t sizing_eden_budget_lines(void)
 
 size_t sizing_survivor_lines(void)
 {
-    return eden_budget_lines / 2;
+    return MIN(survivor_lines, eden_budget_lines / 2);
 }
 
 size_t sizing_target_lines(void)
@@ -112,30 +119,65 @@ static double tolerated_young_cost(void)
     return is_early ? EARLY_YOUNG_TOO_COSTLY : YOUNG_TOO_COSTLY;
 }
 
+/* Copying an object twice is in vain if it lives on anyway. A few always are, to see whether that is still so. */
+static void adapt_survivors(Survival survival)
+{
+    size_t waited_lines = lines_for(still_young_bytes);
+    second_survival = (double)survival.second_time_bytes / (double)MAX(still_young_bytes, 1);
+    still_young_bytes = survival.still_young_bytes;
+    if (second_survival > WAITING_IS_IN_VAIN && waited_lines >= LEAST_SURVIVOR_LINES)
+        survivor_lines = MAX(MIN(survivor_lines, waited_lines) / 4, LEAST_SURVIVOR_LINES);
+    else if (second_survival < WAITING_PAYS)
+        survivor_lines = MIN(survivor_lines, space_capacity_lines()) * 2;
+}
+
+/* Beyond its ceiling, a nursery makes pauses longer and no cheaper in sum, unless it gives objects time to die. */
+static size_t most_nursery_lines(void)
+{
+    size_t usual = MAX(NURSERY_CEILING_LINES, space.used_lines / 16);
+    bool would_pay = young_cost > LARGE_YOUNG_TOO_COSTLY && survivor_lines > 4 * LEAST_SURVIVOR_LINES &&
+                     second_survival < WAITING_IS_IN_VAIN;
+    return would_pay ? MAX(usual, space_capacity_lines() / 4) : usual;
+}
+
 static void adapt_nursery(double cost)
 {
     young_cost = (young_cost + cost) / 2;
     if (young_cost > tolerated_young_cost())
-        nursery_lines = MIN(nursery_lines * 2, MAX(NURSERY_CEILING_LINES, space.used_lines / 2));
+        nursery_lines = MAX(nursery_lines, MIN(nursery_lines * 2, most_nursery_lines()));
     else if (young_cost < YOUNG_NEGLIGIBLE)
         nursery_lines -= nursery_lines / 8;
     nursery_lines = MAX(nursery_lines, least_nursery_lines());
 }
 
-/* By CPU time, since a pause that was long because the collector lost its processor is no reason to grow. */
-void sizing_adapt(bool full, int64_t cpu_nanos)
+void sizing_after_young(Survival survival, int64_t cost_nanos)
 {
     int64_t end_nanos = monotonic_nanos();
-    double pause = (double)cpu_nanos;
-    if (full) {
-        bool is_costly = pause > FULL_TOO_COSTLY * (double)(end_nanos - last_full_end_nanos);
-        set_old_limit(is_costly ? space.used_lines * 3 / 2 : space.used_lines * 2 / 3);
-        last_full_end_nanos = end_nanos;
-    } else if (!flags.NewSize) {
-        adapt_nursery(pause / (double)MAX(end_nanos - last_end_nanos, 1));
-    }
+    adapt_survivors(survival);
+    if (!flags.NewSize)
+        adapt_nursery((double)cost_nanos / (double)MAX(end_nanos - last_end_nanos, 1));
     last_end_nanos = end_nanos;
     start_eden();
+}
+
+void sizing_after_full(const Collection *collection, size_t live_bytes, int64_t cost_nanos)
+{
+    int64_t end_nanos = monotonic_nanos();
+    size_t live_lines = lines_for(live_bytes);
+    bool is_costly = (double)cost_nanos > FULL_TOO_COSTLY * (double)(end_nanos - last_full_end_nanos);
+    set_old_limit(is_costly && !collection->is_idle ? live_lines * 2 : live_lines * 2 / 3);
+    if (!flags.NewSize && !collection->wanted_lines) /* the program may have let go of what it was sized for */
+        nursery_lines =
+            collection->is_idle ? least_nursery_lines() : MIN(nursery_lines, MAX(NURSERY_CEILING_LINES, live_lines));
+    still_young_bytes = 0;
+    full_cost_nanos = cost_nanos;
+    last_end_nanos = last_full_end_nanos = end_nanos;
+    start_eden();
+}
+
+int64_t sizing_full_cost_nanos(void)
+{
+    return full_cost_nanos;
 }
 
 int64_t heap_nanos_since_full_collection(void)

@@ -1,217 +1,404 @@
 /* Finds the live objects of the condemned lines, and copies each out or marks it where it is.
  *
- * The work list is a stack of fields that point into condemned lines. Depth-first order puts an object near its
- * children, and a field's target is prefetched while it waits. */
+ * Workers race for an object at its header if it may move, and otherwise at its mark bit. The winner pushes its fields,
+ * so no field is on two stacks. */
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "vm/continuation/roots.h"
-#include "vm/heap/collector.h"
-#include "vm/heap/fields.h"
+#include "vm/heap/tracer.h"
 #include "vm/link/loader.h"
 
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
+enum {
+    FORWARDED = 1,            /* in place of the class; the status is then the new address */
+    STATUS_STRANDED = 1 << 2, /* one worker has found no room for a copy, so no other may make one */
+    SLICE_ELEMENTS = 256,
+    INITIAL_STACK_FIELDS = 1024,
+    STEPS_BETWEEN_OFFERS = 256,
+    MOST_OFFERED_FIELDS = 512,
+    PREFETCHED_FIELDS = 16,
+};
+_Static_assert(STATUS_STRANDED &STATUS_COLLECTOR_BITS, "or it would be part of the hash");
 
-enum { FORWARDED = 1, SLICE_ELEMENTS = 256, INITIAL_STACK_FIELDS = 4096 };
+typedef union {
+    struct {
+        Low klass;
+        uint32_t status;
+    };
+    uint64_t bits;
+} Header;
 
-typedef struct {
-    char *top, *end;
-    LineState age;
-} CopyBuffer;
+static Tracer tracers[MOST_WORKERS];
 
-/* What is left to scan of a long array. Taking it by slices keeps the stack short. */
-typedef struct {
-    Ref *next, *end;
-} ArrayRest;
-
-static struct {
-    Ref **stack, **top, **limit;
-    VEC(ArrayRest) arrays;
-    CopyBuffer buffers[2]; /* the second is for objects from eden */
-    size_t survivor_lines_left;
+static struct OWN_CACHE_LINES {
+    bool full, is_for_image;
     size_t immovable_bytes;
-    bool full;
-} tracer;
+} trace;
 
-static __attribute__((noinline)) Ref **grow_stack(Ref **top, size_t wanted)
+static struct OWN_CACHE_LINES {
+    pthread_mutex_t lock;
+    size_t survivor_lines_left, survivor_bytes;
+    bool has_stranded;
+} room = {.lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP};
+
+Tracer *tracer_of(uint32_t worker)
 {
-    size_t count = (size_t)(top - tracer.stack);
+    return &tracers[worker];
+}
+
+Ref **tracer_grow_stack(Tracer *tracer, Ref **top, size_t wanted)
+{
+    size_t count = (size_t)(top - tracer->bottom);
     size_t capacity = MAX(2 * (count + wanted), INITIAL_STACK_FIELDS);
-    tracer.stack = checked_realloc(tracer.stack, capacity * sizeof *tracer.stack);
-    tracer.limit = tracer.stack + capacity;
-    return tracer.stack + count;
+    if (count)
+        memmove(tracer->stack, tracer->bottom, count * sizeof *top);
+    tracer->bottom = tracer->stack = checked_realloc(tracer->stack, capacity * sizeof *top);
+    tracer->limit = tracer->stack + capacity;
+    return tracer->stack + count;
 }
 
-ALWAYS_INLINE Ref **reserve_stack(Ref **top, size_t wanted)
+/* In a full collection, a field that has not been traced yet can lead only to a condemned line. */
+ALWAYS_INLINE Ref **push_field(Ref **top, Ref *field, bool full)
 {
-    return LIKELY(top + wanted <= tracer.limit) ? top : grow_stack(top, wanted);
-}
-
-ALWAYS_INLINE Ref **push_field(Ref **top, const LineState *lines, Ref *field)
-{
-    Object *target = ref_decode(*field);
-    if (lines[line_of(target)] & LINE_CONDEMNED) {
-        __builtin_prefetch(target, 1);
-        *top++ = field;
-    }
-    return top;
+    if (!full)
+        return push_if_young(top, field);
+    *top = field;
+    return top + (*field != 0);
 }
 
 /* Backwards, so that the first is traced first. */
-ALWAYS_INLINE Ref **push_elements(Ref **top, const LineState *lines, Ref *first, Ref *end)
+ALWAYS_INLINE Ref **push_elements(Tracer *tracer, Ref **top, Ref *first, Ref *end, bool full)
 {
     if (UNLIKELY(end - first > SLICE_ELEMENTS)) {
-        VEC_PUSH(NULL, tracer.arrays, {first + SLICE_ELEMENTS, end});
+        VEC_PUSH(NULL, tracer->arrays, {first + SLICE_ELEMENTS, end});
         end = first + SLICE_ELEMENTS;
     }
-    top = reserve_stack(top, SLICE_ELEMENTS);
+    top = reserve_stack(tracer, top, SLICE_ELEMENTS);
     while (end > first)
-        top = push_field(top, lines, --end);
+        top = push_field(top, --end, full);
     return top;
 }
 
-static inline void push_unless_skipped(Ref *field, void *skipped)
+void trace_field(Tracer *tracer, Ref *field)
 {
-    if (field != skipped)
-        tracer.top = push_field(reserve_stack(tracer.top, 1), space.lines, field);
+    tracer->top = push_field(reserve_stack(tracer, tracer->top, 1), field, trace.full);
 }
 
-static __attribute__((noinline)) Ref **scan_mirror_or_reference(Ref **top, Object *object)
+typedef struct {
+    Tracer *tracer;
+    const void *skipped;
+} Skipping;
+
+static inline void push_unless_skipped(Ref *field, void *context)
 {
-    bool is_discovered = object_class(object)->reference_type != REFERENCE_NONE && references_discover(object);
-    tracer.top = top;
+    const Skipping *skipping = context;
+    if (field != skipping->skipped)
+        trace_field(skipping->tracer, field);
+}
+
+static __attribute__((noinline)) Ref **scan_mirror_or_reference(Tracer *tracer, Ref **top, Object *object)
+{
+    bool is_discovered =
+        object_class(object)->reference_type != REFERENCE_NONE && references_discover(tracer->worker, object);
+    tracer->top = top;
     object_visit_fields(object, push_unless_skipped,
-                        is_discovered ? (char *)object + offsets.Reference_referent : NULL);
-    return tracer.top;
+                        &(Skipping){tracer, is_discovered ? (char *)object + offsets.Reference_referent : NULL});
+    return tracer->top;
 }
 
-ALWAYS_INLINE Ref **scan(Ref **top, const LineState *lines, Object *object, const Class *c)
+ALWAYS_INLINE Ref **scan(Tracer *tracer, Ref **top, Object *object, const Class *c, bool full)
 {
     if (class_is_array(c)) {
         Ref *elements = ARRAY_DATA(Ref, object);
-        return c->element_kind == KIND_REF ? push_elements(top, lines, elements, elements + ((Array *)object)->length)
-                                           : top;
+        return c->element_kind == KIND_REF
+                   ? push_elements(tracer, top, elements, elements + ((Array *)object)->length, full)
+                   : top;
     }
     if (UNLIKELY(c->reference_type | (c->flags & CLASS_IS_MIRROR)))
-        return scan_mirror_or_reference(top, object);
+        return scan_mirror_or_reference(tracer, top, object);
     const uint32_t *ref_offsets = c->ref_offsets;
     size_t count = c->ref_count;
-    top = reserve_stack(top, count);
+    top = reserve_stack(tracer, top, count);
     while (count)
-        top = push_field(top, lines, &OBJECT_FIELD(Ref, object, ref_offsets[--count]));
+        top = push_field(top, &OBJECT_FIELD(Ref, object, ref_offsets[--count]), full);
     return top;
 }
 
 static void close_buffer(CopyBuffer *buffer)
 {
+    size_t unused_bytes = (size_t)(buffer->end - buffer->top);
     if (buffer->top)
         space_give_back(buffer->top, buffer->end);
+    buffer->taken_bytes -= unused_bytes;
+    room.survivor_bytes -= buffer->age == LINE_SURVIVOR ? unused_bytes : 0;
     buffer->top = buffer->end = NULL;
 }
 
-static __attribute__((noinline)) bool refill_buffer(CopyBuffer *buffer, size_t size_bytes)
+/* Buffers grow with their use, so that two workers seldom wait for the same fresh huge page. LINE_KEPT tells the
+ * scan of the cards that these lines are not to be parsed. */
+static Run take_lines(const CopyBuffer *buffer, size_t lines)
 {
-    /* When much survives, most of it will survive again, and copying it twice would be in vain. */
-    if (!tracer.survivor_lines_left)
-        buffer->age = LINE_OLD;
-    close_buffer(buffer);
-    Run run = space_take(lines_for(size_bytes), BLOCK_LINES, buffer->age);
-    buffer->top = run.start;
-    buffer->end = run.end;
+    size_t most_lines = MIN(BLOCK_LINES + lines_for(buffer->taken_bytes / 4), REGION_LINES);
+    most_lines = MAX(MIN(most_lines, space_free_lines() / gang_size()), lines);
     if (buffer->age == LINE_SURVIVOR)
-        tracer.survivor_lines_left -= MIN(tracer.survivor_lines_left, line_of(run.end) - line_of(run.start));
+        most_lines = MIN(most_lines, MAX(room.survivor_lines_left, BLOCK_LINES + lines));
+    Run run = {0};
+    if (lines < PATCH_LINES && !trace.is_for_image)
+        run = space_take(PATCH_LINES, most_lines, buffer->age | LINE_KEPT);
+    return run.start ? run : space_take(lines, most_lines, buffer->age | LINE_KEPT);
+}
+
+static __attribute__((noinline)) bool refill_buffer(Tracer *tracer, CopyBuffer *buffer, size_t size_bytes)
+{
+    if (size_bytes >= tracer->refused_bytes)
+        return false;
+    pthread_mutex_lock(&room.lock);
+    close_buffer(buffer);
+    if (!room.survivor_lines_left)
+        buffer->age = LINE_OLD;
+    Run run = take_lines(buffer, lines_for(size_bytes));
+    size_t run_bytes = (size_t)(run.end - run.start);
+    *buffer = (CopyBuffer){run.start, run.end, buffer->taken_bytes + run_bytes, buffer->age};
+    if (buffer->age == LINE_SURVIVOR) {
+        room.survivor_lines_left -= MIN(room.survivor_lines_left, run_bytes / LINE_BYTES);
+        room.survivor_bytes += run_bytes;
+    }
+    if (!run.start) {
+        tracer->refused_bytes = size_bytes;
+        room.has_stranded = true;
+    }
+    pthread_mutex_unlock(&room.lock);
     return run.start != NULL;
 }
 
-/* The usual sizes take two overlapping moves and no loop. */
-ALWAYS_INLINE void copy_object(char *to, const char *from, size_t size_bytes)
+/* Whoever learns the address of a copy must also see the state of its line. */
+ALWAYS_INLINE Header load_header(const Object *object)
 {
-    if (size_bytes - 16 <= 16) {
-        memcpy(to, from, 16);
-        memcpy(to + size_bytes - 16, from + size_bytes - 16, 16);
-    } else if (size_bytes - 32 <= 32) {
-        memcpy(to, from, 32);
-        memcpy(to + size_bytes - 32, from + size_bytes - 32, 32);
+    return (Header){.bits = __atomic_load_n((const uint64_t *)object, __ATOMIC_ACQUIRE)};
+}
+
+ALWAYS_INLINE bool replace_header(Object *object, Header expected, Header wanted)
+{
+    if (gang_is_shared)
+        return __atomic_compare_exchange_n((uint64_t *)object, &expected.bits, wanted.bits, false, __ATOMIC_RELEASE,
+                                           __ATOMIC_RELAXED);
+    *(uint64_t *)object = wanted.bits;
+    return true;
+}
+
+/* The bits of an object's words in its first line. */
+ALWAYS_INLINE uint64_t first_live_bits(const Object *object, size_t size_bytes)
+{
+    return UINT64_MAX >> (64 - MIN(size_bytes / 8, 64)) << (uintptr_t)object / 8 % 64;
+}
+
+ALWAYS_INLINE void mark_further_lines(const Object *object, size_t size_bytes)
+{
+    const char *last_word = (const char *)object + size_bytes - 8;
+    size_t line = line_of(object), last = line_of(last_word);
+    if (LIKELY(line == last))
+        return;
+    while (++line < last)
+        space.live[line] = UINT64_MAX;
+    gang_set_bits(&space.live[last], start_bit(last_word) * 2 - 1);
+}
+
+ALWAYS_INLINE uint64_t *marks_of(const Object *object, bool full)
+{
+    return &(full ? space.live : space.starts)[line_of(object)];
+}
+
+/* False if another worker has been quicker. */
+ALWAYS_INLINE bool mark_in_place(Object *object, size_t size_bytes, LineState line, bool full)
+{
+    uint64_t bit = start_bit(object);
+    if (gang_set_bits(marks_of(object, full), full ? first_live_bits(object, size_bytes) : bit) & bit)
+        return false;
+    if (full) {
+        mark_further_lines(object, size_bytes);
+        if (UNLIKELY(line & LINE_EDEN))
+            gang_set_bits(&space.starts[line_of(object)], bit);
     } else {
-        memcpy(to, from, size_bytes);
+        keep_lines_of(object, size_bytes);
+    }
+    return true;
+}
+
+/* No other worker has objects in the lines of a buffer. */
+ALWAYS_INLINE void mark_copy(const Object *copy, size_t size_bytes, bool full)
+{
+    space_set_start(copy);
+    if (full) {
+        space.live[line_of(copy)] |= first_live_bits(copy, size_bytes);
+        mark_further_lines(copy, size_bytes);
     }
 }
 
-ALWAYS_INLINE void keep_lines(LineState *lines, const Object *object, size_t size_bytes)
+static void fix_line(const Object *object)
 {
-    size_t line = line_of(object);
-    size_t last = line_of((const char *)object + size_bytes - 1);
-    do
-        lines[line] |= LINE_KEPT;
-    while (++line <= last);
-    if (tracer.full)
-        defragment_count_kept(object, size_bytes);
+    if (!(space.lines[line_of(object)] & LINE_FIXED))
+        space.lines[line_of(object)] |= LINE_FIXED;
 }
 
-static __attribute__((noinline)) Ref **keep_loader_of(Ref **top, const Class *c)
+static __attribute__((noinline)) Ref **keep_loader_of(Tracer *tracer, Ref **top, const Class *c)
 {
-    tracer.top = top;
-    trace_pin(c->keeper->object);
-    return tracer.top;
+    tracer->kept_loader = c->keeper;
+    tracer->top = top;
+    trace_root(&(Object *){c->keeper->object}, tracer);
+    return tracer->top;
 }
 
 /* Returns the new address of a condemned object. The first time, it pushes the object's fields. */
-ALWAYS_INLINE Object *keep(Ref ***top, LineState *lines, Object *object, bool may_move)
+ALWAYS_INLINE Object *keep(Tracer *tracer, Ref ***top, Object *object, bool full)
 {
-    LineState line = lines[line_of(object)];
-    if ((line & LINE_KEPT) && space_has_start(object))
+    LineState line = !full || (space.regions[region_of(object)] & LINE_MOVING) ? space.lines[line_of(object)] : 0;
+    if ((full || UNLIKELY(line & LINE_KEPT)) && (*marks_of(object, full) & start_bit(object)))
         return object;
-    uint32_t status = atomic_load_explicit(&object->status, memory_order_relaxed);
-    if (object->klass & FORWARDED)
-        return ref_decode(status);
-
-    const Class *c = object_class(object);
-    size_t size_bytes = object_size_in_class(object, c);
-    CopyBuffer *buffer = &tracer.buffers[(line & LINE_EDEN) != 0];
-    if (may_move && (line & LINE_MOVING) && LIKELY(!(status & STATUS_PINNED) && size_bytes < tracer.immovable_bytes) &&
-        (LIKELY(size_bytes <= (size_t)(buffer->end - buffer->top)) || refill_buffer(buffer, size_bytes))) {
+    const Class *c;
+    size_t size_bytes;
+    for (;;) {
+        Header header = load_header(object);
+        if (header.klass & FORWARDED)
+            return ref_decode(header.status);
+        c = FROM_LOW(Class, header.klass);
+        size_bytes = object_size_in_class(object, c);
+        bool is_immovable = (header.status & STATUS_PINNED) || size_bytes >= trace.immovable_bytes;
+        if (!(line & LINE_MOVING) || UNLIKELY(is_immovable || (header.status & STATUS_STRANDED))) {
+            if (!mark_in_place(object, size_bytes, line, full))
+                return object;
+            if (full && UNLIKELY(is_immovable))
+                fix_line(object);
+            break;
+        }
+        CopyBuffer *buffer = &tracer->buffers[(line & LINE_EDEN) != 0];
+        if (UNLIKELY(size_bytes > (size_t)(buffer->end - buffer->top)) && !refill_buffer(tracer, buffer, size_bytes)) {
+            replace_header(object, header, (Header){{header.klass, header.status | STATUS_STRANDED}});
+            continue;
+        }
         Object *copy = (Object *)buffer->top;
-        buffer->top += size_bytes;
-        copy_object((char *)copy, (char *)object, size_bytes);
-        object->klass = FORWARDED;
-        atomic_store_explicit(&object->status, ref_encode(copy), memory_order_relaxed);
-        object = copy;
-    } else {
-        keep_lines(lines, object, size_bytes);
+        __builtin_prefetch(buffer->top + LINE_BYTES, 1);
+        move_object(copy, object, size_bytes);
+        if (LIKELY(replace_header(object, header, (Header){{FORWARDED, ref_encode(copy)}}))) {
+            buffer->top += size_bytes;
+            object = copy;
+            mark_copy(copy, size_bytes, full);
+            break;
+        }
     }
-    space_set_start(object);
-    if (UNLIKELY(c->flags & CLASS_UNLOADABLE) && tracer.full)
-        *top = keep_loader_of(*top, c);
-    *top = scan(*top, lines, object, c);
+    if (UNLIKELY(size_bytes >= LARGE_OBJECT_BYTES))
+        space_note_large(object, size_bytes);
+    if (full && UNLIKELY(c->flags & CLASS_UNLOADABLE) && c->keeper != tracer->kept_loader)
+        *top = keep_loader_of(tracer, *top, c);
+    *top = scan(tracer, *top, object, c, full);
     return object;
 }
 
-static void drain_fields(void)
+static void take_fields(uint32_t worker, uintptr_t from, uintptr_t to)
 {
-    LineState *lines = space.lines;
-    Ref **top = tracer.top;
-    for (;;) {
-        while (top != tracer.stack) {
-            Ref *field = *--top;
-            Object *target = keep(&top, lines, ref_decode(*field), true);
-            *field = ref_encode(target);
-            /* The card of a young holder is marked too: that is cheaper than asking its age. */
-            if (lines[line_of(target)] & LINE_YOUNG)
-                card_mark(field);
-        }
-        if (!tracer.arrays.count)
-            break;
-        ArrayRest rest = VEC_POP(tracer.arrays);
-        top = push_elements(top, lines, rest.next, rest.end);
-    }
-    tracer.top = top;
+    Tracer *tracer = &tracers[worker];
+    size_t count = (to - from) / sizeof(Ref *);
+    tracer->top = reserve_stack(tracer, tracer->top, count);
+    memcpy(tracer->top, (void *)from, to - from);
+    tracer->top += count;
+    free((void *)from);
+    trace_drain(tracer);
 }
 
-void trace_drain(void)
+static void take_elements(uint32_t worker, uintptr_t from, uintptr_t to)
 {
-    do
-        drain_fields();
-    while (continuations_trace_reached());
+    VEC_PUSH(NULL, tracers[worker].arrays, {(Ref *)from, (Ref *)to});
+    trace_drain(&tracers[worker]);
+}
+
+/* The oldest entries lead to the most work. */
+static __attribute__((noinline)) void offer_work(Tracer *tracer, Ref **top)
+{
+    if (!gang_wants_work())
+        return;
+    VEC_EACH(rest, tracer->arrays) {
+        Ref *middle = rest->next + (rest->end - rest->next) / 2;
+        if (middle - rest->next >= SLICE_ELEMENTS / 2) {
+            gang_add(take_elements, (uintptr_t)middle, (uintptr_t)rest->end, 0);
+            rest->end = middle;
+            return;
+        }
+    }
+    size_t count = MIN((size_t)(top - tracer->bottom) / 2, MOST_OFFERED_FIELDS);
+    if (!count)
+        return;
+    Ref **fields = memcpy(checked_realloc(NULL, count * sizeof *top), tracer->bottom, count * sizeof *top);
+    tracer->bottom += count;
+    gang_add(take_fields, (uintptr_t)fields, (uintptr_t)(fields + count), 0);
+}
+
+/* False if there is nothing to pop. */
+ALWAYS_INLINE bool fill_stack(Tracer *tracer, Ref ***top, bool full)
+{
+    while (*top == tracer->bottom) {
+        if (!tracer->arrays.count)
+            return false;
+        ArrayRest rest = VEC_POP(tracer->arrays);
+        *top = push_elements(tracer, *top, rest.next, rest.end, full);
+        if (*top == tracer->bottom && ++tracer->steps % (STEPS_BETWEEN_OFFERS / 16) == 0)
+            offer_work(tracer, *top);
+    }
+    return true;
+}
+
+ALWAYS_INLINE void follow(Tracer *tracer, Ref ***top, Ref *field, bool full)
+{
+    Object *object = ref_decode(*field), *kept = keep(tracer, top, object, full);
+    if (!full || kept != object)
+        *field = ref_encode(kept);
+    /* The card of a young holder is marked too: that is cheaper than asking its age. */
+    if (!full && (space.lines[line_of(kept)] & LINE_YOUNG))
+        card_mark(field);
+    if (UNLIKELY(++tracer->steps % STEPS_BETWEEN_OFFERS == 0))
+        offer_work(tracer, *top);
+}
+
+FOR_THIS_CPU static void drain_young(Tracer *tracer)
+{
+    Ref **top = tracer->top;
+    while (fill_stack(tracer, &top, false)) {
+        Ref *field = *--top;
+        follow(tracer, &top, field, false);
+    }
+}
+
+/* Old objects are seldom in the cache, so each field waits in a queue while its target and the mark are fetched. The
+ * queue would scatter the objects of an image. */
+FOR_THIS_CPU static void drain_full(Tracer *tracer)
+{
+    Ref **top = tracer->top, *queue[PREFETCHED_FIELDS];
+    size_t most_queued = trace.is_for_image ? 1 : PREFETCHED_FIELDS;
+    for (size_t head = 0, tail = 0;; head++) {
+        while (tail - head < most_queued && fill_stack(tracer, &top, true)) {
+            Ref *field = queue[tail++ % PREFETCHED_FIELDS] = *--top;
+            __builtin_prefetch(ref_decode(*field));
+            __builtin_prefetch(marks_of(ref_decode(*field), true), 1);
+        }
+        if (head == tail)
+            break;
+        follow(tracer, &top, queue[head % PREFETCHED_FIELDS], true);
+    }
+}
+
+void trace_drain(Tracer *tracer)
+{
+    if (tracer->top == tracer->bottom && !tracer->arrays.count)
+        return;
+    (trace.full ? drain_full : drain_young)(tracer);
+    tracer->top = tracer->bottom = tracer->stack;
+}
+
+void trace_finish(void)
+{
+    do {
+        trace_drain(&tracers[0]);
+        gang_finish();
+    } while (continuations_trace_reached());
 }
 
 static bool is_condemned(const Object *object)
@@ -219,58 +406,73 @@ static bool is_condemned(const Object *object)
     return space.lines[line_of(object)] & LINE_CONDEMNED;
 }
 
-static Object *keep_root(Object *object, bool may_move)
+void trace_hold(const Object *object)
 {
-    Ref **top = tracer.top;
-    object = keep(&top, space.lines, object, may_move);
-    tracer.top = top;
-    return object;
+    if (!is_condemned(object))
+        return;
+    space.lines[line_of(object)] = (space.lines[line_of(object)] & ~LINE_MOVING) | LINE_FIXED;
+    keep_lines_of(object, object_size_bytes(object));
 }
 
-void trace_pin(Object *object)
+void trace_root(Object **root, void *context)
 {
-    if (is_condemned(object))
-        keep_root(object, false);
-}
-
-void trace_root(Object **root, UNUSED void *unused)
-{
-    if (is_condemned(*root))
-        *root = keep_root(*root, true);
-}
-
-void trace_field(Ref *field)
-{
-    push_unless_skipped(field, NULL);
-}
-
-void trace_fields_between(Object *object, char *from, char *to)
-{
-    object_visit_fields_between(object, from, to, push_unless_skipped, NULL);
+    if (!is_condemned(*root))
+        return;
+    Tracer *tracer = context;
+    Ref **top = tracer->top;
+    Object *kept = trace.full ? keep(tracer, &top, *root, true) : keep(tracer, &top, *root, false);
+    tracer->top = top;
+    if (kept != *root)
+        *root = kept;
+    if (trace.full)
+        fix_line(kept);
 }
 
 Object *trace_survivor(Object *object)
 {
-    if (!is_condemned(object) || space_has_start(object))
+    if (!is_condemned(object) || (*marks_of(object, trace.full) & start_bit(object)))
         return object;
-    return object->klass & FORWARDED ? ref_decode(atomic_load_explicit(&object->status, memory_order_relaxed)) : NULL;
+    Header header = load_header(object);
+    return header.klass & FORWARDED ? ref_decode(header.status) : NULL;
 }
 
 void trace_begin(const Collection *collection)
 {
-    tracer.full = collection_is_full(collection);
-    tracer.buffers[0].age = LINE_OLD;
-    tracer.buffers[1].age = LINE_SURVIVOR;
-    tracer.survivor_lines_left = tracer.full ? 0 : sizing_survivor_lines();
-    tracer.immovable_bytes =
-        collection->effort == COLLECT_WINDOW || collection->first_cleared_line ? SIZE_MAX : LARGE_OBJECT_BYTES;
-    tracer.top = grow_stack(NULL, 0);
+    trace.full = collection_is_full(collection);
+    trace.is_for_image = collection->first_cleared_line;
+    trace.immovable_bytes = collection->effort > COLLECT_FULL || trace.is_for_image ? SIZE_MAX : LARGE_OBJECT_BYTES;
+    room.survivor_lines_left = trace.full ? 0 : sizing_survivor_lines();
+    room.survivor_bytes = 0;
+    for (uint32_t worker = 0; worker < gang_size(); worker++)
+        tracers[worker] = (Tracer){
+            .buffers = {{.age = LINE_OLD}, {.age = LINE_SURVIVOR}}, .refused_bytes = SIZE_MAX, .worker = worker};
 }
 
-void trace_end(void)
+static void unstrand_region(size_t region)
 {
-    for (size_t i = 0; i < COUNT_OF(tracer.buffers); i++)
-        close_buffer(&tracer.buffers[i]);
-    free(tracer.stack);
-    tracer.stack = NULL;
+    for (size_t line = region * REGION_LINES; line < (region + 1) * REGION_LINES; line++) {
+        uint64_t starts = space.lines[line] & LINE_MOVING ? space.starts[line] : 0;
+        for (starts &= trace.full ? space.live[line] : starts; starts; starts &= starts - 1) {
+            Object *object = first_object(line, starts);
+            atomic_store_explicit(&object->status, load_header(object).status & ~STATUS_STRANDED, memory_order_relaxed);
+        }
+    }
+}
+
+Survival trace_end(void)
+{
+    Survival survival = {0};
+    for (Tracer *tracer = tracers; tracer < tracers + gang_size(); tracer++) {
+        close_buffer(&tracer->buffers[0]);
+        close_buffer(&tracer->buffers[1]);
+        survival.second_time_bytes += tracer->buffers[0].taken_bytes;
+        survival.first_time_bytes += tracer->buffers[1].taken_bytes;
+        free(tracer->stack);
+        free(tracer->arrays.items);
+    }
+    survival.still_young_bytes = room.survivor_bytes;
+    if (room.has_stranded)
+        sweep_visit_regions(LINE_MOVING, unstrand_region);
+    room.has_stranded = false;
+    return survival;
 }

@@ -37,7 +37,7 @@ static void check_field(Ref *field, void *place)
     if (!is_null_or_object(target))
         fail(place, "a field leads to no object", field);
     if (object_is_young(target) && space.lines[line_of(field)] == LINE_OLD &&
-        ((const uint8_t *)CARD_TABLE_BASE)[line_of(field)] != CARD_DIRTY)
+        space_cards()[line_of(field)] != CARD_DIRTY)
         fail(place, "an old field leads to a young object, but its card is clean", field);
 }
 
@@ -45,6 +45,8 @@ static void check_shape(Object *object, void *place)
 {
     if (object->klass % 8 || object->klass - METADATA_BASE >= metadata_used_bytes())
         fail(place, "an object has no class", object);
+    if (object->status & STATUS_COLLECTOR_BITS)
+        fail(place, "an object has the collector's bits set", object);
     char *end = (char *)object + object_size_bytes(object);
     LineState age = space.lines[line_of(object)];
     for (size_t line = line_of(object); line <= line_of(end - 1); line++)
@@ -62,8 +64,9 @@ void verify_heap(const char *moment)
 {
     Place place = {.moment = moment};
     size_t used_lines = 0;
-    for (size_t line = 0; space_next(space.lines, UINT8_MAX, &line);)
-        used_lines++;
+    for (size_t line = 0; space_next(UINT8_MAX, &line); used_lines++)
+        if (space.lines[line] & ~(space.regions[line / REGION_LINES] & LINE_USED))
+            fail(&place, "a line has a state that its region has not", line_address(line));
     if (used_lines != space.used_lines)
         fail(&place, "the count of used lines is wrong", NULL);
     heap_visit_objects(check_shape, &place);

@@ -1,6 +1,7 @@
 /* The list of loaders, and the objects that their metadata points at. These hang from the loader's object in a chain of
  * arrays, so they die with it, and a young collection sees only the cards that were written since the last one. */
 #include "vm/base/snapshotted.h"
+#include "vm/heap/collector.h"
 #include "vm/link/internal.h"
 #include "vm/link/known.h"
 
@@ -41,10 +42,12 @@ static void add_chunk(Loader *loader, Array *chunk)
 {
     array_set_ref(chunk, 0, (Object *)newest_chunk(loader));
     loader->kept_count = 1;
-    if (loader->object)
+    if (loader->object) {
         object_set_ref(loader->object, chain_offset(loader->object), &chunk->object);
-    else
+    } else {
         boot_chunk = &chunk->object;
+        roots_note_lasting(boot_chunk);
+    }
 }
 
 /* Returns 0 if the object is kept; otherwise the length of the spare chunk to come back with. */

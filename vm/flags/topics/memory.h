@@ -10,6 +10,9 @@
     X(DOUBLE, InitialRAMPercentage, 0, 0, 100, "The initial heap's share of MaxRAM; 0 lets kiln choose") \
     X(BOOL,   UseContainerSupport, true, 0, 1, "Heed the memory limit and CPU quota of control groups") \
     X(STRING, ContainerRoot, NULL, 0, 0, "The folder in which the VM looks for proc/self/cgroup and sys/fs/cgroup, in place of /") \
+    X(INT,    ParallelGCThreads, 0, 0, 256, "Most threads that work on a collection; 0 is one for each processor") \
+    X(INT,    ParallelGCDelay, 150, 0, 1 << 30, "Microseconds that a collection works alone before it wakes helpers") \
+    X(INT,    IdleGCDelay, 4000, 0, 1 << 30, "Milliseconds without work after which free memory goes back to the system; 0 for never") \
     X(BOOL,   AlwaysPreTouch, false, 0, 1, "Touch the pages of the initial heap at the start") \
     X(BOOL,   DisableExplicitGC, false, 0, 1, "System.gc() does nothing") \
     X(BOOL,   ExitOnOutOfMemoryError, false, 0, 1, "Exit with status 3 when the heap runs out") \

@@ -1,0 +1,50 @@
+/* One worker's part in tracing, for trace.c and cards.c.
+ *
+ * Its work list is a stack of fields that point into condemned lines. Depth-first order puts an object's copy near
+ * those of its children. The stack is private, so using it takes no fence; its oldest part goes to the gang when
+ * another worker has nothing to do. */
+#ifndef KILN_TRACER_H
+#define KILN_TRACER_H
+#include "vm/base/simd.h"
+#include "vm/heap/collector.h"
+#include "vm/heap/fields.h"
+
+typedef struct {
+    char *top, *end;
+    size_t taken_bytes; /* in this collection, up to `end` */
+    LineState age;
+} CopyBuffer;
+
+/* What is left to scan of a long array. Taking it by slices keeps the stack short. */
+typedef struct {
+    Ref *next, *end;
+} ArrayRest;
+
+struct OWN_CACHE_LINES Tracer {
+    Ref **stack, **bottom, **top, **limit;
+    VEC(ArrayRest) arrays;
+    CopyBuffer buffers[2]; /* the second is for objects from eden */
+    size_t refused_bytes;  /* there is no room for a copy of this size */
+    const Loader *kept_loader;
+    uint32_t worker, steps;
+};
+
+Ref **tracer_grow_stack(Tracer *tracer, Ref **top, size_t wanted);
+
+/* The loops keep the top in a register. */
+ALWAYS_INLINE Ref **reserve_stack(Tracer *tracer, Ref **top, size_t wanted)
+{
+    return LIKELY(top + wanted <= tracer->limit) ? top : tracer_grow_stack(tracer, top, wanted);
+}
+
+/* The table of regions stays in the first cache, whereas that of a large heap's lines does not. */
+ALWAYS_INLINE Ref **push_if_young(Ref **top, Ref *field)
+{
+    Object *target = ref_decode(*field);
+    if ((space.regions[region_of(target)] & LINE_CONDEMNED) && (space.lines[line_of(target)] & LINE_CONDEMNED)) {
+        __builtin_prefetch(target, 1);
+        *top++ = field;
+    }
+    return top;
+}
+#endif
