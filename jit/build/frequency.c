@@ -119,12 +119,14 @@ static void trace_outline(const MethodView *method, Outline *outline)
     BitWord *seen = ARENA_NEW(&scratch, BitWord, bitset_words(code->insn_count));
     VEC(uint32_t) waiting = {0};
     VEC_PUSH(&scratch, waiting, 0);
+    uint32_t unused = code->insn_count;
     while (waiting.count) {
         uint32_t index = VEC_POP(waiting);
         RegisterOp op = code->info[index].op;
         if (bitset_has(seen, index) || has_never_run(&code->info[index]))
             continue;
         bitset_add(seen, index);
+        unused -= insn_following(code, index) - index;
         bool calls = op == RC_CALL && code->info[index].variant != VARIANT_GETTER;
         bool is_free = op == RC_ENTER || op == RC_MOVE || op == RC_CONSTANT || op == RC_GOTO || op == RC_RETURN;
         outline->size = MIN(outline->size + (calls ? CALL_SIZE : !is_free), UINT16_MAX);
@@ -139,6 +141,7 @@ static void trace_outline(const MethodView *method, Outline *outline)
             if (total < MIN_RUNS_TO_PRUNE || counts[edge])
                 VEC_PUSH(&scratch, waiting, insn_edge_target(code, index, edge));
     }
+    outline->unused_percent = 100 * unused / code->insn_count;
 }
 
 Outline method_outline(View *view, const Method *method)

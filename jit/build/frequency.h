@@ -14,6 +14,7 @@ typedef struct {
     bool allocates : 1, calls : 1, loops : 1;
     bool is_straight : 1;       /* no branch at all, and nothing unresolved */
     bool sees_many_classes : 1; /* at one of its virtual calls or instanceof tests */
+    uint8_t unused_percent;     /* of its instructions, which lie on the other paths */
     uint16_t iterations_per_call;
     uint16_t compiled_nodes; /* of its tier-4 code; 0 if it has none */
 } Outline;

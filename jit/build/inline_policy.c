@@ -15,6 +15,7 @@ enum {
     RECURSIVE_SIZE = 32, /* of one that is inlined into itself more than once */
     SHAPING_SIZE = 50,   /* of one that is inlined just to keep track of its objects */
     LONG_RUNNING_ITERATIONS = 100,
+    MAX_BYTES_PER_USED_BYTE = 4, /* the builder and the records pay for all of a callee */
     /* Copies of a method inside itself. Nested loops run short of registers. */
     MAX_RECURSION = 1,
     MAX_RECURSION_IN_HOT_SPOT = 4,
@@ -156,10 +157,12 @@ InlineVerdict inline_by_priority(const InlineSite *site)
         return refuse_whole(site->builder, site->frequency, "recursive inlining is too deep");
     if (method_is_trivial(site->compilation, callee))
         return inline_always("trivial");
-    if (callee->bytecode_length >
-        MAX(flags.MaxInlineSize, flags.FreqInlineSize * (site->compilation->is_hot_spot ? 2 : 1)))
+    int64_t most_bytes = MAX(flags.MaxInlineSize, flags.FreqInlineSize * (site->compilation->is_hot_spot ? 2 : 1));
+    if (callee->bytecode_length > most_bytes * MAX_BYTES_PER_USED_BYTE)
         return refuse_whole(site->builder, site->frequency, "too big");
     Outline outline = method_outline(site->compilation->view, callee);
+    if (callee->bytecode_length * (100 - outline.unused_percent) / 100 > most_bytes)
+        return refuse_whole(site->builder, site->frequency, "too big");
     if (outline.size <= TRIVIAL_SIZE && !outline.loops && !outline.calls)
         return inline_always("inline (no larger than a call)");
     return weigh(site, &outline);

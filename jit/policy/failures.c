@@ -11,7 +11,7 @@
 enum {
     MAX_RECOMPILES = 20,
     MAX_RECOMPILES_FOR_REASON = 6,
-    MAX_RECOMPILES_FOR_ARGUMENTS = 2, /* their profile is short, and code without it is nearly as good */
+    MAX_RECOMPILES_FOR_ARGUMENTS = 3, /* their profile is short, and code without it is nearly as good */
     LONG_RUNNING_ITERATIONS = 1000,
     BRIEF_NANOS = NANOS_PER_SECOND, /* code that lives no longer has hardly repaid its compile */
     LASTING_SECONDS = 30,

@@ -18,7 +18,7 @@ expect_count stdout 0 0 'virtual call'
 expect stdout 'Inlined::fibonacci .* inline \(early exits only\)'
 
 # There is room for one callee, and the later one runs more often.
-compiling ranked -XX:InlineNodeBudget=8
+compiling ranked -XX:InlineNodeBudget=4
 expect stdout 'Inlined::early .* failed to inline: node budget is spent'
 expect stdout 'Inlined::late \([0-9]+ bytes\) +inline'
 
