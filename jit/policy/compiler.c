@@ -60,6 +60,8 @@ void compiler_run(Thread *t, Worker *worker, Job **jobs, uint32_t count)
 static void finish(Thread *t, Task *task)
 {
     vm_mutex_lock(t, &jit_lock);
+    if (task->request.tier == 4 && !task->job.code)
+        queue_note_optimized(&task->job.compilation);
     job_close(&task->job);
     task_count--;
     finished_count++;
@@ -71,38 +73,43 @@ static void finish(Thread *t, Task *task)
 static uint32_t gather(Thread *t, Task *tasks)
 {
     uint32_t count = 0;
-    for (uint32_t insn_count = 0; count < BATCH_METHODS && insn_count < BATCH_INSNS;) {
+    for (Gathered batch = {0}; count < BATCH_METHODS && batch.insn_count < BATCH_INSNS;) {
         Task *task = &tasks[count];
         const Request *request = &task->request;
         vm_mutex_lock(t, &jit_lock);
-        bool found = queue_take(count ? tasks[0].request.tier : 0, &task->request);
+        bool found = queue_take(&batch, &task->request);
         if (found)
             job_open(&task->job, request->method, request->entry_index, request->tier, request->grade);
         task_count += found;
         vm_mutex_unlock(&jit_lock);
         if (!found)
             break;
-        if (job_prepare(t, &task->job, FIT_NEVER) && !job_take_from_cache(t, &task->job))
-            insn_count += tasks[count++].job.lowered.function.insn_count;
-        else
+        if (!job_prepare(t, &task->job, FIT_NEVER) || job_take_from_cache(t, &task->job)) {
             finish(t, task);
+            continue;
+        }
+        batch = (Gathered){request->tier, batch.insn_count + task->job.lowered.function.insn_count,
+                           batch.value + queue_value(request)};
+        count++;
     }
     return count;
 }
 
-/* GCC's options hold for a whole batch. */
+/* GCC's options hold for a whole batch. The most urgent method's goes first. */
 static void compile_by_effort(Thread *t, Worker *worker, Task *tasks, uint32_t count)
 {
-    for (int effort = EFFORT_LOOPS; effort >= EFFORT_QUICK; effort--) {
+    for (const Task *first = tasks; first < tasks + count; first++) {
+        if (!first->job.mirror)
+            continue;
+        Effort effort = first->job.effort;
         Job *batch[BATCH_METHODS];
         uint32_t batch_count = 0;
         for (Task *task = tasks; task < tasks + count; task++)
-            if (task->job.mirror && task->job.effort == (Effort)effort)
+            if (task->job.mirror && task->job.effort == effort)
                 batch[batch_count++] = &task->job;
-        if (batch_count)
-            compiler_run(t, worker, batch, batch_count);
+        compiler_run(t, worker, batch, batch_count);
         for (Task *task = tasks; task < tasks + count; task++)
-            if (task->job.mirror && task->job.effort == (Effort)effort)
+            if (task->job.mirror && task->job.effort == effort)
                 finish(t, task);
     }
 }

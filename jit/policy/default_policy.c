@@ -18,6 +18,10 @@ enum {
     UPGRADE_SAVING_PER_SECOND = 100 * 1000 * 1000,
     SPOT_SAVING_PER_SECOND = 50 * 1000 * 1000,
     SPOT_COMPILE_INSTRUCTIONS = 2500,
+    FREQUENT_CALLS_PER_SECOND = 4, /* from here on, the next call comes about as soon as GCC's code */
+    RIVAL_DIVISOR = 10,
+    SMALL_INSTRUCTIONS = 40,
+    BUSY_INSTRUCTIONS_PER_SECOND = 10 * 1000 * 1000,
     FIXED_COMPILE_INSTRUCTIONS = 15, /* GCC takes as long over an empty function */
     /* Failed guards before code is compiled again. The lower tiers profile the new paths meanwhile. */
     FAILURES_TO_RECOMPILE = 12,
@@ -54,6 +58,11 @@ static bool has_gone_cold(const QueuedQuestion *q)
     return !q->time_share && q->idle_nanos > COLD_NANOS && q->waiting_per_worker > BEHIND_REQUESTS;
 }
 
+static double instructions_per_second(const QueuedQuestion *q)
+{
+    return (q->calls_per_second + q->iterations_per_second + 1) * q->instructions_per_step;
+}
+
 /* The time that compiled code would save each second, for each unit of GCC's time. */
 static double urgency(const QueuedQuestion *q)
 {
@@ -64,14 +73,22 @@ static double urgency(const QueuedQuestion *q)
     if (q->time_share)
         return q->time_share * UPGRADE_SAVING_PER_SECOND / (FIXED_COMPILE_INSTRUCTIONS + q->instructions);
     double saved =
-        (q->calls_per_second + q->iterations_per_second + 1) * q->instructions_per_step +
+        instructions_per_second(q) +
         q->calls_per_second * (q->is_called_by_compiled_code ? ENTRY_FROM_COMPILED_WORK : -ENTRY_FROM_FRAMES_WORK);
+    if (q->has_rival && q->is_loop == (q->calls_per_second >= FREQUENT_CALLS_PER_SECOND))
+        saved /= RIVAL_DIVISOR;
     return saved / (FIXED_COMPILE_INSTRUCTIONS + q->instructions);
 }
 
+/* A busy method has its profile before tier 3 could arrive. A large one would also keep the worker from tier 4 for
+ * long, and tier 2 runs long loops as fast. */
 static int tier_when_taken(const QueuedQuestion *q)
 {
-    return q->waiting_per_worker > BEHIND_REQUESTS && flags.BackgroundCompilation ? 4 : q->tier;
+    bool is_busy = instructions_per_second(q) > BUSY_INSTRUCTIONS_PER_SECOND;
+    bool loops_long = !q->is_loop && q->iterations_per_second > ITERATIONS_PER_CALL * q->calls_per_second;
+    bool skips =
+        q->waiting_per_worker > BEHIND_REQUESTS || (is_busy && (q->instructions > SMALL_INSTRUCTIONS || loops_long));
+    return skips && flags.BackgroundCompilation ? 4 : q->tier;
 }
 
 /* The limit doubles, so that failures which no compile can cure cost little. */

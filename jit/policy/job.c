@@ -119,7 +119,9 @@ static bool build_and_lower(Job *job, Fit worst)
     if (!fits(job, worst))
         return false;
     job->code->final_ir = flags.WhiteBoxAPI ? final_ir_text(c->graph) : NULL;
-    job->effort = c->collects_profile && !c->only_counts ? EFFORT_QUICK : effort_for(c->graph);
+    job->effort = c->collects_profile && !c->only_counts ? EFFORT_QUICK
+                  : c->is_hurried                        ? EFFORT_FULL
+                                                         : effort_for(c->graph);
     note_dependencies(c, job->code);
     bool is_lowered;
     TIMED_STEP("lower", c->tier, is_lowered = lower(c, &job->lowered, &job->code->tables));

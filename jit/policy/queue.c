@@ -1,5 +1,6 @@
 #include "jit/policy/queue.h"
 
+#include <math.h>
 #include <sys/param.h>
 
 #include "jit/policy/compiler.h"
@@ -17,6 +18,10 @@ enum {
     SETTLING_NANOS = NANOS_PER_SECOND / 20, /* a rate measured over less time than this says little */
     MEMORY_NANOS = NANOS_PER_SECOND / 4,
 };
+
+/* GCC's time, in LIR instructions. */
+enum { BATCH_COST = 200, METHOD_COST = 60, INSTRUCTION_COST = 4 /* of one of register code */ };
+enum { LOOPING_ITERATIONS = 6 }; /* for each call */
 
 static VEC(Request) waiting;
 static uint32_t idle_count;       /* of compiler threads */
@@ -45,6 +50,15 @@ static void drop(Request *request, const char *reason)
     *request = VEC_POP(waiting);
 }
 
+static void measure_work(Request *request, Activity activity)
+{
+    Work work = work_of(request->method, activity.calls);
+    request->measured_steps = activity.calls + activity.iterations + 1;
+    request->question.instructions = work.size;
+    request->question.instructions_per_step = work.executed / (double)request->measured_steps;
+}
+
+/* Its rates start from their averages over the whole run. */
 static void add(Thread *t, Request request, bool waits)
 {
     if (is_closed || !compiler_start())
@@ -52,19 +66,20 @@ static void add(Thread *t, Request request, bool waits)
     const Code *code = code_in_use(request.method, request.entry_index);
     request.replaced_id = code ? code->id.id : 0;
     request.at_first = tiers_activity(request.method);
-    request.asked_nanos = monotonic_nanos();
-    Work work = work_of(request.method, request.at_first.calls);
+    request.asked_nanos = request.steady_nanos = monotonic_nanos();
+    double seconds = (double)MAX(events_uptime_nanos(), SETTLING_NANOS) / NANOS_PER_SECOND;
     request.question = (QueuedQuestion){
         .method = request.method,
         .tier = request.tier,
         .is_loop = request.entry_index != STANDARD_ENTRY,
-        .instructions = work.size,
-        .instructions_per_step = work.executed / (double)(request.at_first.calls + request.at_first.iterations + 1),
+        .calls_per_second = (double)request.at_first.calls / seconds,
+        .iterations_per_second = (double)request.at_first.iterations / seconds,
         .time_share = request.question.time_share,
         .is_for_spot = is_for_spot(&request),
         .is_recompile = code && code->has_failed_often,
         .waiting_per_worker = queue_waiting_per_worker(),
     };
+    measure_work(&request, request.at_first);
     request.urgency = tier_policy.urgency(&request.question);
     *queued_flag(&request) = true;
     VEC_PUSH(NULL, waiting, request);
@@ -146,7 +161,8 @@ static void bring_up_to_date(Request *request, int64_t now)
     uint64_t iterations = MAX(activity.iterations, first.iterations + q->iterations) - first.iterations - q->iterations;
     uint64_t failed_guards = activity.failed_guards - first.failed_guards - q->failed_guards;
     int64_t passed_nanos = now - request->asked_nanos;
-    double memory = (double)MIN(q->waited_nanos + SETTLING_NANOS, MEMORY_NANOS), span = memory + (double)passed_nanos;
+    double memory = (double)MIN(request->asked_nanos - request->steady_nanos + SETTLING_NANOS, MEMORY_NANOS);
+    double span = memory + (double)passed_nanos;
     q->calls_per_second = (q->calls_per_second * memory + (double)calls * NANOS_PER_SECOND) / span;
     q->iterations_per_second = (q->iterations_per_second * memory + (double)iterations * NANOS_PER_SECOND) / span;
     q->calls += calls;
@@ -156,7 +172,33 @@ static void bring_up_to_date(Request *request, int64_t now)
     q->idle_nanos = calls || iterations || failed_guards ? 0 : q->idle_nanos + passed_nanos;
     q->is_called_by_compiled_code = request->method->tiers->stitched.register_entry;
     q->waiting_per_worker = queue_waiting_per_worker();
+    q->has_rival = request->method->tiers->is_queued[!q->is_loop];
     request->asked_nanos = now;
+    if (activity.calls + activity.iterations > 4 * request->measured_steps)
+        measure_work(request, activity);
+}
+
+/* Until it is seen how much the method still runs outside the new code, that is taken to be `share`. */
+static void discount(const Method *method, double share)
+{
+    if (!method->tiers || !(method->tiers->is_queued[false] || method->tiers->is_queued[true]))
+        return;
+    VEC_EACH(request, waiting) {
+        if (request->method != method)
+            continue;
+        bring_up_to_date(request, monotonic_nanos());
+        request->question.calls_per_second *= share;
+        request->question.iterations_per_second *= share;
+        request->steady_nanos = request->asked_nanos;
+    }
+}
+
+void queue_note_optimized(const Compilation *c)
+{
+    discount(c->method, 0);
+    VEC_EACH(decision, c->decisions)
+        if (decision->inlined)
+            discount(decision->callee, 0.5);
 }
 
 static bool is_answered(const Request *request)
@@ -204,12 +246,35 @@ static Grade settled_grade(const Request *request)
     bool may_wait = !request->is_exact && flags.BackgroundCompilation && flags.HotSpotSampleInterval;
     if (request->method->tiers->is_hot_spot)
         return may_wait && queue_is_behind() ? GRADE_NORMAL : GRADE_HOT_SPOT;
-    bool is_crowded = may_wait && queue_waiting_per_worker() > HURRYING_REQUESTS;
-    return is_crowded && request->entry_index == STANDARD_ENTRY ? GRADE_HURRIED : GRADE_NORMAL;
+    bool loops = tiers_iterations_per_call(request->method) >= LOOPING_ITERATIONS; /* GCC takes far longer over those */
+    return may_wait && queue_waiting_per_worker() > (loops ? BEHIND_REQUESTS : HURRYING_REQUESTS) ? GRADE_HURRIED
+                                                                                                  : GRADE_NORMAL;
 }
 
-bool queue_take(int tier, Request *taken)
+static double cost_of(const Request *request)
 {
+    return METHOD_COST + (double)INSTRUCTION_COST * request->question.instructions;
+}
+
+double queue_value(const Request *request)
+{
+    return isfinite(request->urgency) && request->urgency > 0 ? request->urgency * cost_of(request) : 0;
+}
+
+/* A longer batch keeps its own methods waiting, and more batches keep all the others waiting. The sum of both is least
+ * where the two are equal. */
+static bool is_worth_waiting_for(const Gathered *batch, const Request *next)
+{
+    double waiting_value = 0;
+    VEC_EACH(request, waiting)
+        waiting_value += queue_value(request);
+    double cost = batch->insn_count + cost_of(next);
+    return !is_for_spot(next) && batch->value * cost / 2 <= waiting_value * BATCH_COST / compiler_count();
+}
+
+bool queue_take(const Gathered *batch, Request *taken)
+{
+    int tier = batch->tier;
     if (!tier)
         review_requests();
     Request *best = NULL;
@@ -219,7 +284,7 @@ bool queue_take(int tier, Request *taken)
         if (is_better && (!tier || (settled_tier(request) == tier && !is_answered(request))))
             best = request;
     }
-    if (!best)
+    if (!best || (tier && !is_worth_waiting_for(batch, best)))
         return false;
     *taken = *best;
     taken->tier = tier ? tier : settled_tier(best);

@@ -36,6 +36,7 @@ typedef struct {
     bool is_recompile; /* its guards keep failing */
     uint32_t waiting_per_worker;
     bool is_for_spot; /* the better code is that of a warm or hot spot, which takes GCC far longer */
+    bool has_rival;   /* the method waits both for its next calls and for a loop, and one of those may be enough */
 } QueuedQuestion;
 
 /* Asked each time that a guard of code in use fails. */

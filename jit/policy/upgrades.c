@@ -22,7 +22,8 @@ static bool makes_many_calls(const Code *code)
 static Grade grade_for_calls(const Method *method, const Code *code, Grade deserved, double time_share)
 {
     Grade least = code ? code->grade : GRADE_NORMAL;
-    if (!queue_has_spot() && deserved > least) {
+    bool lacks_only_effort = least == GRADE_HURRIED && !makes_many_calls(code);
+    if (!queue_has_spot() && deserved > least && !lacks_only_effort) {
         if (deserved == GRADE_HOT_SPOT && tiers_activity(method).calls >= HOT_SPOT_CALLS)
             return GRADE_HOT_SPOT;
         if (deserved == GRADE_WARM_SPOT && least == GRADE_NORMAL && code && makes_many_calls(code) && queue_is_idle())
@@ -51,4 +52,6 @@ void upgrades_consider(Thread *t, Method *method, const Code *running, Grade des
     else if (is_long_loop(running) && deserved == GRADE_HOT_SPOT && running->grade < deserved &&
              makes_many_calls(running) && !queue_has_spot())
         queue_request_upgrade(t, method, running->entry_index, deserved, time_share);
+    else if (is_long_loop(running) && running->grade == GRADE_HURRIED && best >= GRADE_NORMAL)
+        queue_request_upgrade(t, method, running->entry_index, GRADE_NORMAL, time_share);
 }
