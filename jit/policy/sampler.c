@@ -15,10 +15,12 @@
 #include "vm/thread/safepoint.h"
 
 enum {
-    WINDOW = 2048, /* stacks that are remembered */
-    RECENT = 128,
-    SPOT_STACKS = 8, /* a hot spot is in so many of the recent ones, and a warm spot in so many of all */
-    TOP_FRAMES = 2,  /* the method that runs, and the one that could inline it */
+    /* A spot is in SPOT_STACKS of the last so many stacks. */
+    SPOT_STACKS = 8,
+    HOT_WINDOW = 48,
+    RECENT_WINDOW = 128,
+    WINDOW = 2048,
+    TOP_FRAMES = 2, /* the method that runs, and the one that could inline it */
     MAX_SAMPLED_THREADS = 8,
     SEARCHED_FRAMES = 32, /* for the one that made the lambdas */
     /* The wait grows by a little with each sample, and is long beside the time for which the world stood still. */
@@ -32,10 +34,10 @@ typedef struct {
     const Code *code; /* NULL if the frame is not compiled */
 } Frame;
 
-/* The top frames, and then the one that made the lambdas; any may be missing. */
-enum { SAMPLED_FRAMES = TOP_FRAMES + 1 };
+enum { LAMBDA_MAKER = TOP_FRAMES, SAMPLED_FRAMES };
 typedef struct {
-    Frame frames[SAMPLED_FRAMES];
+    Frame frames[SAMPLED_FRAMES]; /* any may be missing */
+    Frame hurried;                /* the nearest such one below the top frames */
 } Sample;
 
 static Low window[WINDOW][SAMPLED_FRAMES]; /* methods that are only compared, so they may have been unloaded */
@@ -53,10 +55,10 @@ static bool has_hot_spot_code(const Method *method)
     return code && code->grade == GRADE_HOT_SPOT;
 }
 
-/* Its caller could take in only a part of it. Without this limit, each hot spot would make one of its caller. */
-static bool is_too_large_to_absorb(const Method *method)
+/* Its caller could take in only a part of it. Without this limit, each spot would make one of its caller. */
+static bool is_too_large_to_absorb(const Code *code)
 {
-    return method && has_hot_spot_code(method) && tiers_compiled_nodes(method) > flags.HotInlineNodeBudget / 2;
+    return code && code->grade >= GRADE_WARM_SPOT && tiers_compiled_nodes(code->method) > flags.HotInlineNodeBudget / 3;
 }
 
 static Sample look_at(const Thread *sampled)
@@ -69,11 +71,13 @@ static Sample look_at(const Thread *sampled)
         Method *method = code ? code->method : frame_method(walk.fp);
         if (!method || !method->code)
             continue;
-        if (depth < TOP_FRAMES && code && !is_too_large_to_absorb(sample.frames[0].method))
+        if (depth < TOP_FRAMES && code && !is_too_large_to_absorb(sample.frames[0].code))
             sample.frames[depth] = (Frame){method, code};
+        else if (code && code->grade == GRADE_HURRIED && !sample.hurried.method)
+            sample.hurried = (Frame){method, code};
         bool is_library = method->owner->loader == boot_loader;
         if (is_below_library && !is_library && method_makes_functions(method) && !has_hot_spot_code(method)) {
-            sample.frames[TOP_FRAMES] = (Frame){method, code};
+            sample.frames[LAMBDA_MAKER] = (Frame){method, code};
             break;
         }
         is_below_library = is_library;
@@ -93,6 +97,16 @@ static uint32_t count_in_latest(uint32_t stacks, const Method *method)
     return count;
 }
 
+/* GCC takes four times as long over a hot spot as over a warm one, and twice the memory. Only a stream that is inlined
+ * whole loses its objects, so the method that makes it gets the larger budget sooner. */
+static Grade grade_deserved(const Method *method, uint32_t recent_stacks)
+{
+    if (recent_stacks < SPOT_STACKS)
+        return queue_is_idle() && count_in_latest(WINDOW, method) >= SPOT_STACKS ? GRADE_WARM_SPOT : GRADE_NORMAL;
+    return method_makes_functions(method) || count_in_latest(HOT_WINDOW, method) >= SPOT_STACKS ? GRADE_HOT_SPOT
+                                                                                                : GRADE_WARM_SPOT;
+}
+
 /* Callers come first, as their new code may leave a callee nothing to do. */
 static void sample_stack(Thread *t, const Thread *sampled)
 {
@@ -104,12 +118,13 @@ static void sample_stack(Thread *t, const Thread *sampled)
         Frame frame = sample.frames[i];
         if (!frame.method)
             continue;
-        uint32_t recent = count_in_latest(RECENT, frame.method);
-        Grade deserved = recent >= SPOT_STACKS                                                     ? GRADE_HOT_SPOT
-                         : queue_is_idle() && count_in_latest(WINDOW, frame.method) >= SPOT_STACKS ? GRADE_WARM_SPOT
-                                                                                                   : GRADE_NORMAL;
-        upgrades_consider(t, frame.method, frame.code, deserved, (double)recent / RECENT);
+        uint32_t recent = count_in_latest(RECENT_WINDOW, frame.method);
+        upgrades_consider(t, frame.method, frame.code, grade_deserved(frame.method, recent),
+                          (double)recent / RECENT_WINDOW);
     }
+    /* In a flat profile, few of the methods that run are ever found on top. */
+    if (sample.hurried.method && queue_is_idle())
+        upgrades_consider(t, sample.hurried.method, sample.hurried.code, GRADE_NORMAL, 1.0 / WINDOW);
 }
 
 /* They are only compared, as some may end before the world stops. */

@@ -6,10 +6,11 @@
 #include "vm/thread/futex.h"
 
 enum {
-    HOT_SPOT_CALLS = 4,                     /* profiled, before a method that no count has found is compiled */
+    SPOT_CALLS = 4,                         /* profiled, before a method that no count has found is compiled */
     LONG_LOOP_NANOS = NANOS_PER_SECOND / 2, /* by then, no next call is about to use better code */
 };
 
+#define LARGE_TIME_SHARE 0.06
 #define NOTABLE_TIME_SHARE 0.02
 #define MIN_CALLS_PER_NODE 0.005F /* with fewer, inlining them all would save under a tenth */
 
@@ -18,40 +19,44 @@ static bool makes_many_calls(const Code *code)
     return code->calls_per_node >= MIN_CALLS_PER_NODE;
 }
 
-/* A spot's compile takes long and may absorb the next spot, so they go one at a time. */
-static Grade grade_for_calls(const Method *method, const Code *code, Grade deserved, double time_share)
+/* A spot's compile takes long and may absorb the next spot, so they go one at a time. `code` may be NULL. */
+static bool is_worth_a_spot(const Method *method, const Code *code, double time_share)
 {
-    Grade least = code ? code->grade : GRADE_NORMAL;
-    bool lacks_only_effort = least == GRADE_HURRIED && !makes_many_calls(code);
-    if (!queue_has_spot() && deserved > least && !lacks_only_effort) {
-        if (deserved == GRADE_HOT_SPOT && tiers_activity(method).calls >= HOT_SPOT_CALLS)
-            return GRADE_HOT_SPOT;
-        if (deserved == GRADE_WARM_SPOT && least == GRADE_NORMAL && code && makes_many_calls(code) && queue_is_idle())
-            return GRADE_WARM_SPOT;
-    }
-    return least == GRADE_HURRIED && (time_share >= NOTABLE_TIME_SHARE || !queue_is_behind()) ? GRADE_NORMAL : least;
+    if (queue_has_spot() || (code && code->grade == GRADE_HURRIED && !makes_many_calls(code)))
+        return false;
+    if (time_share >= LARGE_TIME_SHARE)
+        return tiers_activity(method).calls >= SPOT_CALLS;
+    return code && code->grade == GRADE_NORMAL && makes_many_calls(code) && queue_is_idle();
 }
 
-static bool is_long_loop(const Code *code)
+static Grade grade_for_calls(const Method *method, const Code *code, Grade deserved, double time_share)
 {
-    return code && code->entry_index != STANDARD_ENTRY && code->state == CODE_IN_USE && code->id.tier == 4 &&
-           code_age_nanos(code) >= LONG_LOOP_NANOS;
+    Grade present = code ? code->grade : GRADE_NORMAL;
+    if (deserved > MAX(present, GRADE_NORMAL) && is_worth_a_spot(method, code, time_share))
+        return deserved;
+    bool may_go = time_share >= NOTABLE_TIME_SHARE || !queue_is_behind();
+    return present == GRADE_HURRIED && deserved > present && may_go ? GRADE_NORMAL : present;
+}
+
+static Grade grade_for_loop(const Code *code, Grade deserved)
+{
+    if (code->state != CODE_IN_USE || code->id.tier < 4 || code_age_nanos(code) < LONG_LOOP_NANOS)
+        return code->grade;
+    return deserved == GRADE_HOT_SPOT && makes_many_calls(code) && !queue_has_spot() ? deserved
+                                                                                     : MIN(deserved, GRADE_NORMAL);
 }
 
 void upgrades_consider(Thread *t, Method *method, const Code *running, Grade deserved, double time_share)
 {
-    const MethodTiers *tiers = deserved == GRADE_HOT_SPOT ? tiers_warm_up(method) : method->tiers;
+    const MethodTiers *tiers = time_share >= LARGE_TIME_SHARE ? tiers_warm_up(method) : method->tiers;
     if (!tiers || tiers->is_uncompilable || tiers->is_queued[false] || tiers->is_queued[true])
         return;
+    deserved = MIN(deserved, tiers_best_grade(method));
     const Code *code = code_in_use(method, STANDARD_ENTRY);
-    Grade best = tiers_best_grade(method);
-    deserved = MIN(deserved, best);
     Grade grade = grade_for_calls(method, code, deserved, time_share);
-    if (grade <= best && grade > (code ? code->grade : GRADE_NORMAL))
+    if (grade > (code ? code->grade : GRADE_NORMAL))
         queue_request_upgrade(t, method, STANDARD_ENTRY, grade, time_share);
-    else if (is_long_loop(running) && deserved == GRADE_HOT_SPOT && running->grade < deserved &&
-             makes_many_calls(running) && !queue_has_spot())
-        queue_request_upgrade(t, method, running->entry_index, deserved, time_share);
-    else if (is_long_loop(running) && running->grade == GRADE_HURRIED && best >= GRADE_NORMAL)
-        queue_request_upgrade(t, method, running->entry_index, GRADE_NORMAL, time_share);
+    else if (running && running->entry_index != STANDARD_ENTRY &&
+             (grade = grade_for_loop(running, deserved)) > running->grade)
+        queue_request_upgrade(t, method, running->entry_index, grade, time_share);
 }
