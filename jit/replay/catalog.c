@@ -240,7 +240,8 @@ void catalogs_add(Thread *t, const Method *method, const Record *record)
     if (hash_equal(keys[OWN], keys[JDK]) && !suits_every_program(method, record))
         return;
     vm_mutex_lock(t, &lock);
-    Listing listing = {record->method, record->entry_index, record->tier, .catalog = OWN};
+    Listing listing = {record->method, record->entry_index, record->tier,
+                       .is_precompiled = record->flags & RECORD_ONLY_COUNTS, .catalog = OWN};
     const Listing *old = own_listing(record->method, record->entry_index);
     if (old ? old->tier <= record->tier : own.count < MOST_LISTINGS) {
         SCOPED_ARENA(arena);

@@ -12,6 +12,7 @@ typedef struct Listing {
     uint32_t entry_index;
     uint8_t tier;        /* 0 once it is struck out */
     uint8_t unused_runs; /* how often the catalog was rewritten by runs that did not run its method */
+    bool is_precompiled; /* jit/replay/precompile.h */
     uint8_t catalog;     /* from here on, nothing is stored */
     const Record *record;
     struct Listing *next; /* of the same class */

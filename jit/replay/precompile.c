@@ -3,10 +3,13 @@
 #include "jit/policy/compiler.h"
 #include "jit/policy/tiers.h"
 #include "jit/replay/replay.h"
+#include "vm/code/work.h"
 #include "vm/exception/exception.h"
-#include "vm/flags/flags.h"
 #include "vm/interp/call.h"
 #include "vm/link/loader.h"
+
+/* In instructions, for each call into or out of the code. Those go through adapters, and tier 2 inlines many. */
+enum { LEAST_WORK_PER_CALL = 40 };
 
 /* The variants that the instructions will have; NULL if one that is likely to run cannot be resolved now. */
 static uint8_t *foresee_variants(Thread *t, Arena *arena, Method *method)
@@ -54,26 +57,38 @@ static bool dispatches_in_inner_loop(const RegisterCode *code, const uint8_t *va
     return false;
 }
 
-/* By the foreseen variants, or without them by the present ones. */
-static bool calls_others(const Method *method, const uint8_t *variants)
+/* One that has no loop gains only if it is long or recursive, and calls nothing else. */
+static bool computes_by_itself(const Method *method, const uint8_t *variants)
 {
     const ConstantPool *pool = &method->owner->pool;
+    bool recurs = false;
     for (uint32_t i = 0; i < method->code->insn_count; i++) {
         const InsnInfo *info = &method->code->info[i];
-        uint8_t variant = variants ? variants[i] : info->variant;
-        if (info->op == RC_CALL && variant != VARIANT_UNRESOLVED && variant != VARIANT_GETTER &&
-            (pool_member_name(pool, info->pool_index) != method->name ||
-             pool_member_descriptor(pool, info->pool_index) != method->descriptor))
-            return true;
+        if (info->op != RC_CALL || variants[i] == VARIANT_UNRESOLVED || variants[i] == VARIANT_GETTER)
+            continue;
+        if (pool_member_name(pool, info->pool_index) != method->name ||
+            pool_member_descriptor(pool, info->pool_index) != method->descriptor)
+            return false;
+        recurs = true;
     }
+    return recurs || method->code->insn_count >= LEAST_WORK_PER_CALL;
+}
+
+static bool calls_itself(const Method *method)
+{
+    const RegisterCode *code = method->code;
+    for (uint32_t i = 0; i < code->insn_count; i++)
+        if (code->info[i].op == RC_CALL && code->info[i].variant != VARIANT_UNRESOLVED &&
+            insn_call(&code->insns[i])->method == LOW(method))
+            return true;
     return false;
 }
 
-bool precompiled_code_is_due(const Method *method)
+bool precompiled_code_would_gain(const Method *method)
 {
-    enum { LEAST_ITERATIONS_PER_CALL = 4 };
-    return (double)tiers_heat(method) >= (double)flags.Tier3InvocationThreshold * flags.CompileThresholdScaling &&
-           (tiers_iterations_per_call(method) >= LEAST_ITERATIONS_PER_CALL || !calls_others(method, NULL));
+    uint64_t calls = tiers_activity(method).calls;
+    Work work = work_of(method, calls);
+    return work.executed >= LEAST_WORK_PER_CALL * (work.calls + (calls_itself(method) ? 0 : (double)calls));
 }
 
 static void close_jobs(Thread *t, Job **jobs, uint32_t count)
@@ -90,8 +105,8 @@ static bool open_job(Thread *t, Job *job, Method *method, Arena *arena)
         return false;
     uint8_t *variants = register_code_of(t, method) ? foresee_variants(t, arena, method) : NULL;
     exception_take(t);
-    if (!variants ||
-        (has_loop(method->code) ? dispatches_in_inner_loop(method->code, variants) : calls_others(method, variants)))
+    if (!variants || (has_loop(method->code) ? dispatches_in_inner_loop(method->code, variants)
+                                             : !computes_by_itself(method, variants)))
         return false;
     vm_mutex_lock(t, &jit_lock);
     bool is_allowed = !tiers_warm_up(method)->is_uncompilable;

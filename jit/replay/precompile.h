@@ -9,6 +9,6 @@
  * leaves no exception pending. Returns how many methods it compiled. */
 uint32_t precompile_class(Thread *t, Class *c);
 
-/* Whether the lower tiers have collected the profile that tier 4 will need, and precompiled code would beat them. */
-bool precompiled_code_is_due(const Method *method);
+/* Of a hot method: whether, by this run's profile, precompiled code would beat tier 2. */
+bool precompiled_code_would_gain(const Method *method);
 #endif

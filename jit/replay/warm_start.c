@@ -22,8 +22,9 @@
 /* A hot method waits for its record while classes are still being loaded or code installed, but not for ever. */
 #define PATIENCE_WITHOUT_PROGRESS MILLIS(250)
 #define PATIENCE MILLIS(4000)
-/* The build's records say nothing of what is hot in this program, or of the classes that it will load. */
-#define SHIPPED_PATIENCE (2 * MOST_SLEEP)
+/* The build's records, and precompiled ones, say nothing of what is hot in this program or of the classes that it will
+ * load. */
+#define SHORT_PATIENCE (2 * MOST_SLEEP)
 enum { SHIPPED_LEAST_HEAT = 1000 };
 enum { MOST_BUILDS = 12 };
 
@@ -147,18 +148,11 @@ static void build(Thread *t, Pending *pending, const Record *record)
     vm_mutex_unlock(&jit_lock);
 }
 
-static bool awaits_profile(const Pending *pending)
-{
-    const Record *record = pending->listing->record;
-    return record && record->flags & RECORD_ONLY_COUNTS && !precompiled_code_is_due(pending->method);
-}
-
 static void attempt(Thread *t, Pending *pending)
 {
     UNUSED Object *volatile mirror = pending->method->owner->mirror;
     const Record *record = listing_fetch(t, pending->listing);
-    if (awaits_profile(pending) ||
-        (record && !readiness_has_classes(&pending->readiness, record, pending->method->owner->loader)))
+    if (record && !readiness_has_classes(&pending->readiness, record, pending->method->owner->loader))
         return;
     Fit fit = record ? readiness_link(t, &pending->readiness, record, pending->method) : FIT_NEVER;
     if (fit == FIT_EXACT)
@@ -173,11 +167,11 @@ static void attempt(Thread *t, Pending *pending)
 static bool is_worth_trying(Pending *pending, int64_t now)
 {
     const Record *record = pending->listing->record;
-    if (listing_is_shipped(pending->listing) && !pending->first_wanted &&
-        tiers_heat(pending->method) < SHIPPED_LEAST_HEAT)
+    if (!pending->first_wanted &&
+        (pending->listing->is_precompiled ||
+         (listing_is_shipped(pending->listing) && tiers_heat(pending->method) < SHIPPED_LEAST_HEAT)))
         return false;
     return pending->method->code && (!pending->must_be_warm || pending->method->tiers) && pending->next_try <= now &&
-           !awaits_profile(pending) &&
            (!record || readiness_has_classes(&pending->readiness, record, pending->method->owner->loader));
 }
 
@@ -266,13 +260,13 @@ void warm_start_begin_if_due(void)
         begin();
 }
 
-static bool is_listed(const Method *method, uint32_t entry_index)
+static const Listing *find_listing(const Method *method, uint32_t entry_index)
 {
     MethodName name = name_of_method(method);
     for (const Listing *listing = catalogs_list_class(name.owner); listing; listing = listing->next)
         if (listing->method.member == name.member && listing->entry_index == entry_index)
-            return true;
-    return false;
+            return listing;
+    return NULL;
 }
 
 bool warm_start_expects(const Method *method, uint32_t entry_index)
@@ -287,13 +281,16 @@ bool warm_start_expects(const Method *method, uint32_t entry_index)
     if (has_backlog && !(code && code->has_failed_often) && !thread_current()->is_quiet)
         return true;
     Pending *pending = table_pointer(&by_entry, key_of(method, entry_index));
-    if (!pending || pending->is_settled) /* its class may be too new for the thread to have seen */
-        return !pending && is_listed(method, entry_index);
-    if (awaits_profile(pending))
+    const Listing *listing = pending ? pending->listing : find_listing(method, entry_index);
+    if (!listing || (pending && pending->is_settled) ||
+        (listing->is_precompiled && !precompiled_code_would_gain(method)))
         return false;
+    if (!pending) /* its class is too new for the thread to have seen */
+        return true;
     pending->first_wanted = pending->first_wanted ?: now;
     if (now - MAX(last_progress, pending->first_wanted) < PATIENCE_WITHOUT_PROGRESS &&
-        now - pending->first_wanted < (listing_is_shipped(pending->listing) ? SHIPPED_PATIENCE : PATIENCE))
+        now - pending->first_wanted <
+            (listing_is_shipped(listing) || listing->is_precompiled ? SHORT_PATIENCE : PATIENCE))
         return true;
     drop(pending, 0,
          pending->builds              ? "its record needs objects that are missing"

@@ -72,7 +72,9 @@ expect stderr '^\[#+\] 100%  1 of 1 classes'
 run 0 "${aot[@]}" list
 expect stdout '^class +[0-9]+  Precompiled$'
 expect stdout '^code +[0-9]+  .*Precompiled::work'
+expect_no stdout '^code .*Precompiled::twist'
 run 0 "$KILN" -XX:+PrintCompilation -jar app.jar 1000
+expect_no stdout 'Precompiled::delegate .*\(disk cache\)'
 expect stdout ' 3 +Precompiled::work .*\(disk cache\)'
 expect stdout "^$("$JDK/bin/java" -jar app.jar | tail -n 1)$"
 

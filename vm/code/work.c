@@ -40,7 +40,7 @@ Work work_of(const Method *method, uint64_t profiled_calls)
 {
     const RegisterCode *code = method->code;
     if (!profile_exists(method))
-        return (Work){(double)code->insn_count * (double)profiled_calls, code->insn_count};
+        return (Work){.executed = (double)code->insn_count * (double)profiled_calls, .size = code->insn_count};
     SCOPED_ARENA(arena);
     uint64_t *runs = ARENA_NEW(&arena, uint64_t, code->insn_count);
     runs[0] = profiled_calls;
@@ -54,6 +54,8 @@ Work work_of(const Method *method, uint64_t profiled_calls)
         uint32_t own = runs[i] ? work_of_insn(method, i, 0) : 0;
         work.executed += (double)own * (double)runs[i];
         work.size += own;
+        if (op == RC_CALL && own && code->info[i].variant != VARIANT_GETTER && only_callee(method, i) != method)
+            work.calls += (double)runs[i];
     }
     return work;
 }
