@@ -9,6 +9,7 @@
  * NULL view, as a graph that was parsed from text has. None reaches a safepoint. */
 #ifndef KILN_VIEW_H
 #define KILN_VIEW_H
+#include "jit/replay/literals.h"
 #include "vm/code/profile.h"
 #include "vm/link/dynamic_sites.h"
 
@@ -55,7 +56,6 @@ Object *view_reference(View *view, const Object *holder, uint32_t offset); /* or
 /* The disk cache holds none of the program's data. A number from the heap becomes a constant only if it is public, or
  * if it is worth keeping the code out of the cache for. */
 bool field_is_public(const Field *field, const Object *holder);
-bool literals_are_public(const Class *c); /* not if the program may have made the class out of its data */
 bool view_may_fold_private(View *view, bool is_worth_it);
 
 bool view_is_recorded(const View *view); /* for a choice that is not worth recording: then take the safe way */

@@ -295,17 +295,6 @@ static MethodView *look_at(View *view, Method *method)
     return m;
 }
 
-/* The translator has made them part of the instructions, so they cannot be loaded at run time instead. */
-static bool has_private_numbers(const Class *c)
-{
-    if (literals_are_public(c))
-        return false;
-    for (uint32_t i = 1; i < c->pool.count; i++)
-        if (c->pool.tags[i] >= CONSTANT_INTEGER && c->pool.tags[i] <= CONSTANT_DOUBLE)
-            return true;
-    return false;
-}
-
 MethodView *view_method(View *view, Method *method)
 {
     MethodView *m = look_at(view, method);
@@ -313,7 +302,7 @@ MethodView *view_method(View *view, Method *method)
         m->is_entered = true;
         VEC_PUSH(view->arena, view->entered, m);
         view_need(view, method->owner, 0);
-        view->has_values |= view->hides_values && has_private_numbers(method->owner);
+        view->has_values |= view->hides_values && has_private_numbers(method);
     }
     return m;
 }

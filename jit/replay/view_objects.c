@@ -67,16 +67,6 @@ bool field_is_public(const Field *field, const Object *holder)
     return owner->name != SYM("java/util/ImmutableCollections") && number == (int32_t)number;
 }
 
-/* A loader of the program's own may read files too, as a web server's does. Those mostly name a Java source. */
-bool literals_are_public(const Class *c)
-{
-    if (c->loader == boot_loader || c->saved)
-        return true;
-    const Symbol *source = class_source_file(c);
-    const char *extension = source ? strrchr(source->text, '.') : NULL;
-    return extension && strcmp(extension, ".java") == 0;
-}
-
 bool view_is_recorded(const View *view)
 {
     return view_uses_names(view) || (view && view->hides_values);

@@ -94,7 +94,8 @@ JVM_ENTRY jclass JVM_DefineClassWithSource(JNIEnv *env, const char *name, jobjec
         return NULL;
     ClassDefinition definition = definition_of(loader, name, bytes, length, domain);
     definition.source = source ? source : "__JVM_DefineClass__";
-    Definer definer = source && is_in_file(source) ? class_shortcut_find_definer(t) : DEFINER_OTHER;
+    definition.names_file = source && is_in_file(source);
+    Definer definer = definition.names_file ? class_shortcut_find_definer(t) : DEFINER_OTHER;
     definition.from_file = definer != DEFINER_OTHER;
     Class *c = class_define(t, &definition);
     if (c && definer == DEFINER_BUILT_IN)

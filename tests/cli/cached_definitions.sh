@@ -13,13 +13,16 @@ eager=(-XX:-TieredCompilation -XX:Tier4InvocationThreshold=2000 -XX:+PrintCompil
 program=(-Dwide=$((0x3763496d416e5964)) Defining values)
 expected=$("$JDK/bin/java" -Xint -cp classes "${program[@]}")
 for mode in -Xbatch -Xmixed; do
-    run 0 "$KILN" "$mode" -XX:+TrainDiskCache "${eager[@]}" '-XX:CompileOnly=*::applyAsLong,*::equals,Defining::text' "${program[@]}"
+    run 0 "$KILN" "$mode" -XX:+TrainDiskCache "${eager[@]}" '-XX:CompileOnly=*::applyAsLong,*::last,*::equals,Defining::text' "${program[@]}"
     expect stdout "^$expected\$"
-    [[ $mode != -Xbatch ]] || expect_count stdout 4 8 ' 4 +(MadeNumber|MadeText|Dynamic|home.dir.Script)::applyAsLong'
+    [[ $mode != -Xbatch ]] || expect_count stdout 7 14 ' 4 +(MadeNumber|MadeText|Dynamic|home.dir.Script|Memory|Shorts|Keys)::applyAsLong'
 done
-for secret in MmNumbR3 WORD dYnAmIc7 sErVeD64; do
+for secret in MmNumbR3 WORD dYnAmIc7 sErVeD64 mEmOrY64 sHRt kEy9; do
     ! grep -qa "$secret" "$KILN_CACHE_DIR/kiln-cache.db" || fail "the cache holds $secret"
 done
+# The numbers of a proxy are only positions.
+run 0 "$KILN_BUILD_DIR/kiln-aot" list
+expect stdout '^code .*Proxy[0-9]+::last'
 
 eager+=('-XX:CompileOnly=*::hot,*::take,*::plain')
 run 0 "$KILN" -XX:+TrainDiskCache "${eager[@]}" Defining constraint true

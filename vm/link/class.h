@@ -142,6 +142,7 @@ enum {
     CLASS_IS_MIRROR = 1 << 4,         /* java.lang.Class, whose instances vary in size (vm/link/mirror.h) */
     CLASS_DECLARES_DEFAULTS = 1 << 5, /* an interface with an instance method that has code */
     CLASS_UNLOADABLE = 1 << 6,        /* as its keeper is */
+    CLASS_NAMES_FILE = 1 << 7,        /* its loader has said that it comes from a file */
 };
 
 typedef enum __attribute__((packed)) {

@@ -192,6 +192,7 @@ static Class *derive(Thread *t, Arena *arena, const ClassDefinition *definition,
     class_cache_init(c);
     class_lay_out_fields(c);
     set_class_flags(c);
+    c->flags |= definition->names_file ? CLASS_NAMES_FILE : 0;
     prepare_methods(c);
     saved_class_adopt_code(c);
     return c;

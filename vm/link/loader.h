@@ -68,6 +68,7 @@ typedef struct {
     bool from_boot_path; /* the boot loader found it itself */
     bool from_image;     /* the JDK's own, so known to be well formed */
     bool from_file;      /* one of the JDK's loaders read it, so the program did not make it out of its data */
+    bool names_file;     /* whichever loader defines it, its source is the address of a file */
     Class *dormant;      /* in place of the bytes: the class as the boot snapshot holds it (vm/link/dormant.h) */
 } ClassDefinition;
 Class *class_define(Thread *t, const ClassDefinition *definition);
