@@ -28,6 +28,10 @@ static uint32_t idle_count;       /* of compiler threads */
 static _Atomic uint32_t arrivals; /* on which they sleep */
 static bool is_closed, has_spot;
 
+/* While the workers are behind, spots get none of their time at first, and then a fifth. */
+enum { OTHERS_TIME_PER_SPOT_TIME = 4 };
+static int64_t next_spot_nanos = 3LL * NANOS_PER_SECOND;
+
 static bool *queued_flag(const Request *request)
 {
     return &request->method->tiers->is_queued[request->entry_index != STANDARD_ENTRY];
@@ -134,9 +138,10 @@ bool queue_is_idle(void)
     return waiting.count < idle_count;
 }
 
-bool queue_has_spot(void)
+/* A share of the samples says nothing of how busy the program is, so it could outrank all rates for good. */
+bool queue_has_room_for_spot(void)
 {
-    return has_spot;
+    return !has_spot && (!queue_is_behind() || events_uptime_nanos() >= next_spot_nanos);
 }
 
 /* An upgrade can wait long, and keeps its method from asking again. So it becomes a plain request if the code that it
@@ -320,7 +325,11 @@ bool queue_await(Thread *t, int64_t deadline)
 void queue_finish(const Request *request)
 {
     *queued_flag(request) = false;
-    has_spot &= !is_for_spot(request);
+    if (is_for_spot(request)) {
+        has_spot = false;
+        next_spot_nanos =
+            events_uptime_nanos() + (monotonic_nanos() - request->asked_nanos) * OTHERS_TIME_PER_SPOT_TIME;
+    }
     vm_mutex_notify_all(&jit_lock);
 }
 

@@ -48,8 +48,8 @@ void queue_finish(const Request *request);
 const Request *queue_waiting(uint32_t *count);
 uint32_t queue_waiting_per_worker(void);
 bool queue_is_behind(void);
-bool queue_is_idle(void);  /* a new request would be taken at once */
-bool queue_has_spot(void); /* an upgrade to a warm or hot spot is waiting or under way */
+bool queue_is_idle(void);           /* a new request would be taken at once */
+bool queue_has_room_for_spot(void); /* none is waiting or under way, and their share of the time is not spent */
 
 void queue_drop_unloaded(void); /* the world is stopped */
 

@@ -22,7 +22,7 @@ static bool makes_many_calls(const Code *code)
 /* A spot's compile takes long and may absorb the next spot, so they go one at a time. `code` may be NULL. */
 static bool is_worth_a_spot(const Method *method, const Code *code, double time_share)
 {
-    if (queue_has_spot() || (code && code->grade == GRADE_HURRIED && !makes_many_calls(code)))
+    if (!queue_has_room_for_spot() || (code && code->grade == GRADE_HURRIED && !makes_many_calls(code)))
         return false;
     if (time_share >= LARGE_TIME_SHARE)
         return tiers_activity(method).calls >= SPOT_CALLS;
@@ -42,8 +42,9 @@ static Grade grade_for_loop(const Code *code, Grade deserved)
 {
     if (code->state != CODE_IN_USE || code->id.tier < 4 || code_age_nanos(code) < LONG_LOOP_NANOS)
         return code->grade;
-    return deserved == GRADE_HOT_SPOT && makes_many_calls(code) && !queue_has_spot() ? deserved
-                                                                                     : MIN(deserved, GRADE_NORMAL);
+    return deserved == GRADE_HOT_SPOT && makes_many_calls(code) && queue_has_room_for_spot()
+               ? deserved
+               : MIN(deserved, GRADE_NORMAL);
 }
 
 void upgrades_consider(Thread *t, Method *method, const Code *running, Grade deserved, double time_share)
