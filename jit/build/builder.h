@@ -179,6 +179,9 @@ void build_throw(Builder *b, Node *exception);
 Node *emit_call(Builder *b, Node *prototype, uint32_t count, Node **args);
 /* Goes on where the test holds. Elsewhere Java throws what `thrower` does, given the details. */
 void emit_check(Builder *b, Node *test, Reason reason, Helper thrower, Node *detail, Node *second_detail);
+/* The same, but only if that exception would go to a handler that never looks at it. Otherwise it emits nothing. */
+bool branch_to_ignoring_handler(Builder *b, Node *test, Helper thrower);
+bool catches_vm_errors(const Builder *b); /* here, and by more than a handler for any Throwable */
 void emit_null_check(Builder *b, Node *reference);
 
 /* objects.c */

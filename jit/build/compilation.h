@@ -8,7 +8,6 @@ typedef enum {
     ASSUME_NOT_OVERRIDDEN, /* the subject is a Method */
     ASSUME_ONE_CONCRETE,   /* a Class, with one concrete class at or below it */
     ASSUME_TARGET,         /* a CallSite, with `target` */
-    ASSUME_NOT_LOADED,     /* a permanent Symbol, the name of a class that the boot loader does not have */
     ASSUME_SEALED,         /* a final Field, which only constructors can set */
 } AssumptionKind;
 
@@ -46,6 +45,7 @@ typedef struct {
     bool is_hurried;             /* many methods wait for the worker, so little is inlined */
 
     Graph *graph;
+    bool checks_sessions; /* of foreign memory, maybe only once for a whole loop */
     VEC(Assumption) assumptions;
     VEC(InlineDecision) decisions;
 } Compilation;

@@ -57,6 +57,25 @@ static bool has_handler(const Builder *b)
     return false;
 }
 
+/* By its name, since a handler that has never run has resolved nothing. */
+static bool names_vm_error(const Scope *scope, const CatchRange *range)
+{
+    const Symbol *name = range->catch_type ? pool_class_name(&scope->method->owner->pool, range->catch_type) : NULL;
+    return name == SYM("java/lang/InternalError") || name == SYM("java/lang/VirtualMachineError") ||
+           name == SYM("java/lang/Error");
+}
+
+bool catches_vm_errors(const Builder *b)
+{
+    for (const Scope *scope = b->scope; scope; scope = scope->caller) {
+        const RegisterCode *code = scope->code;
+        for (const CatchRange *range = code->catches; range < code->catches + code->catch_count; range++)
+            if (catch_covers(range, scope->index) && names_vm_error(scope, range))
+                return true;
+    }
+    return false;
+}
+
 static void dispatch_pending_exception(Builder *b)
 {
     build_throw(b,
@@ -99,8 +118,8 @@ static bool ignores_exception(Builder *b, RegisterCode *code, uint32_t handler)
     return live[code->exception_slot] == KIND_NONE && (!is_stored || live[first->a] == KIND_NONE);
 }
 
-/* An exception that nothing can look at need not be made. */
-static bool jump_to_ignoring_handler(Builder *b, Class *thrown)
+/* The handler of such an exception, if it is in this compilation and never looks at it. Sets `*found` to its scope. */
+static const CatchRange *find_ignoring_handler(Builder *b, Class *thrown, Scope **found)
 {
     for (Scope *scope = b->scope; scope; scope = scope->caller) {
         RegisterCode *code = scope->code;
@@ -110,30 +129,56 @@ static bool jump_to_ignoring_handler(Builder *b, Class *thrown)
             Class *caught = class_caught(b, scope, range);
             if (caught && !class_is_subtype(thrown, caught))
                 continue;
-            if (!caught || !ignores_exception(b, code, range->handler))
-                return false;
-            jump_to(b, scope, range->handler, graph_object(b->graph, NULL));
-            return true;
+            *found = scope;
+            return caught && ignores_exception(b, code, range->handler) ? range : NULL;
         }
     }
-    return false;
+    return NULL;
+}
+
+bool branch_to_ignoring_handler(Builder *b, Node *test, Helper thrower)
+{
+    Scope *scope;
+    Class *thrown = class_thrown_by(b, thrower);
+    const CatchRange *range = thrown ? find_ignoring_handler(b, thrown, &scope) : NULL;
+    if (!range)
+        return false;
+    Path failing = path_split(b, test, 1 - THROW_PROBABILITY), passing = b->path;
+    b->path = failing;
+    jump_to(b, scope, range->handler, graph_object(b->graph, NULL));
+    b->path = passing;
+    return true;
+}
+
+/* Making it counts as no effect, so an exception that is only tested for its class, or thrown on to a handler that
+ * ignores it, is never made. */
+static void throw_failure(Builder *b, Helper thrower, Node *detail, Node *second_detail)
+{
+    Class *thrown = class_thrown_by(b, thrower);
+    uint32_t detail_count = !!detail + !!second_detail;
+    if (!thrown) {
+        emit(b, NODE(CALL_RUNTIME, TYPE_VOID, .number = thrower, .flag = true, .state = state_during(b)), detail_count,
+             (Node *[]){detail, second_detail});
+        dispatch_pending_exception(b);
+        return;
+    }
+    b->path.resume_state = NULL; /* the stack trace comes from this state, so no earlier one will do */
+    Node *inputs[] = {int_constant(b, thrower), graph_class(b->graph, thrown), detail, second_detail};
+    Node *prototype = NODE(NEW_BY_RUNTIME, TYPE_REF, .number = HELPER_NEW_FAILURE, .ref_type = exact_type(thrown),
+                           .state = state_to_resume(b));
+    build_throw(b, emit(b, prototype, 2 + detail_count, inputs));
 }
 
 void emit_check(Builder *b, Node *test, Reason reason, Helper thrower, Node *detail, Node *second_detail)
 {
     if (!has_failed_here(b, reason)) {
         emit_guard(b, test, true, reason);
-        return;
+    } else if (!branch_to_ignoring_handler(b, test, thrower)) {
+        Path failing = path_split(b, test, 1 - THROW_PROBABILITY), passing = b->path;
+        b->path = failing;
+        throw_failure(b, thrower, detail, second_detail);
+        b->path = passing;
     }
-    Path failing = path_split(b, test, 1 - THROW_PROBABILITY), passing = b->path;
-    b->path = failing;
-    Class *thrown = class_thrown_by(b, thrower);
-    if (!thrown || !jump_to_ignoring_handler(b, thrown)) {
-        emit(b, NODE(CALL_RUNTIME, TYPE_VOID, .number = thrower, .flag = true, .state = state_during(b)),
-             !!detail + !!second_detail, (Node *[]){detail, second_detail});
-        dispatch_pending_exception(b);
-    }
-    b->path = passing;
 }
 
 void emit_null_check(Builder *b, Node *reference)

@@ -4,6 +4,7 @@
 #include "jit/policy/failures.h"
 #include "jit/policy/tiers.h"
 #include "vm/exception/exception.h"
+#include "vm/exception/memory_fault.h"
 #include "vm/flags/flags.h"
 #include "vm/interp/low.h"
 #include "vm/thread/monitor.h"
@@ -21,11 +22,20 @@ typedef struct {
     uint32_t insn_index;
 } Exit;
 
-static void answer_poll(const Exit *exit)
+static bool is_during_call(const Exit *exit)
+{
+    return exit->code->tables.frames.items[exit->info->first_frame].is_during;
+}
+
+/* Returns whether the frame must leave. Closing a session of foreign memory is announced like an invalidation, and only
+ * after a call does code check its sessions again. */
+static bool answer_poll(const Exit *exit)
 {
     safepoint_poll(exit->t);
-    if (exit->t->poll & POLL_INVALIDATED)
+    bool is_announced = exit->t->poll & POLL_INVALIDATED;
+    if (is_announced)
         notice_invalidation_below(exit->t, exit->stub);
+    return exit->code->is_invalid || (is_announced && exit->code->tables.checks_sessions && !is_during_call(exit));
 }
 
 /* The interpreter goes on after the call, with its result. */
@@ -44,7 +54,7 @@ static uintptr_t deoptimize(const Exit *exit, CodePosition cause, const char *re
     EMIT(deoptimization, exit->code->id, cause.method, cause.bci, reason);
     if (!rebuild_frames(t, &exit->code->tables, exit->info, exit->operands))
         return (uintptr_t)return_to_caller;
-    if (exit->code->tables.frames.items[exit->info->first_frame].is_during && !exception_pending(t))
+    if (is_during_call(exit) && !exception_pending(t))
         complete_call(exit);
     /* An adapter that called this frame goes on with the new ones itself, so a loop that keeps leaving and entering
      * compiled code does not grow the native stack. */
@@ -83,11 +93,11 @@ static uintptr_t handle_poll(const Exit *exit)
         tiers_method_is_hot(t, method);
     if (kind == EXIT_COUNT_LOOP && method->loop_countdown < 0)
         has_better_code = tiers_loop_should_leave(t, method, &method->code->insns[exit->insn_index]);
-    answer_poll(exit);
+    bool must_leave = answer_poll(exit);
 
     if (exception_pending(t) && !exit->info->has_handler)
         return (uintptr_t)return_to_caller;
-    if (exit->code->is_invalid)
+    if (must_leave)
         return deoptimize(exit, exit->position, "invalidated");
     if (exception_pending(t) && kind == EXIT_CALL)
         return fail_guard(exit, &(GuardInfo){exit->position.method, exit->insn_index, REASON_EXCEPTION});
@@ -111,16 +121,22 @@ static uintptr_t handle_allocation(const Exit *exit)
     Thread *t = exit->t;
     Class *c = FROM_LOW(Class, exit->operands[0].i);
     Object *object = class_is_array(c) ? (Object *)array_new(t, c, exit->operands[1].i) : object_new(t, c);
-    answer_poll(exit);
+    bool must_leave = answer_poll(exit);
     if (exception_take(t))
         return fail_allocation(exit);
-    if (exit->code->is_invalid)
+    if (must_leave)
         return deoptimize(exit, exit->position, "invalidated");
     /* The first stores into a small object mark no cards, but a collection may have made this one old. */
     card_mark(object);
     card_mark((char *)object + object_size_bytes(object) - 1);
     t->allocated = object;
     return RESUME;
+}
+
+static uintptr_t handle_memory_fault(const Exit *exit)
+{
+    memory_fault_throw(exit->t);
+    return deoptimize(exit, exit->position, "memory_fault");
 }
 
 uintptr_t handle_exit(Thread *t, const ExitContext *context)
@@ -146,7 +162,8 @@ uintptr_t handle_exit(Thread *t, const ExitContext *context)
     for (const Value *lock = locks; lock < operands + info->operand_count; lock += 2)
         monitor_push_entry(t, lock[0].ref, lock[1].i);
     t->stack.anchor.native_frame = stub;
-    uintptr_t outcome = info->kind == EXIT_GUARD      ? handle_guard(&exit)
+    uintptr_t outcome = memory_fault_is_due(t)        ? handle_memory_fault(&exit)
+                        : info->kind == EXIT_GUARD    ? handle_guard(&exit)
                         : info->kind == EXIT_ALLOCATE ? handle_allocation(&exit)
                                                       : handle_poll(&exit);
     t->stack.anchor.native_frame = NULL;

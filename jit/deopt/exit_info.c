@@ -1,6 +1,7 @@
 #include "jit/deopt/exit_info.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "vm/heap/heap.h"
 #include "vm/link/loader.h"
@@ -21,10 +22,26 @@ void exit_tables_keep_class(ExitTables *tables, const Class *c)
     exit_tables_keep(tables, c->keeper->object);
 }
 
+#define FOR_EACH_TABLE(X) X(exits) X(guards) X(frames) X(positions) X(objects) X(values) X(constants) X(roots)
+
+/* Copies, since realloc would leave the rest as a hole between tables that last. */
+static void *exact_copy(void *items, size_t size_bytes)
+{
+    void *copy = size_bytes ? memcpy(checked_realloc(NULL, size_bytes), items, size_bytes) : NULL;
+    free(items);
+    return copy;
+}
+
+void exit_tables_shrink(ExitTables *tables)
+{
+#define AS_SHRINKING(name)                                                                                             \
+    tables->name.items = exact_copy(tables->name.items, tables->name.count * sizeof(__typeof__(*tables->name.items))); \
+    tables->name.capacity = tables->name.count;
+    FOR_EACH_TABLE(AS_SHRINKING)
+}
+
 void exit_tables_free(ExitTables *tables)
 {
-    void *arrays[] = {tables->exits.items,   tables->guards.items, tables->frames.items,    tables->positions.items,
-                      tables->objects.items, tables->values.items, tables->constants.items, tables->roots.items};
-    for (size_t i = 0; i < COUNT_OF(arrays); i++)
-        free(arrays[i]);
+#define AS_FREEING(name) free(tables->name.items);
+    FOR_EACH_TABLE(AS_FREEING)
 }

@@ -58,10 +58,12 @@ typedef struct {
     VEC(ObjectInfo) objects;
     VEC(ValueInfo) values;
     VEC(uint64_t) constants;
-    VEC(Object *) roots; /* the pinned objects and class loaders that the code cannot run without */
+    VEC(Object *) roots;  /* the pinned objects and class loaders that the code cannot run without */
+    bool checks_sessions; /* as in Compilation */
 } ExitTables;
 
 void exit_tables_keep(ExitTables *tables, Object *object);       /* pins it, and makes it a root */
 void exit_tables_keep_class(ExitTables *tables, const Class *c); /* by its loader, if that can be unloaded */
+void exit_tables_shrink(ExitTables *tables);                     /* once they are complete */
 void exit_tables_free(ExitTables *tables);
 #endif

@@ -65,6 +65,7 @@ const char *describe_node(Arena *arena, const Node *node)
     case IR_DEOPTIMIZE: return arena_printf(arena, "%s %s", operation, reason_names[node->reason]);
     case IR_CALL:
     case IR_CALL_VIRTUAL: return arena_printf(arena, "%s %s", operation, method_label(arena, node->method));
+    case IR_NEW_BY_RUNTIME:
     case IR_CALL_RUNTIME:
     case IR_CALL_LEAF: return arena_printf(arena, "%s %s", operation, helper_names[node->number]);
     case IR_COMPUTE:

@@ -176,7 +176,8 @@ static void apply_replacements(Node *node, bool *done)
 
 void graph_apply_replacements(Graph *graph)
 {
-    bool *done = ARENA_NEW(graph->arena, bool, graph->node_count);
+    SCOPED_ARENA(scratch);
+    bool *done = ARENA_NEW(&scratch, bool, graph->node_count);
     FOR_BLOCKS(block, graph)
         FOR_NODES(node, block)
             apply_replacements(node, done);

@@ -83,6 +83,8 @@ enum { ANY_INPUTS = -1 };
     X(IDENTITY_HASH,    "identity_hash",    1,          OP_PURE,                         0) \
     X(NEW,              "new",              0,          OP_STATE | OP_SAFEPOINT,         HAS_CLASS) /* no finalizer */ \
     X(NEW_ARRAY,        "new_array",        1,          OP_STATE | OP_SAFEPOINT,         HAS_CLASS) /* length >= 0 */ \
+    /* What the Helper `number` makes, and it does nothing else. The state is that of the very instruction. */ \
+    X(NEW_BY_RUNTIME,   "new_by_runtime",   ANY_INPUTS, OP_STATE | OP_SAFEPOINT,         HAS_NUMBER) \
     /* Integer.valueOf and the like, given the value and the class's cache or null. `expand` removes it. */ \
     X(BOX,              "box",              2,          OP_STATE | OP_SAFEPOINT,         HAS_FIELD) /* the field of the value */ \
     /* The object is the mirror for a static. Any order but plain clobbers; a store takes the value second, and \
@@ -101,8 +103,8 @@ enum { ANY_INPUTS = -1 };
     X(COMPUTE,          "compute",          ANY_INPUTS, OP_PURE,                         HAS_NUMBER) \
     X(SCAN,             "scan",             ANY_INPUTS, 0,                               HAS_NUMBER) \
     X(FILL,             "fill",             ANY_INPUTS, OP_BULK,                         HAS_KIND | HAS_NUMBER) \
-    /* Unsafe: an object or null, an i64 offset, then values. Any order but plain clobbers. */ \
-    X(LOAD_RAW,         "load_raw",         2,          0,                               HAS_KIND | HAS_ORDER) \
+    /* Unsafe: an object or null, an i64 offset, then values. Any order but plain clobbers. `flag` is as above. */ \
+    X(LOAD_RAW,         "load_raw",         2,          0,                               HAS_KIND | HAS_ORDER | HAS_FLAG) \
     X(STORE_RAW,        "store_raw",        3,          OP_EFFECT | OP_WRITES | OP_CLOBBERS, HAS_KIND | HAS_ORDER) \
     X(COMPARE_EXCHANGE, "compare_exchange", 4,          OP_EFFECT | OP_WRITES | OP_CLOBBERS, HAS_KIND) \
     X(FETCH_ADD,        "fetch_add",        3,          OP_EFFECT | OP_WRITES | OP_CLOBBERS, HAS_KIND) \

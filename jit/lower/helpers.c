@@ -24,6 +24,13 @@ static Array *new_multi(Thread *t, Low array_class, Array *lengths)
     return array_new_multi(t, FROM_LOW(Class, array_class), lengths->length, copy);
 }
 
+/* The exception that another helper throws, unless that fails to make one of this class. */
+static Object *new_failure(Thread *t, uint32_t thrower, Low expected, uint64_t detail, uint64_t second_detail)
+{
+    helper_table[thrower](t, detail, second_detail, 0, 0, 0);
+    return t->exception->klass == expected ? exception_take(t) : NULL;
+}
+
 static void unlock(Thread *t, Object *object)
 {
     if (!monitor_try_exit(t, object))

@@ -9,6 +9,7 @@
     X(NEW, new_object)                          \
     X(NEW_ARRAY, new_array)                     \
     X(NEW_MULTI, new_multi)                     \
+    X(NEW_FAILURE, new_failure)                 \
     X(MONITOR_ENTER, monitor_enter_from_java)   \
     X(MONITOR_EXIT, unlock)                     \
     X(THROW_NULL_POINTER, throw_null_pointer)   \
@@ -16,7 +17,6 @@
     X(THROW_ARRAY_STORE, throw_array_store)     \
     X(THROW_CLASS_CAST, throw_cast)             \
     X(THROW_DIVISION, throw_division_by_zero)   \
-    X(THROW_MEMORY_FAULT, throw_memory_fault)   \
     X(THROW_SELECTION, method_select)           \
     /* Leaves, which do neither. */             \
     X(THROW, throw_object)                      \

@@ -131,6 +131,7 @@ static LirVar lower_node(Lowering *l, Node *node)
     case IR_CALL_VIRTUAL:
     case IR_CALL_INDIRECT:
     case IR_CALL_RUNTIME:
+    case IR_NEW_BY_RUNTIME:
     case IR_CALL_LEAF: return lower_call(l, node);
     case IR_EXCEPTION_PENDING:
         loaded = lir_load(l, LIR_I32, thread_field(l, offsetof(Thread, poll)), KIND_INT, ORDER_OPAQUE);
@@ -193,6 +194,8 @@ bool lower(const Compilation *c, Lowered *lowered, ExitTables *tables)
         }
     }
     lower_guard_exits(l);
+    tables->checks_sessions = c->checks_sessions;
+    exit_tables_shrink(tables);
 
     lowered->function = (LirFunction){l->variables.count, l->insns.count,     l->lists.count, l->label_count,
                                       l->holes.count,     l->variables.items, l->insns.items, l->lists.items};

@@ -74,8 +74,9 @@ LirVar lower_call(Lowering *l, Node *node)
     if (node->op == IR_CALL_LEAF)
         return lir_call_leaf(l, type, node->number, args, node->input_count);
     push_deferred_locks(l, l->held);
-    LirVar result = node->op == IR_CALL_RUNTIME ? lir_call_runtime(l, type, node->number, args, node->input_count)
-                                                : call_method(l, node, args);
+    LirVar result = node->op == IR_CALL_RUNTIME || node->op == IR_NEW_BY_RUNTIME
+                        ? lir_call_runtime(l, type, node->number, args, node->input_count)
+                        : call_method(l, node, args);
     lower_exit(l, LIR_POLL, node->flag ? EXIT_CATCHING_CALL : EXIT_CALL, node->state, result);
     pull_deferred_locks(l, l->held);
     return result;

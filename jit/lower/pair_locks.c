@@ -8,7 +8,7 @@
 static bool calls_out(const Node *node)
 {
     return node->op == IR_CALL || node->op == IR_CALL_VIRTUAL || node->op == IR_CALL_INDIRECT ||
-           node->op == IR_CALL_RUNTIME;
+           node->op == IR_CALL_RUNTIME || node->op == IR_NEW_BY_RUNTIME;
 }
 
 static HeldLock *new_lock(Lowering *l, const Node *enter, HeldLock *outer)

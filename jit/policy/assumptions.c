@@ -22,7 +22,6 @@ static bool holds(const Assumption *assumption)
     switch (assumption->kind) {
     case ASSUME_NOT_OVERRIDDEN: return !(((const Method *)assumption->subject)->flags & METHOD_OVERRIDDEN);
     case ASSUME_ONE_CONCRETE: return ((const Class *)assumption->subject)->concrete_count == 1;
-    case ASSUME_NOT_LOADED: return !class_find_loaded(boot_loader, assumption->subject);
     case ASSUME_SEALED: return field_is_sealed(assumption->subject);
     default: return object_get_ref(assumption->subject, offsets.CallSite_target) == assumption->target;
     }
@@ -74,7 +73,6 @@ static void report_broken(const Thread *t, const Assumption *assumption)
     case ASSUME_NOT_OVERRIDDEN: EMIT(invalidation, id, "not_overridden", method_external_name(&arena, subject)); break;
     case ASSUME_ONE_CONCRETE: EMIT(invalidation, id, "one_concrete_class", class_external_name(&arena, subject)); break;
     case ASSUME_TARGET: EMIT(invalidation, id, "call_site_target", changer_of_call_site(&arena, t)); break;
-    case ASSUME_NOT_LOADED: EMIT(invalidation, id, "not_loaded", ((const Symbol *)subject)->text); break;
     case ASSUME_SEALED:
         EMIT(invalidation, id, "final_field",
              arena_printf(&arena, "%s.%s", class_external_name(&arena, field->owner), field->name->text));
@@ -117,7 +115,7 @@ void assumptions_evict_frames(Thread *t, Code *code)
 void assumptions_class_added(Thread *t, Class *added)
 {
     replay_note_class(t, added);
-    bool found = added->loader == boot_loader && invalidate_dependents(t, added->name);
+    bool found = false;
     const Class *super = added->super;
     for (uint32_t i = 0; super && i < super->vtable_length && i < added->vtable_length; i++)
         if (added->vtable[i] != super->vtable[i])

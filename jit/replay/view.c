@@ -59,7 +59,6 @@ static const char *const denials[] = {
     [ASK_NOT_OVERRIDDEN] = "is overridden",
     [ASK_INITIALIZED] = "is not initialized",
     [ASK_LOADED] = "is not loaded",
-    [ASK_NOT_LOADED] = "is loaded",
     [ASK_ARRAY_CLASS] = "has no array class",
     [ASK_SEALED] = "is exposed to reflection or Unsafe",
     [ASK_IS_SET] = "has a constant field or element that is not set",
@@ -126,13 +125,6 @@ Class *view_array_class(View *view, const Class *component)
     return view_uses_names(view)
                ? agree_on_class(view, ASK_ARRAY_CLASS, name_of_class(component), found, component->name)
                : found;
-}
-
-bool view_is_not_loaded(View *view, const Symbol *name)
-{
-    bool is_absent = !class_find_loaded(boot_loader, name);
-    return view_uses_names(view) ? view_agree(view, ASK_NOT_LOADED, name->hash, is_absent, FIT_NEVER, name->text)
-                                 : is_absent;
 }
 
 bool view_is_not_overridden(View *view, const Method *method)

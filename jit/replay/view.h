@@ -25,7 +25,6 @@ typedef enum {
     ASK_ONLY_CLASS,
     ASK_INITIALIZED,
     ASK_LOADED,
-    ASK_NOT_LOADED,
     ASK_ARRAY_CLASS,
     ASK_SEALED,
     ASK_IS_SET,
@@ -42,7 +41,6 @@ uint64_t view_hint_of_object(View *view, Question question, const Object *about,
 /* Classes. The results are true now, but the view may say no where the VM would say yes. */
 bool view_is_initialized(View *view, const Class *c);
 Class *view_loaded_class(View *view, const Class *asker, const Symbol *name, Class *found); /* `found` or NULL */
-bool view_is_not_loaded(View *view, const Symbol *name);                                    /* by the boot loader */
 Class *view_array_class(View *view, const Class *component);
 bool view_is_not_overridden(View *view, const Method *method);
 bool view_has_one_class(View *view, const Class *c); /* a hint */

@@ -9,7 +9,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "jit/lower/helpers.h"
 #include "jit/passes/passes.h"
 #include "jit/policy/code.h"
 #include "runtime/boot/boot.h"
@@ -17,6 +16,7 @@
 #include "runtime/boot/options.h"
 #include "runtime/unsafe/unsafe.h"
 #include "vm/events/line_log.h"
+#include "vm/exception/memory_fault.h"
 #include "vm/interp/stack_walk.h"
 #include "vm/thread/safepoint.h"
 
@@ -147,21 +147,11 @@ static void print_report(int signal_number, const siginfo_t *info, FaultPlace pl
         print_java_frames(t, place);
 }
 
-/* Buffers and segments are accessed in @Scoped methods, which are never inlined. They and Unsafe's own methods hold no
- * lock and catch nothing, so their frames can simply go. */
-static bool throws_from_compiled_access(ucontext_t *context)
-{
-    uintptr_t pc = fault_place(context).pc;
-    const Method *method = code_cache_contains(pc) ? code_cache_find(pc)->code->method : NULL;
-    return method && (method->flags & METHOD_SCOPED || symbol_is(method->owner->name, "jdk/internal/misc/Unsafe")) &&
-           fault_replace_frame(context, (uintptr_t)call_runtime, HELPER_THROW_MEMORY_FAULT);
-}
-
 static void handle_fatal_signal(int signal_number, siginfo_t *info, void *context)
 {
     if (signal_number == SIGBUS && info->si_code > 0) {
         unsafe_recover_from_bus_error();
-        if (throws_from_compiled_access(context))
+        if (code_cache_contains(fault_place(context).pc) && memory_fault_defer(thread_current(), info->si_addr))
             return;
     }
 

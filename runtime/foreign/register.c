@@ -1,3 +1,4 @@
+#include "runtime/foreign/downcall.h"
 #include "runtime/foreign/foreign.h"
 #include "runtime/services.h"
 #include "vm/interp/call.h"

@@ -1,11 +1,10 @@
-/* Calls from C to a method handle, through a libffi closure. */
+/* Calls from C to a method handle. */
 #include <pthread.h>
-#include <search.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "runtime/foreign/call_shape.h"
 #include "runtime/foreign/foreign.h"
+#include "runtime/foreign/storage.h"
+#include "runtime/foreign/thunks.h"
 #include "runtime/jni/functions.h"
 #include "vm/exception/exception.h"
 #include "vm/interp/call.h"
@@ -14,21 +13,13 @@
 #define CALL_REGS FOREIGN_ABI("UpcallLinker$CallRegs")
 
 typedef struct {
-    void *entry; /* what C calls */
-    ffi_closure *closure;
     jobject handle;
-    CallShape shape;
+    ResultList results;
+    uint32_t argument_count;
+    uint16_t places[];
 } Upcall;
 
-static void *upcalls_by_entry;
-static pthread_mutex_t upcalls_lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_key_t detach_key;
-
-static int compare_entries(const void *a, const void *b)
-{
-    uintptr_t first = (uintptr_t)((const Upcall *)a)->entry, second = (uintptr_t)((const Upcall *)b)->entry;
-    return (first > second) - (first < second);
-}
 
 static void detach(UNUSED void *unused)
 {
@@ -43,8 +34,9 @@ static void create_detach_key(void)
 /* A thread that the VM does not know becomes a daemon until it ends. */
 static Thread *calling_thread(void)
 {
-    if (LIKELY(thread_current() != NULL))
-        return thread_current();
+    Thread *t = thread_current();
+    if (LIKELY(t != NULL))
+        return t;
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, create_detach_key);
     void *env;
@@ -54,14 +46,12 @@ static Thread *calling_thread(void)
     return thread_current();
 }
 
-static Value invoke_handle(Thread *t, const Upcall *upcall, const uint64_t *words)
+static Value invoke_handle(Thread *t, const Upcall *upcall, const Value *by_place)
 {
-    const CallShape *shape = &upcall->shape;
-    Value args[1 + shape->move_count];
-    memset(args, 0, sizeof args);
+    Value args[1 + upcall->argument_count];
     args[0].ref = jni_object(upcall->handle);
-    for (uint32_t i = 0; i < shape->move_count; i++)
-        memcpy(&args[1 + i], (const char *)words + shape->moves[i].offset_bytes, shape->moves[i].size_bytes);
+    for (uint32_t i = 0; i < upcall->argument_count; i++)
+        args[1 + i] = by_place[upcall->places[i]];
 
     const Object *form = object_get_ref(args[0].ref, offsets.MethodHandle_form);
     const Object *member = object_get_ref(form, offsets.LambdaForm_vmentry);
@@ -74,59 +64,44 @@ static Value invoke_handle(Thread *t, const Upcall *upcall, const uint64_t *word
     return result;
 }
 
-static void call_java(ffi_cif *cif, void *result, void **arguments, void *context)
+/* The body of upcall_entry. */
+void upcall_run(const Upcall *upcall, Value *by_place, Value results[RESULT_COUNT])
 {
-    const Upcall *upcall = context;
-    const CallShape *shape = &upcall->shape;
-    /* Copies, because the target may close the stub's arena. */
-    uint32_t result_count = shape->result_count;
-    uint8_t buffer_words[MAX_RESULTS];
-    memcpy(buffer_words, shape->buffer_words, sizeof buffer_words);
-
-    uint64_t words[call_shape_word_count(shape)], return_buffer[RETURN_BUFFER_WORDS] = {0};
-    words[WORD_RETURN_BUFFER] = (uintptr_t)return_buffer;
-    words[WORD_RESULT_ADDRESS] = (uintptr_t)result;
-    for (unsigned i = 0; i < cif->nargs; i++)
-        words[WORD_FIRST_ARGUMENT + i] = *(const uint64_t *)arguments[i];
-
+    ResultList list = upcall->results; /* a copy, because the target may close the stub's arena */
+    Value return_buffer[RETURN_BUFFER_WORDS];
+    by_place[PLACE_RETURN_BUFFER].bits = (uintptr_t)return_buffer;
     ENTER_VM_AS(calling_thread());
-    uint64_t single = invoke_handle(t, upcall, words).bits;
-    for (uint32_t i = 0; i < result_count; i++)
-        ((uint64_t *)result)[i] = result_count == 1 ? single : return_buffer[buffer_words[i]];
+    results[RESULT_INTEGERS] = results[RESULT_VECTORS] = invoke_handle(t, upcall, by_place);
+    for (uint32_t i = 0; list.count > 1 && i < list.count; i++)
+        results[list.items[i].result] = return_buffer[list.items[i].buffer_word];
+}
+
+static void upcall_delete(Upcall *upcall)
+{
+    jni_global_delete(upcall->handle);
+    free(upcall);
 }
 
 /* (MethodHandle, ABIDescriptor, CallRegs, needsReturnBuffer, returnBufferSize); 0 becomes an OutOfMemoryError. */
 Value upcall_make(Thread *t, Value *args)
 {
-    void *entry;
-    ffi_closure *closure = ffi_closure_alloc(sizeof *closure, &entry);
-    if (!closure)
-        return NO_VALUE;
-    Upcall *upcall = checked_calloc(1, sizeof *upcall);
-    *upcall = (Upcall){.entry = entry, .closure = closure, .handle = jni_global_new(args[0].ref)};
-    const Object *places = args[2].ref;
-    call_shape_init(t, &upcall->shape, (const Array *)object_get_ref(places, KNOWN_OFFSET(t, CALL_REGS, "argRegs")),
-                    (const Array *)object_get_ref(places, KNOWN_OFFSET(t, CALL_REGS, "retRegs")));
-    CHECK(ffi_prep_closure_loc(closure, &upcall->shape.cif, call_java, upcall, entry) == FFI_OK);
-
-    pthread_mutex_lock(&upcalls_lock);
-    CHECK(tsearch(upcall, &upcalls_by_entry, compare_entries));
-    pthread_mutex_unlock(&upcalls_lock);
-    return (Value){.bits = (uintptr_t)entry};
+    const Object *registers = args[2].ref;
+    const Array *storages = (const Array *)object_get_ref(registers, KNOWN_OFFSET(t, CALL_REGS, "argRegs"));
+    Upcall *upcall = checked_calloc(1, sizeof *upcall + storages->length * sizeof *upcall->places);
+    upcall->handle = jni_global_new(args[0].ref);
+    upcall->results =
+        storage_results(t, (const Array *)object_get_ref(registers, KNOWN_OFFSET(t, CALL_REGS, "retRegs")));
+    upcall->argument_count = storages->length;
+    for (int32_t i = 0; i < storages->length; i++)
+        upcall->places[i] = (uint16_t)storage_place(t, array_get_ref(storages, i));
+    void *thunk = thunk_new(upcall);
+    if (!thunk)
+        upcall_delete(upcall);
+    return (Value){.bits = (uintptr_t)thunk};
 }
 
 Value upcall_free(UNUSED Thread *t, Value *args)
 {
-    const Upcall key = {.entry = (void *)args[0].bits};
-    pthread_mutex_lock(&upcalls_lock);
-    Upcall **found = tfind(&key, &upcalls_by_entry, compare_entries), *upcall = found ? *found : NULL;
-    tdelete(&key, &upcalls_by_entry, compare_entries);
-    pthread_mutex_unlock(&upcalls_lock);
-    if (!upcall)
-        return INT_VALUE(false);
-    ffi_closure_free(upcall->closure);
-    jni_global_delete(upcall->handle);
-    call_shape_free(&upcall->shape);
-    free(upcall);
+    upcall_delete(thunk_free((void *)args[0].bits));
     return INT_VALUE(true);
 }

@@ -169,7 +169,6 @@ Object *jni_direct_buffer_new(Thread *t, void *address, int64_t capacity)
 static jobject jni_NewDirectByteBuffer(JNIEnv *env, void *address, jlong capacity)
 {
     ENTER_VM(env);
-    known_class(t, "sun/nio/ch/FileChannelImpl$Unmapper"); /* tells the compiler that memory may be a mapped file */
     return jni_local(t, jni_direct_buffer_new(t, address, capacity));
 }
 

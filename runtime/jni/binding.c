@@ -12,34 +12,61 @@
 #include "vm/link/java_string.h"
 #include "vm/link/loader.h"
 
-enum { BINDINGS_PER_BLOCK = 256, MAX_BLOCKS = 1 << 14 };
-
-/* Blocks never move, so readers take no lock. */
-static NativeBinding *blocks[MAX_BLOCKS];
 static uint32_t last_index;
 static pthread_mutex_t bindings_lock = PTHREAD_MUTEX_INITIALIZER;
 
-static NativeBinding *binding_at(uint32_t index)
+static bool kind_is_floating(Kind kind)
 {
-    return &blocks[index / BINDINGS_PER_BLOCK][index % BINDINGS_PER_BLOCK];
+    return kind == KIND_FLOAT || kind == KIND_DOUBLE;
 }
 
-static const NativeBinding *set_binding(Method *method, void *function)
+static NativeBinding *binding_new(const Method *method)
+{
+    size_t shape_bytes = c_shape_extra_bytes(method->arg_count);
+    NativeBinding *binding = checked_calloc(1, sizeof *binding + shape_bytes + method->arg_count);
+    binding->reference_slots = (uint8_t *)(binding + 1) + shape_bytes;
+    binding->converts_result =
+        method->result_kind == KIND_REF || kind_widened(method->result_kind) != method->result_kind;
+    CShape *shape = &binding->shape;
+    CPlaces taken = {0};
+    c_shape_set_result(shape, kind_is_floating(method->result_kind) ? RESULT_VECTORS : RESULT_INTEGERS);
+    c_shape_put(shape, c_next_place(&taken, false), method->arg_count + VALUE_ENVIRONMENT);
+    if (method_is_static(method))
+        c_shape_put(shape, c_next_place(&taken, false), method->arg_count + VALUE_CLASS);
+    for (uint32_t i = 0; i < method->arg_count; i++) {
+        uint32_t value = i;
+        if (method->arg_kinds[i] == KIND_REF) {
+            value = method->arg_count + VALUE_FIRST_HANDLE + binding->reference_count;
+            binding->reference_slots[binding->reference_count++] = (uint8_t)i;
+        }
+        c_shape_put(shape, c_next_place(&taken, kind_is_floating(method->arg_kinds[i])), value);
+    }
+    return binding;
+}
+
+static void add_binding(Method *method)
+{
+    uint32_t index = ++last_index;
+    if (index / BINDINGS_PER_BLOCK == MAX_BINDING_BLOCKS)
+        exit_with_error("more than %u native methods are bound", index);
+    NativeBinding ***block = &binding_blocks[index / BINDINGS_PER_BLOCK];
+    *block = *block ?: checked_calloc(BINDINGS_PER_BLOCK, sizeof(NativeBinding *));
+    (*block)[index % BINDINGS_PER_BLOCK] = binding_new(method);
+    method->jni_index = index;
+}
+
+/* NULL unbinds it. */
+static void set_function(Method *method, void *function)
 {
     pthread_mutex_lock(&bindings_lock);
-    uint32_t index = method->jni_index;
-    if (!index) {
-        index = ++last_index;
-        if (index / BINDINGS_PER_BLOCK == MAX_BLOCKS)
-            exit_with_error("more than %u native methods are bound", index);
-        if (!blocks[index / BINDINGS_PER_BLOCK])
-            blocks[index / BINDINGS_PER_BLOCK] = checked_calloc(BINDINGS_PER_BLOCK, sizeof(NativeBinding));
-        binding_at(index)->cif = native_call_prepare(method);
-    }
-    binding_at(index)->function = function;
-    method->jni_index = index;
+    if (!method->jni_index)
+        add_binding(method);
+    if (function)
+        binding_of(method)->function = function;
+    else
+        method_use_interpreter(method);
+    binding_of(method)->is_bound = function != NULL;
     pthread_mutex_unlock(&bindings_lock);
-    return binding_at(index);
 }
 
 /* JNI specification, "Resolving Native Method Names". NULL for a name that would read as an escape of another. */
@@ -105,22 +132,18 @@ static void *find_function(Thread *t, const Method *method)
     return function;
 }
 
-const NativeBinding *binding_of(Thread *t, Method *method, void **function)
+bool jni_bind(Thread *t, Method *method)
 {
-    uint32_t index = atomic_load_explicit(&method->jni_index, memory_order_acquire);
-    if (LIKELY(index)) {
-        *function = binding_at(index)->function;
-        if (LIKELY(*function))
-            return binding_at(index);
-    }
-    *function = find_function(t, method);
-    if (*function)
-        return set_binding(method, *function);
-    if (!exception_pending(t)) {
+    if (method->jni_index && binding_of(method)->is_bound)
+        return true;
+    void *function = find_function(t, method);
+    if (function) {
+        set_function(method, function);
+    } else if (!exception_pending(t)) {
         SCOPED_ARENA(arena);
         throw_new(t, JAVA_LANG("UnsatisfiedLinkError"), "'%s'", method_external_name(&arena, method));
     }
-    return NULL;
+    return function != NULL;
 }
 
 static jint jni_RegisterNatives(JNIEnv *env, jclass owner, const JNINativeMethod *natives, jint count)
@@ -139,7 +162,7 @@ static jint jni_RegisterNatives(JNIEnv *env, jclass owner, const JNINativeMethod
                           native->name, native->signature);
             return JNI_ERR;
         }
-        set_binding(method, native->fnPtr);
+        set_function(method, native->fnPtr);
     }
     return JNI_OK;
 }
@@ -150,7 +173,7 @@ static jint jni_UnregisterNatives(JNIEnv *env, jclass owner)
     const Class *c = jni_class(owner);
     for (uint32_t i = 0; i < c->method_count; i++)
         if (c->methods[i].jni_index)
-            set_binding(&c->methods[i], NULL);
+            set_function(&c->methods[i], NULL);
     return JNI_OK;
 }
 

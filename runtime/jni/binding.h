@@ -1,21 +1,38 @@
-/* Native methods that are implemented through JNI: finding their C functions, and calling them. */
+/* Native methods that are implemented through JNI: finding their C functions, and how to call them. */
 #ifndef KILN_JNI_BINDING_H
 #define KILN_JNI_BINDING_H
-#include <ffi.h>
+#include "runtime/foreign/c_call.h"
+#include "vm/base/hooks.h"
+#include "vm/interp/low.h"
 
-#include "vm/base/base.h"
+/* The shape's values are the slots of the method's frame. These follow its arguments. */
+enum { VALUE_ENVIRONMENT, VALUE_CLASS, VALUE_FIRST_HANDLE };
 
-/* Method.jni_index numbers these, because metadata may hold no address of a library. */
 typedef struct {
-    void *_Atomic function; /* NULL after UnregisterNatives */
-    ffi_cif *cif;           /* NULL if a plain C call will do */
+    void *_Atomic function; /* never NULL again, since a call may be on its way to it */
+    _Atomic bool is_bound;  /* not after UnregisterNatives */
+    bool converts_result;
+    uint16_t reference_count;
+    uint8_t *reference_slots;
+    CShape shape;
 } NativeBinding;
 
-/* Binds the method if need be. NULL with UnsatisfiedLinkError pending. */
-const NativeBinding *binding_of(Thread *t, Method *method, void **function);
+/* Method.jni_index numbers the bindings, because metadata may hold no address of a library. Blocks never move, so
+ * readers take no lock. */
+enum { BINDINGS_PER_BLOCK = 256, MAX_BINDING_BLOCKS = 1 << 14 };
+extern NativeBinding **binding_blocks[MAX_BINDING_BLOCKS];
 
-ffi_cif *native_call_prepare(const Method *method);
-Value native_call(Thread *t, Method *method, Value *args);
+static inline NativeBinding *binding_of(const Method *method)
+{
+    uint32_t index = atomic_load_explicit(&method->jni_index, memory_order_acquire);
+    return binding_blocks[index / BINDINGS_PER_BLOCK][index % BINDINGS_PER_BLOCK];
+}
+
+bool jni_bind(Thread *t, Method *method); /* RuntimeHooks.bind_jni */
+
+/* The entries of a bound method. These and the blocks are in libkiln-low.so. */
+Handler op_call_out_jni;
+RegisterEntry jni_from_compiled;
 
 /* The JDK's libraries that the VM opens itself. */
 void libraries_init(const char *java_home);

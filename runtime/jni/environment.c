@@ -1,7 +1,9 @@
 /* The JNI function table, and its functions for exceptions, monitors and the VM as a whole. */
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "runtime/foreign/transition.h"
 #include "runtime/jni/binding.h"
 #include "runtime/jni/functions.h"
 #include "runtime/jni/handles.h"
@@ -22,6 +24,11 @@ bool jni_version_is_supported(jint version)
         if (versions[i] == version)
             return true;
     return false;
+}
+
+void jni_set_exception_aside(Thread *t)
+{
+    t->jni->exception = exception_take(t);
 }
 
 static jint jni_GetVersion(JNIEnv *env UNUSED)
@@ -152,10 +159,23 @@ static void fill_table(JniTable *table)
         CHECK(*entry);
 }
 
+static int *errno_address(void)
+{
+    return &errno;
+}
+
 void jni_init(const char *java_home)
 {
     fill_table(&jni_table);
-    runtime_hooks.call_jni = native_call;
+    native_runtime = (NativeRuntime){.report_safe = safepoint_report_safe,
+                                     .await_running = safepoint_await_running,
+                                     .monitor_enter = monitor_enter,
+                                     .monitor_exit = monitor_exit,
+                                     .throw_object = throw_object,
+                                     .errno_address = errno_address};
+    runtime_hooks.bind_jni = jni_bind;
+    runtime_hooks.jni_handler = (uintptr_t)op_call_out_jni;
+    runtime_hooks.jni_register_entry = (uintptr_t)jni_from_compiled;
     runtime_hooks.visit_roots = jni_visit_roots;
     runtime_hooks.visit_weak_roots = jni_visit_weak_roots;
     runtime_hooks.visit_ambiguous = jni_visit_critical;

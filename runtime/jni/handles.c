@@ -4,10 +4,18 @@
 #include <stdlib.h>
 
 #include "runtime/jni/functions.h"
+#include "vm/base/layout.h"
 #include "vm/exception/exception.h"
+#include "vm/interp/frame.h"
 
-enum { CHUNK_SLOTS = 127, DELETED_TAG = 1, MAX_LOCAL_CAPACITY = 1 << 16 };
+enum {
+    CHUNK_BYTES = 1024,
+    CHUNK_SLOTS = CHUNK_BYTES / sizeof(Object *) - 1,
+    DELETED_TAG = 1,
+    MAX_LOCAL_CAPACITY = 1 << 16
+};
 
+/* It is aligned to its size, so a position needs to say no more than where its top is. */
 typedef struct HandleChunk {
     struct HandleChunk *next;
     Object *slots[CHUNK_SLOTS];
@@ -16,12 +24,21 @@ typedef struct HandleChunk {
 static HandlePool globals, weak_globals;
 static pthread_mutex_t globals_lock = PTHREAD_MUTEX_INITIALIZER;
 
-static void pool_advance(HandlePool *pool)
+static HandleChunk *last_chunk_in_use(const HandlePool *pool)
 {
-    HandleChunk **next = pool->at.chunk ? &pool->at.chunk->next : &pool->first;
-    if (!*next)
-        *next = checked_calloc(1, sizeof(HandleChunk));
-    pool->at = (PoolPosition){.chunk = *next, .top = (*next)->slots, .end = (*next)->slots + CHUNK_SLOTS};
+    return pool->at.top ? (HandleChunk *)(((uintptr_t)pool->at.top - 1) / CHUNK_BYTES * CHUNK_BYTES) : NULL;
+}
+
+static __attribute__((noinline)) void pool_advance(HandlePool *pool)
+{
+    HandleChunk **next = pool->at.top ? &last_chunk_in_use(pool)->next : &pool->first;
+    if (!*next) {
+        *next = aligned_alloc(CHUNK_BYTES, CHUNK_BYTES);
+        if (!*next)
+            exit_with_error("out of native memory");
+        **next = (HandleChunk){0};
+    }
+    pool->at.top = (*next)->slots;
 }
 
 static inline jobject pool_add(HandlePool *pool, const void *object)
@@ -32,7 +49,7 @@ static inline jobject pool_add(HandlePool *pool, const void *object)
     if (slot) {
         pool->at.deleted = (Object **)((uintptr_t)*slot - DELETED_TAG);
     } else {
-        if (UNLIKELY(pool->at.top == pool->at.end))
+        if (UNLIKELY((uintptr_t)pool->at.top % CHUNK_BYTES == 0))
             pool_advance(pool);
         slot = pool->at.top++;
     }
@@ -56,10 +73,9 @@ static void pool_delete(HandlePool *pool, jobject handle)
 
 static void pool_visit(const HandlePool *pool, RootVisitor *visit, void *context)
 {
-    if (!pool->at.chunk)
-        return;
-    for (HandleChunk *chunk = pool->first; chunk != pool->at.chunk->next; chunk = chunk->next) {
-        Object **end = chunk == pool->at.chunk ? pool->at.top : chunk->slots + CHUNK_SLOTS;
+    const HandleChunk *last = last_chunk_in_use(pool);
+    for (HandleChunk *chunk = pool->first; last && chunk != last->next; chunk = chunk->next) {
+        Object **end = chunk == last ? pool->at.top : chunk->slots + CHUNK_SLOTS;
         for (Object **slot = chunk->slots; slot < end; slot++)
             if (!slot_is_deleted(slot))
                 visit(slot, context);
@@ -72,6 +88,13 @@ static bool pool_holds(const HandlePool *pool, jobject handle)
         if ((uintptr_t)handle - (uintptr_t)chunk->slots < sizeof chunk->slots)
             return !slot_is_deleted((Object **)handle);
     return false;
+}
+
+/* The slot of a native method's argument, or where its class keeps its mirror. */
+static bool is_argument(const Thread *t, jobject handle)
+{
+    return ((Value *)handle >= t->stack.slot_base && (Value *)handle < stack_slot_top(&t->stack)) ||
+           (uintptr_t)handle - METADATA_BASE < METADATA_END - METADATA_BASE;
 }
 
 jobject jni_local(Thread *t, const void *object)
@@ -186,7 +209,8 @@ static jobject jni_NewLocalRef(JNIEnv *env, jobject handle)
 static void jni_DeleteLocalRef(JNIEnv *env, jobject handle)
 {
     ENTER_VM(env);
-    pool_delete(&t->jni->locals, handle);
+    if (!is_argument(t, handle))
+        pool_delete(&t->jni->locals, handle);
 }
 
 static jint jni_EnsureLocalCapacity(JNIEnv *env UNUSED, jint capacity)
@@ -222,7 +246,7 @@ static jboolean jni_IsSameObject(JNIEnv *env, jobject a, jobject b)
 static jobjectRefType jni_GetObjectRefType(JNIEnv *env, jobject handle)
 {
     ENTER_VM(env);
-    if (pool_holds(&t->jni->locals, handle))
+    if (is_argument(t, handle) || pool_holds(&t->jni->locals, handle))
         return JNILocalRefType;
     pthread_mutex_lock(&globals_lock);
     jobjectRefType type = pool_holds(&globals, handle)        ? JNIGlobalRefType

@@ -6,8 +6,7 @@
 
 /* How far a pool is filled. Storing an earlier position releases every handle made since. */
 typedef struct {
-    struct HandleChunk *chunk; /* NULL before the first handle */
-    Object **top, **end;
+    Object **top;     /* within a chunk or at its end; NULL before the first handle */
     Object **deleted; /* a list through the slots, whose links have the low bit set */
 } PoolPosition;
 

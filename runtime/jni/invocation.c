@@ -52,7 +52,7 @@ static jint attach(void **env, const JavaVMAttachArgs *arguments, bool is_daemon
     Thread *t = thread_current();
     if (!t) {
         if (arguments && !jni_version_is_supported(arguments->version))
-            return JNI_EVERSION;
+            arguments = NULL; /* as in HotSpot: their layout is unknown, but the thread can do without them */
         t = thread_attach();
         jni_thread_init(t);
         if (!java_thread_attach(t, arguments ? arguments->name : NULL, arguments ? jni_object(arguments->group) : NULL,
@@ -121,10 +121,10 @@ static jint jni_GetEnv(JavaVM *vm UNUSED, void **env, jint version)
 {
     Thread *t = thread_current();
     *env = NULL;
-    if (!jni_version_is_supported(version))
-        return JNI_EVERSION;
     if (!t || !t->jni || vm_state == VM_DESTROYED)
         return JNI_EDETACHED;
+    if (!jni_version_is_supported(version))
+        return JNI_EVERSION;
     *env = jni_env(t);
     return JNI_OK;
 }

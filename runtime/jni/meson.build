@@ -1,4 +1,4 @@
 jvm_sources += files('arrays.c', 'binding.c', 'calls.c', 'classes.c', 'environment.c', 'fields.c', 'handles.c',
-  'invocation.c', 'jio.c', 'libraries.c', 'native_call.c', 'strings.c')
-jvm_dependencies += dependency('libffi')
+  'invocation.c', 'jio.c', 'libraries.c', 'strings.c')
+low_sources += files('native_entries.c')
 jvm_dependencies += declare_dependency(link_args: '-Wl,--wrap=stdout,--wrap=stderr') # see jio.c

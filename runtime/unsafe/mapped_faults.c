@@ -2,7 +2,8 @@
 #include <setjmp.h>
 
 #include "runtime/unsafe/unsafe.h"
-#include "vm/exception/exception.h"
+#include "vm/exception/memory_fault.h"
+#include "vm/interp/call.h"
 
 static _Thread_local sigjmp_buf *volatile recovery;
 
@@ -11,7 +12,7 @@ Value unsafe_run_guarded(Thread *t, Value *args, VmNative *access)
     sigjmp_buf here;
     if (sigsetjmp(here, false)) { /* the handler blocks no signal, so there is no mask to restore */
         recovery = NULL;
-        throw_memory_fault(t);
+        memory_fault_throw(t);
         return NO_VALUE;
     }
     recovery = &here;

@@ -64,9 +64,12 @@ static void find_accessing_threads(UNUSED Thread *closer, void *argument)
 {
     ScopeClosing *closing = argument;
     __typeof__(closing->accessing) still = {0};
-    for (const Thread *t = thread_list(); t; t = t->next)
+    for (Thread *t = thread_list(); t; t = t->next) {
+        if (t->stack.anchor.native_frame) /* the frame may have checked the session once for a whole loop */
+            atomic_fetch_or(&t->poll, POLL_INVALIDATED);
         if (is_in_scoped_access(t) && was_accessing(closing, t))
             VEC_PUSH(&closing->arena, still, t->id);
+    }
     closing->accessing = still;
     closing->has_stopped = true;
 }

@@ -8,6 +8,7 @@ cc -fPIE -pie -pthread -I"$JDK/include" -I"$JDK/include/linux" tests/cli/fixture
     -Wl,-rpath,"$vm_folder" -o "$scratch/embedder"
 
 run 0 "${EMULATOR[@]}" "$scratch/embedder" destroy -verbose:gc
+expect stdout '^detached: -2$'
 expect stdout '^critical: 190$'
 expect stdout '^hooked: .*System.gc'
 expect stdout '^destroyed: 0$'

@@ -1,28 +1,73 @@
 #include "vm/base/arena.h"
 
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/param.h>
 
-enum { CHUNK_BYTES = 16 << 10 };
-
-struct ArenaChunk {
-    struct ArenaChunk *next;
-    char memory[];
+/* Chunks grow with their arena. Most arenas hold one name, and malloc is quickest for small blocks. The few large ones
+ * map their own memory, since malloc would keep it for good wherever something that lasts has come to lie above it. */
+enum {
+    FIRST_CHUNK_BYTES = 1 << 10,
+    GROWTH = 4,
+    LARGEST_MALLOC_BYTES = 64 << 10,
+    MAPPED_CHUNK_BYTES = 512 << 10,
+    MOST_SPARE_CHUNKS = 8,
 };
+
+typedef struct ArenaChunk {
+    struct ArenaChunk *next;
+    size_t size_bytes; /* with this header */
+    char memory[];
+} ArenaChunk;
+
+/* Mapped chunks that wait for the next compile, as new pages cost it a fault each. */
+static pthread_mutex_t spares_lock = PTHREAD_MUTEX_INITIALIZER;
+static ArenaChunk *spares[MOST_SPARE_CHUNKS];
+static uint32_t spare_count;
+
+static ArenaChunk *map_chunk(size_t size_bytes)
+{
+    pthread_mutex_lock(&spares_lock);
+    ArenaChunk *chunk = size_bytes == MAPPED_CHUNK_BYTES && spare_count ? spares[--spare_count] : NULL;
+    pthread_mutex_unlock(&spares_lock);
+    chunk = chunk ?: mmap(NULL, size_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (chunk == MAP_FAILED)
+        exit_with_error("out of native memory");
+    return chunk;
+}
+
+static void unmap_chunk(ArenaChunk *chunk)
+{
+    pthread_mutex_lock(&spares_lock);
+    bool is_kept = chunk->size_bytes == MAPPED_CHUNK_BYTES && spare_count < MOST_SPARE_CHUNKS;
+    if (is_kept)
+        spares[spare_count++] = chunk;
+    pthread_mutex_unlock(&spares_lock);
+    if (!is_kept)
+        munmap(chunk, chunk->size_bytes);
+}
+
+static __attribute__((noinline)) void add_chunk(Arena *arena, size_t least_bytes)
+{
+    size_t usual_bytes =
+        arena->chunks ? MIN(arena->chunks->size_bytes * GROWTH, MAPPED_CHUNK_BYTES) : FIRST_CHUNK_BYTES;
+    size_t size_bytes = MAX(usual_bytes, sizeof(ArenaChunk) + least_bytes);
+    bool is_mapped = size_bytes > LARGEST_MALLOC_BYTES;
+    size_bytes = is_mapped ? MAX(size_bytes, MAPPED_CHUNK_BYTES) : size_bytes;
+    ArenaChunk *chunk = is_mapped ? map_chunk(size_bytes) : checked_realloc(NULL, size_bytes);
+    *chunk = (ArenaChunk){arena->chunks, size_bytes};
+    *arena = (Arena){chunk, chunk->memory, (char *)chunk + size_bytes};
+}
 
 void *arena_alloc(Arena *arena, size_t size_bytes)
 {
     size_bytes = ALIGN_UP(size_bytes, 8);
-    if (!arena->top || size_bytes > (size_t)(arena->end - arena->top)) {
-        size_t chunk_bytes = size_bytes > CHUNK_BYTES ? size_bytes : CHUNK_BYTES;
-        struct ArenaChunk *chunk = checked_realloc(NULL, sizeof *chunk + chunk_bytes);
-        chunk->next = arena->chunks;
-        arena->chunks = chunk;
-        arena->top = chunk->memory;
-        arena->end = chunk->memory + chunk_bytes;
-    }
+    if (!arena->top || size_bytes > (size_t)(arena->end - arena->top))
+        add_chunk(arena, size_bytes);
     arena->top += size_bytes;
     return memset(arena->top - size_bytes, 0, size_bytes);
 }
@@ -48,9 +93,12 @@ char *arena_printf(Arena *arena, const char *format, ...)
 
 void arena_free(Arena *arena)
 {
-    for (struct ArenaChunk *chunk = arena->chunks, *next; chunk; chunk = next) {
+    for (ArenaChunk *chunk = arena->chunks, *next; chunk; chunk = next) {
         next = chunk->next;
-        free(chunk);
+        if (chunk->size_bytes > LARGEST_MALLOC_BYTES)
+            unmap_chunk(chunk);
+        else
+            free(chunk);
     }
     *arena = (Arena){0};
 }

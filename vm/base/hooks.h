@@ -41,9 +41,10 @@ typedef struct {
 extern JitHooks jit_hooks;
 
 typedef struct {
-    /* Runs a native method that has no VmNative: binds it if need be, and calls it through JNI. `args` are the slots
-     * of its frame, which are roots. */
-    Value (*call_jni)(Thread *t, Method *method, Value *args);
+    /* Finds the C function of a native method that has no VmNative, unless it is bound; false with an exception
+     * pending. The next two then call it through JNI: the handler of its slot entry, and its register entry. */
+    bool (*bind_jni)(Thread *t, Method *method);
+    uintptr_t jni_handler, jni_register_entry;
     /* The method that a call from this class is to reach in place of `callee`, which is mostly that one itself. NULL
      * with an exception pending. */
     Method *(*substitute)(Thread *t, const Class *caller, Method *callee);

@@ -70,10 +70,10 @@ enum { EVENT_LOG_VERSION = 1 };
       F(METHOD, scope, "the method where it happened, which may be inlined") \
       F(INT, bci, "in `scope`") \
       F(TEXT, reason, "a guard's reason ([tiers.md](tiers.md#guards-that-fail)), `invalidated`, `tier_up`, " \
-                      "`allocation` or `stress`")) \
+                      "`allocation`, `memory_fault` or `stress`")) \
     X(invalidation, "An assumption of some code no longer holds. `not_entrant` follows, unless it has come already.", \
       F(COMPILE, compile, "") \
-      F(TEXT, assumption, "`not_overridden`, `one_concrete_class`, `call_site_target`, `not_loaded` or `final_field`") \
+      F(TEXT, assumption, "`not_overridden`, `one_concrete_class`, `call_site_target` or `final_field`") \
       F(TEXT, subject, "the method, class or field that it was about; for a call site, the method that changed it")) \
     X(not_entrant, "Code takes no more calls.", \
       F(COMPILE, compile, "") \

@@ -132,11 +132,6 @@ void throw_caused(Thread *t, const char *class_name, const char *format, ...)
     va_end(arguments);
 }
 
-void throw_memory_fault(Thread *t)
-{
-    throw_new(t, JAVA_LANG("InternalError"), "a fault occurred in an unsafe memory access operation");
-}
-
 /* Either error can strike in ScopedValue's clean-up, before that has invalidated the cache. */
 static void throw_resource_error(Thread *t, const char *class_name, const char *message)
 {

@@ -16,7 +16,6 @@ void throw_array_index(Thread *t, int32_t index, int32_t length);
 void throw_array_store(Thread *t, const Object *stored);
 void throw_class_cast(Thread *t, const Class *from, const Class *to);
 void throw_division_by_zero(Thread *t);
-void throw_memory_fault(Thread *t); /* for a bus error in mapped memory */
 /* These two run no Java code. */
 void throw_out_of_memory(Thread *t, const char *message);
 /* A quiet thread links on the program's behalf, and Java must not notice. In place of any other exception, and of a

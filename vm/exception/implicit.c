@@ -47,6 +47,9 @@ static void throw_implicit(Thread *t, ImplicitKind kind, const char *class_name,
         throw_new(t, class_name, describe ? "%s" : NULL, describe ? describe(&arena, first, second) : NULL);
         if (t->current_thread && exception_pending_is(t, class_name))
             keep_as_model(t, model, subjects);
+        /* The constructor may have used up a notice that the caller's frame needs too (jit/deopt/exit_handler.c). */
+        if (t->stack.anchor.native_frame)
+            atomic_fetch_or(&t->poll, POLL_INVALIDATED);
         return;
     }
     exception_take(t);
@@ -85,9 +88,26 @@ void throw_division_by_zero(Thread *t)
     throw_implicit(t, IMPLICIT_DIVISION, JAVA_LANG("ArithmeticException"), describe_division, 0, 0, true);
 }
 
+static char *put_number(char *end, int32_t number)
+{
+    char digits[sizeof "2147483648"], *first = digits + sizeof digits;
+    for (uint32_t rest = number < 0 ? -(uint32_t)number : (uint32_t)number; rest || first == digits + sizeof digits;
+         rest /= 10)
+        *--first = (char)('0' + rest % 10);
+    if (number < 0)
+        *end++ = '-';
+    while (first < digits + sizeof digits)
+        *end++ = *first++;
+    return end;
+}
+
+/* The index is seldom the same twice, and printf would take longer than all the rest. */
 static const char *describe_index(Arena *arena, uint32_t index, uint32_t length)
 {
-    return arena_printf(arena, "Index %d out of bounds for length %d", (int32_t)index, (int32_t)length);
+    char *text = arena_alloc(arena, sizeof "Index -2147483648 out of bounds for length 2147483647");
+    char *end = put_number(stpcpy(text, "Index "), (int32_t)index);
+    put_number(stpcpy(end, " out of bounds for length "), (int32_t)length);
+    return text;
 }
 
 void throw_array_index(Thread *t, int32_t index, int32_t length)

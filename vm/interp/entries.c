@@ -3,17 +3,17 @@
 #include "vm/base/snapshotted.h"
 #include "vm/code/quicken.h"
 #include "vm/exception/exception.h"
+#include "vm/exception/memory_fault.h"
 #include "vm/interp/call.h"
 #include "vm/interp/routine.h"
 #include "vm/interp/slow_paths.h"
 #include "vm/link/dispatch.h"
 #include "vm/link/dynamic.h"
 #include "vm/link/known.h"
-#include "vm/thread/monitor.h"
 
 /* Slot entries that many methods share. */
 static SNAPSHOTTED struct {
-    Insn first_call, jni, compiled, invoke_basic, link_to_direct, link_to_selected, return_first_slot;
+    Insn first_call, unbound, jni, compiled, invoke_basic, link_to_direct, link_to_selected;
 } * shared;
 
 enum { LEADS_TO_COMPILED = NO_SLOT }; /* operand a of such a slot entry, and of its copies in tier 2 */
@@ -39,15 +39,15 @@ void interpreter_init(void)
     low_runtime.unwind = slow_unwind;
     low_runtime.enter = slow_enter;
     low_runtime.throw_stack_overflow = throw_stack_overflow;
+    low_runtime.throw_memory_fault = memory_fault_throw;
     entry_call[2].handler = LOW(op_leave_interpreter);
     if (shared) { /* from the boot snapshot, whose linkers have had their first call */
         note_linker_offsets();
         return;
     }
     shared = metadata_alloc(sizeof *shared);
-    shared->first_call.handler = shared->jni.handler = LOW(op_slow_enter);
+    shared->first_call.handler = shared->unbound.handler = LOW(op_slow_enter);
     shared->compiled = (Insn){.handler = LOW(op_call_out_compiled), .a = LEADS_TO_COMPILED};
-    shared->return_first_slot.handler = handler_for(RC_RETURN, KIND_NONE, VARIANT_PLAIN, false);
     shared->invoke_basic.handler = LOW(op_invoke_basic);
     shared->link_to_direct.handler = LOW(op_link_to_direct);
     shared->link_to_selected.handler = LOW(op_link_to_selected);
@@ -107,7 +107,7 @@ static const Insn *choose_slot_entry(Thread *t, Method *method, const Value *arg
     if (vm_native)
         return metadata_copy(&(Insn){.handler = LOW(op_call_out_vm_native), .x = (int32_t)vm_native}, sizeof(Insn));
     if (method->access & ACC_NATIVE)
-        return &shared->jni;
+        return &shared->unbound;
     if (method->access & ACC_ABSTRACT) {
         SCOPED_ARENA(arena);
         t->stack.anchor.ip = FROM_LOW(const Insn, frame_header(args)->call); /* the trace starts at the caller */
@@ -125,31 +125,29 @@ static Handler *enter_first_time(Thread *t, Method *method, Value *fp)
     const Insn *entry = choose_slot_entry(t, method, fp), *expected = &shared->first_call;
     if (!entry)
         return slow_unwind(t);
-    if (method->owner == known.Object && method->name == SYM("hashCode"))
-        method->register_entry = (uintptr_t)op_call_out_identity_hash;
     uint32_t routine = routine_find(method);
     if (routine)
         entry = metadata_copy(
             (Insn[]){{.handler = LOW(op_call_out_routine), .x = (int32_t)routine}, {.x = (int32_t)LOW(entry)}},
             2 * sizeof(Insn));
-    atomic_compare_exchange_strong(&method->slot_entry, &expected, entry);
+    if (atomic_compare_exchange_strong(&method->slot_entry, &expected, entry) &&
+        entry->handler == LOW(op_call_out_vm_native)) {
+        bool is_hash_code = method->owner == known.Object && method->name == SYM("hashCode");
+        method->register_entry = is_hash_code ? (uintptr_t)op_call_out_identity_hash : (uintptr_t)call_vm_native;
+    }
     return go_into(t, method, fp);
 }
 
-static Handler *enter_jni(Thread *t, Method *method, Value *fp)
+/* A method with a routine keeps its entries, and comes here whenever that refuses. */
+static Handler *enter_unbound(Thread *t, Method *method, Value *fp)
 {
-    Object *lock = !(method->access & ACC_SYNCHRONIZED) ? NULL
-                   : method_is_static(method)           ? method->owner->mirror
-                                                        : fp[0].ref;
-    if (lock)
-        monitor_enter(t, lock);
-    Value result = runtime_hooks.call_jni(t, method, fp);
-    if (lock)
-        monitor_exit(t, lock);
-    if (exception_pending(t))
+    if (!runtime_hooks.bind_jni(t, method))
         return slow_unwind(t);
-    fp[0] = result;
-    return go_to(t, &shared->return_first_slot, fp);
+    shared->jni.handler = (Low)runtime_hooks.jni_handler;
+    const Insn *expected = &shared->unbound;
+    if (atomic_compare_exchange_strong(&method->slot_entry, &expected, &shared->jni))
+        method->register_entry = runtime_hooks.jni_register_entry;
+    return go_to(t, &shared->jni, fp);
 }
 
 static Handler *enter_linker_target(Thread *t, const Method *linker, Value *fp)
@@ -173,5 +171,5 @@ Handler *slow_enter(Thread *t)
     }
     if (ip == &shared->first_call)
         return enter_first_time(t, method, fp);
-    return ip == &shared->jni ? enter_jni(t, method, fp) : enter_linker_target(t, method, fp);
+    return ip == &shared->unbound ? enter_unbound(t, method, fp) : enter_linker_target(t, method, fp);
 }

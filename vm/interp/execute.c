@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "vm/exception/exception.h"
+#include "vm/exception/memory_fault.h"
 #include "vm/interp/call.h"
 #include "vm/interp/slow_paths.h"
 #include "vm/link/dispatch.h"
@@ -25,6 +26,10 @@ static Handler *execute_enter(Thread *t, const Insn *ip, Value *fp)
     Method *method = frame_method(fp);
     if (fp > t->stack.slot_limit) {
         throw_stack_overflow(t);
+        return slow_unwind(t);
+    }
+    if (memory_fault_is_due(t)) {
+        memory_fault_throw(t);
         return slow_unwind(t);
     }
     answer_poll(t);

@@ -32,6 +32,7 @@ typedef struct {
     SlowPath *unwind; /* for a pending exception */
     SlowPath *enter;  /* at a slot entry that is not register code */
     void (*throw_stack_overflow)(Thread *t);
+    void (*throw_memory_fault)(Thread *t);
     VmNative **vm_natives;
     uint32_t form_offset, vmentry_offset, member_method_offset, vmtarget_offset; /* of java.lang.invoke's fields */
 } LowRuntime;
@@ -59,6 +60,8 @@ static inline RegisterEntry *register_entry_of(const Method *method)
 
 /* The register entry of every method that has no compiled code. */
 uint64_t call_interpreter(Method *method, uint64_t a0, uint64_t a1, uint64_t a2, uint64_t a3, uint64_t a4);
+/* That of a method whose slot entry calls a VmNative. */
+RegisterEntry call_vm_native;
 /* The register entry of Object.hashCode, which virtual calls reach often. */
 uint64_t op_call_out_identity_hash(Method *method, uint64_t object, uint64_t a1, uint64_t a2, uint64_t a3, uint64_t a4);
 /* Takes the place of a deoptimized frame whose caller is compiled, and runs the frames in the thread's `resume`. */

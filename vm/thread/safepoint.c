@@ -14,17 +14,13 @@ static bool safepoint_wanted(Thread *t)
     return atomic_load(&t->poll) & POLL_SAFEPOINT;
 }
 
-static void become_safe(Thread *t, SafeContext *context)
+void safepoint_report_safe(Thread *t)
 {
-    t->safe_context = context;
-    atomic_store_explicit(&t->state, THREAD_SAFE, memory_order_release);
-    /* With no fence this can miss a request. That costs the stopping thread RECHECK_NANOS at most. */
-    if (UNLIKELY(atomic_load_explicit(&t->poll, memory_order_relaxed) & POLL_SAFEPOINT))
-        futex_wake_all(&t->state);
+    futex_wake_all(&t->state);
 }
 
 /* True if resume_others has made the thread running; false if the safepoint was over already. */
-static __attribute__((noinline, cold)) bool wait_until_resumed(Thread *t)
+static bool wait_until_resumed(Thread *t)
 {
     atomic_store(&t->state, THREAD_STOPPED);
     futex_wake_all(&t->state);
@@ -35,11 +31,10 @@ static __attribute__((noinline, cold)) bool wait_until_resumed(Thread *t)
     return true;
 }
 
-static void become_running(Thread *t)
+void safepoint_await_running(Thread *t)
 {
-    do
-        atomic_store(&t->state, THREAD_RUNNING);
-    while (UNLIKELY(safepoint_wanted(t)) && !wait_until_resumed(t));
+    while (!wait_until_resumed(t) && !safepoint_try_running(t)) {
+    }
 }
 
 /* An address below everything in the caller's frame, wherever the CPU's convention puts saved registers. */
@@ -56,21 +51,10 @@ static __attribute__((noinline)) SafeContext *below_caller(void)
 __attribute__((noinline)) void safepoint_run_safe(Thread *t, void (*body)(void *argument), void *argument)
 {
     SafeContext *outer = t->safe_context;
-    become_safe(t, CAPTURE_CONTEXT());
+    safepoint_leave_vm(t, (VmEntry){CAPTURE_CONTEXT()});
     body(argument);
-    become_running(t);
+    safepoint_enter_vm(t);
     t->safe_context = outer;
-}
-
-VmEntry safepoint_enter_vm(Thread *t)
-{
-    become_running(t);
-    return (VmEntry){t->safe_context};
-}
-
-void safepoint_leave_vm(Thread *t, VmEntry entry)
-{
-    become_safe(t, entry.outer);
 }
 
 static void do_nothing(UNUSED void *argument) {}

@@ -12,8 +12,9 @@
 enum {
     POLL_EXCEPTION = 1 << 0, /* exactly while `exception` is set */
     POLL_SAFEPOINT = 1 << 1,
-    POLL_INVALIDATED = 1 << 2, /* some compiled frame of this thread must leave */
-    POLL_RESUME = 1 << 3,      /* a deoptimized frame waits in `resume` */
+    POLL_INVALIDATED = 1 << 2,  /* some compiled frame of this thread must leave */
+    POLL_RESUME = 1 << 3,       /* a deoptimized frame waits in `resume` */
+    POLL_MEMORY_FAULT = 1 << 4, /* vm/exception/memory_fault.h */
 };
 
 /* A frame-pointer record, the same on both CPUs. */

@@ -129,27 +129,33 @@ static bool power(Site *site)
            gives(site, emit_binary(site->b, IR_MUL, site->args[0], site->args[0]));
 }
 
-static bool exact(Site *site)
+static Node *emit_is_exact(Site *site, Node *x, Node *y, Node *result)
 {
     Builder *b = site->b;
     IrOp op = site->detail;
-    if (!may_guard(site))
-        return false;
-    Node *x = site->args[0];
-    Node *y = site->method->arg_count == 2 ? emit_convert(b, site->type, site->args[1]) : number(site, site->type, 1);
-    Node *result = emit_binary(b, op, x, y);
     if (site->type == TYPE_I32) {
         Node *wide_x = emit_convert(b, TYPE_I64, x), *wide = emit_binary(b, op, wide_x, emit_convert(b, TYPE_I64, y));
-        guard_that(site, wide, CONDITION_EQ, emit_convert(b, TYPE_I64, result));
-    } else if (op == IR_MUL) {
-        Node *high = emit_binary(b, IR_MUL_HIGH, x, y);
-        guard_that(site, high, CONDITION_EQ, emit_sign_mask(b, result));
-    } else { /* in a sum that overflows, both terms have a sign that it lacks */
-        Node *sum = op == IR_ADD ? result : x, *from_term = emit_binary(b, IR_XOR, sum, op == IR_ADD ? x : result);
-        guard_that(site, emit_binary(b, IR_AND, from_term, emit_binary(b, IR_XOR, sum, y)), CONDITION_GE,
-                   number(site, TYPE_I64, 0));
+        return emit_compare(b, wide, CONDITION_EQ, emit_convert(b, TYPE_I64, result));
     }
-    return gives(site, result);
+    if (op == IR_MUL) {
+        Node *high = emit_binary(b, IR_MUL_HIGH, x, y);
+        return emit_compare(b, high, CONDITION_EQ, emit_sign_mask(b, result));
+    }
+    /* In a sum that overflows, both terms have a sign that it lacks. */
+    Node *sum = op == IR_ADD ? result : x, *from_term = emit_binary(b, IR_XOR, sum, op == IR_ADD ? x : result);
+    Node *from_both = emit_binary(b, IR_AND, from_term, emit_binary(b, IR_XOR, sum, y));
+    return emit_compare(b, from_both, CONDITION_GE, number(site, TYPE_I64, 0));
+}
+
+static bool exact(Site *site)
+{
+    Builder *b = site->b;
+    Node *x = site->args[0];
+    Node *y = site->method->arg_count == 2 ? emit_convert(b, site->type, site->args[1]) : number(site, site->type, 1);
+    Node *result = emit_binary(b, site->detail, x, y), *is_exact = emit_is_exact(site, x, y, result);
+    if (!may_guard(site) && branch_to_ignoring_handler(b, is_exact, HELPER_THROW_DIVISION)) /* of the same class */
+        return gives(site, result);
+    return gives_or_calls(site, state_to_resume(b), is_exact, result);
 }
 
 /* floorDiv and floorMod by a positive divisor, with no branch on the sign of the dividend. */

@@ -3,7 +3,6 @@
 
 #include "jit/build/intrinsics/intrinsic.h"
 #include "vm/link/known.h"
-#include "vm/link/loader.h"
 #include "vm/link/mirror.h"
 
 static bool take_prefix(const char **text, const char *prefix)
@@ -176,44 +175,17 @@ static bool access_memory(Site *site)
     return true;
 }
 
-/* NULL if the class has not been loaded, and the code then lasts only until it is. */
-static Class *loaded_or_assumed_not(Builder *b, Symbol *name)
-{
-    Class *c = view_is_not_loaded(b->view, name) ? NULL : class_find_loaded(boot_loader, name);
-    if (!c)
-        assume(b, ASSUME_NOT_LOADED, name, NULL);
-    view_loaded_class(b->view, known.Object, name, c); /* so that a later run waits for it */
-    return c;
-}
-
-/* A @Scoped method has a frame of its own for two reasons: closing a shared session waits for such frames, and a fault
- * in a truncated file discards one. So an access that can meet neither is inlined. It takes a session, a base and an
- * offset. */
+/* A @Scoped method takes a session, a base and an offset, or two sessions. Once it is inlined, the session's check may
+ * leave a loop, and a fault in a truncated file is thrown late (vm/exception/memory_fault.h). So it keeps its frame for
+ * code that waits for that error. */
 static bool access_in_scope(Site *site)
 {
     Builder *b = site->b;
     Method *method = site->method;
-    if (b->c->tier != 4 || !b->c->may_speculate || !may_guard(site) || !(method->flags & METHOD_SCOPED) ||
-        !view_has_code(b->view, method) || method->arg_count < 4 || method->arg_kinds[2] != KIND_REF ||
-        method->arg_kinds[3] != KIND_LONG)
+    if (b->c->tier != 4 || !(method->flags & METHOD_SCOPED) || !view_has_code(b->view, method) ||
+        method->arg_count < 4 || catches_vm_errors(b))
         return false;
-    /* Files are mapped by a channel, by a downcall, or by JNI, which loads the first of these too. */
-    if (loaded_or_assumed_not(b, SYM("sun/nio/ch/FileChannelImpl$Unmapper")) ||
-        loaded_or_assumed_not(b, SYM("jdk/internal/foreign/abi/NativeEntryPoint"))) {
-        if (b->path.block && type_here(b, site->args[2]).is_null)
-            return false;
-        guard_non_null(site, site->args[2]);
-    }
-    Class *shared = loaded_or_assumed_not(b, SYM("jdk/internal/foreign/SharedSession"));
-    if (shared) {
-        Join join = {0};
-        Path no_session = path_split(b, emit_is_non_null(b, site->args[1]), 0.5F);
-        guard_that(site, emit_class_of(b, site->args[1]), CONDITION_NE, graph_class(b->graph, shared));
-        join_arrive(b, &join, NULL);
-        b->path = no_session;
-        join_arrive(b, &join, NULL);
-        join_merge_value(b, &join, TYPE_VOID);
-    }
+    b->c->checks_sessions |= !node_is_constant(site->args[1], 0) || method->arg_kinds[3] == KIND_REF;
     return gives(site, b->path.block ? build_method(b, method, site->args) : call_method(site));
 }
 

@@ -177,6 +177,33 @@ static void replace_table_check(Preheader *p, Candidate *candidate)
     }
 }
 
+/* The guard that ((recurrence | invariant) & low bits) == 0, as for the alignment of a memory segment's element. */
+static void replace_alignment_check(Preheader *p, Candidate *candidate)
+{
+    const Loop *loop = &p->loop;
+    Node *guard = candidate->guard;
+    Bounded b;
+    if (!guard || candidate->depends_on_counter || !bounded_by_test(loop, guard->inputs[0], guard->flag, &b) ||
+        b.condition != CONDITION_EQ || (b.bound && !node_is_constant(b.bound, 0)) || b.value->op != IR_AND)
+        return;
+    Node *address = node_resolved(b.value->inputs[0]), *mask = node_resolved(b.value->inputs[1]), *other = NULL;
+    if (address->op == IR_OR) {
+        bool is_first = loop_is_invariant(loop, address->inputs[0]);
+        other = node_resolved(address->inputs[!is_first]);
+        address = node_resolved(address->inputs[is_first]);
+    }
+    bool is_low_mask = mask->op == IR_CONSTANT && mask->number > 0 && !(mask->number & ((uint64_t)mask->number + 1));
+    if (!is_low_mask || !is_recurrence(loop, address) || (other && !loop_is_invariant(loop, other)))
+        return;
+    Recurrence r = recurrence_of(p, address);
+    Node *bits = preheader_emit(p, IR_OR, preheader_emit(p, IR_OR, r.first, r.stride), other ?: r.stride);
+    Node *test = preheader_compare_with(p, preheader_emit(p, IR_AND, bits, mask), CONDITION_EQ, 0);
+    if (preheader_require(p, REASON_PREDICTED, &test, 1)) {
+        node_remove(guard);
+        candidate->guard = NULL;
+    }
+}
+
 void predicates_replace(Preheader *p, Candidate *candidates, uint32_t count)
 {
     Counter counter;
@@ -184,6 +211,7 @@ void predicates_replace(Preheader *p, Candidate *candidates, uint32_t count)
     bool is_counted = counter_find(&p->loop, &counter) && counter_ends_loop(&p->loop, &counter), has_check = false;
     for (uint32_t i = 0; i < count; i++) {
         replace_table_check(p, &candidates[i]);
+        replace_alignment_check(p, &candidates[i]);
         has_check |= is_counted && describe(&p->loop, &counter, &candidates[i], &check);
     }
     if (has_check && counter_measure(p, &counter))

@@ -57,7 +57,8 @@ bool preheader_may_guard(Preheader *p, Reason reason)
 void preheader_guard(Preheader *p, Reason reason, Node *test, bool is_nonzero)
 {
     if (!p->state) {
-        Substitution on_entry = substitution_on_edge(p->scratch, p->graph, p->loop.entry, p->loop.header);
+        SCOPED_ARENA(scratch);
+        Substitution on_entry = substitution_on_edge(&scratch, p->graph, p->loop.entry, p->loop.header);
         p->state = substitute(&on_entry, loop_poll(&p->loop)->state);
     }
     Node *guard = node_new(p->graph, IR_GUARD, TYPE_VOID, 1, &test);

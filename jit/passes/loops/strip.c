@@ -122,11 +122,12 @@ static void mine(Preheader *p, Counter *counter, Node *wide, Node *span)
     Block *check = block_with_goto(graph, loop->entry->frequency), *again = block_new(graph);
     again->frequency = check->frequency / 16;
 
-    Substitution next = substitution_new(p->scratch, graph);
+    SCOPED_ARENA(scratch);
+    Substitution next = substitution_new(&scratch, graph);
     if (restarts) {
         node_append(again, node_new(graph, IR_GOTO, TYPE_VOID, 0, NULL));
     } else {
-        Substitution rest = substitution_new(p->scratch, graph);
+        Substitution rest = substitution_new(&scratch, graph);
         copy_straight_code(&rest, staying, again);
         FOR_PHIS(phi, loop->header)
             next.nodes[phi->id] = substitute(&rest, phi->inputs[block_predecessor_index(loop->header, staying)]);
@@ -205,7 +206,8 @@ static void move_poll_to_back_edges(Preheader *p, Node *poll)
     VEC_EACH(latch, header->predecessors) {
         if (*latch == p->loop.entry)
             continue;
-        Substitution next = substitution_on_edge(p->scratch, p->graph, *latch, header);
+        SCOPED_ARENA(scratch);
+        Substitution next = substitution_on_edge(&scratch, p->graph, *latch, header);
         Node *copy = node_clone(p->graph, poll);
         copy->state = substitute(&next, poll->state);
         node_insert_before((*latch)->last, copy);

@@ -21,6 +21,8 @@ void followers_replace(Graph *graph, Followers followers, Node *wide);
 Node *branch_on_counter(Graph *graph, Block *block, const Counter *counter, Node *wide);
 
 /* vector_shape.c */
+bool access_steps_through_memory(const Loop *loop,
+                                 const Node *node);              /* a plain raw one, whose offset is a recurrence */
 bool loop_has_vector_shape(const Loop *loop);                    /* but for its poll */
 void loop_open_to_vectors(Preheader *p, const Counter *counter); /* it has that shape, and no poll */
 #endif

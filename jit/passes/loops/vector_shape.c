@@ -20,6 +20,13 @@ static bool ties_data_to_index(const Loop *loop, const Node *test)
     return false;
 }
 
+bool access_steps_through_memory(const Loop *loop, const Node *node)
+{
+    return (node->op == IR_STORE_PACKED || (node->op == IR_LOAD_RAW && node->kind != KIND_REF)) &&
+           node->order == ORDER_PLAIN && loop_is_invariant(loop, node->inputs[0]) &&
+           is_recurrence(loop, node->inputs[1]);
+}
+
 static bool fits_vector_shape(const Loop *loop, const Node *node)
 {
     switch (node->op) {
@@ -32,6 +39,9 @@ static bool fits_vector_shape(const Loop *loop, const Node *node)
         return node->kind != KIND_REF && loop_is_invariant(loop, node->inputs[0]) &&
                (is_recurrence(loop, node->inputs[1]) ||
                 (loop_is_invariant(loop, node->inputs[1]) && loop_always_runs(loop, node->block)));
+    case IR_LOAD_RAW:
+    case IR_STORE_PACKED: return access_steps_through_memory(loop, node);
+    case IR_KEEP_ALIVE: return loop_is_invariant(loop, node->inputs[0]);
     case IR_STORE_FIELD:
         return access_is_tracked(node) && node->field->kind != KIND_REF && loop_is_invariant(loop, node->inputs[0]);
     case IR_DIV:
@@ -94,8 +104,15 @@ static void close_exit(Preheader *p, const Counter *counter, Block *exit)
 void loop_open_to_vectors(Preheader *p, const Counter *counter)
 {
     loop_close(p->graph, &p->loop);
-    close_exit(p, counter, counter->test->block->successors.items[1]);
-    VEC_EACH(block, p->loop.members)
-        FOR_NODES(node, *block)
-            node->flag |= node->op == IR_LOAD_ELEMENT;
+    Block *exit = counter->test->block->successors.items[1];
+    close_exit(p, counter, exit);
+    VEC_EACH(block, p->loop.members) {
+        FOR_NODES(node, *block) {
+            node->flag |= node->op == IR_LOAD_ELEMENT || node->op == IR_LOAD_RAW;
+            if (node->op == IR_KEEP_ALIVE) { /* what is alive after the loop has been so throughout */
+                node_remove(node);
+                node_insert_before(exit->last, node);
+            }
+        }
+    }
 }

@@ -79,12 +79,21 @@ static void widen_index(Preheader *p, const Counter *counter, Node *wide, Node *
         node_new_before(p->graph, access, IR_ADD, TYPE_I64, index, graph_constant(p->graph, TYPE_I64, offset));
 }
 
+/* It has 64 bits already, but may be made of an int. */
+static void step_offset(Preheader *p, Node *access)
+{
+    Recurrence r = recurrence_of(p, access->inputs[1]);
+    access->inputs[1] = wide_phi(p, r.first, r.stride);
+}
+
 void widen_indices(Preheader *p, const Counter *counter, Node *wide)
 {
     VEC_EACH(block, p->loop.members)
         FOR_NODES(node, *block)
             if (node->op == IR_LOAD_ELEMENT || node->op == IR_STORE_ELEMENT)
                 widen_index(p, counter, wide, node);
+            else if (access_steps_through_memory(&p->loop, node))
+                step_offset(p, node);
 }
 
 Followers followers_find(Preheader *p, const Counter *counter, const Node *wide)

@@ -65,6 +65,8 @@ INLINE uint64_t go_on_at(Anchor place)
 
 uint64_t op_slow_after_compiled(UNUSED const Insn *ip, UNUSED Value *fp)
 {
+    if (self_poll() & POLL_MEMORY_FAULT)
+        low_runtime.throw_memory_fault(self);
     bool was_deoptimized = atomic_fetch_and(&self->poll, ~POLL_RESUME) & POLL_RESUME;
     return go_on_at(was_deoptimized ? self->resume : self->stack.anchor);
 }
@@ -90,10 +92,19 @@ uint64_t call_interpreter(Method *method, uint64_t a0, uint64_t a1, uint64_t a2,
     return call_in(method, a0, a1, a2, a3, a4, true);
 }
 
+uint64_t call_vm_native(Method *method, uint64_t a0, uint64_t a1, uint64_t a2, uint64_t a3, uint64_t a4)
+{
+    Entry entry;
+    Value *fp = open_native_frame(&entry, method, a0, a1, a2, a3, a4);
+    Value result = low_runtime.vm_natives[self->stack.anchor.ip->x](self, fp);
+    set_anchor(entry.outer.ip, entry.outer.fp);
+    return result.bits;
+}
+
 /* It must end in a jump, or the stack walk would stop at this frame; the build checks that. */
 uint64_t op_call_out_identity_hash(Method *method, uint64_t object, uint64_t a1, uint64_t a2, uint64_t a3, uint64_t a4)
 {
-    RegisterEntry *volatile slow = call_interpreter;
+    RegisterEntry *volatile slow = call_vm_native;
     uint32_t hash = status_hash(((const Object *)object)->status);
     return hash ? hash : slow(method, object, a1, a2, a3, a4);
 }

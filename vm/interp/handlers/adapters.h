@@ -36,7 +36,7 @@ INLINE uint64_t run_in_place_of_frame(Value *fp, RegisterEntry *code, uint64_t a
     __asm__ volatile("" : "+r"(offset)); /* only this may be kept, as a yield may move the stack */
     Value result = {code(frame_method(fp), a0, fp[1].bits, fp[2].bits, fp[3].bits, fp[4].bits)};
     CLEAR_C_PRESERVED_REGISTERS(); /* or the collector would take what compiled code left there for roots */
-    if (UNLIKELY(self_poll() & (POLL_RESUME | POLL_EXCEPTION)))
+    if (UNLIKELY(self_poll() & (POLL_RESUME | POLL_EXCEPTION | POLL_MEMORY_FAULT)))
         return op_slow_after_compiled(NULL, NULL);
     if (LIKELY(return_address))
         return op_return_to(return_address, (Value *)((uintptr_t)self->stack.anchor.fp + offset), result);
@@ -87,18 +87,37 @@ INLINE uint64_t run_entry(Entry *entry, Method *method, Value *fp)
     return result;
 }
 
+/* Stores the arguments that a register entry was given. */
+INLINE void spill_arguments(const Method *method, Value *slots, uint64_t a0, uint64_t a1, uint64_t a2, uint64_t a3,
+                            uint64_t a4, bool may_overflow)
+{
+    slots[0].bits = a0;
+    slots[1].bits = a1;
+    slots[2].bits = a2;
+    slots[3].bits = a3;
+    slots[4].bits = a4;
+    for (uint32_t i = REGISTER_ARGUMENTS; may_overflow && UNLIKELY(i < method->arg_count); i++)
+        slots[i] = self->overflow_args[i - REGISTER_ARGUMENTS];
+}
+
 INLINE uint64_t call_in(Method *method, uint64_t a0, uint64_t a1, uint64_t a2, uint64_t a3, uint64_t a4,
                         bool may_overflow)
 {
     Entry entry;
     Value *fp = open_entry(&entry, __builtin_frame_address(0));
-    fp[0].bits = a0;
-    fp[1].bits = a1;
-    fp[2].bits = a2;
-    fp[3].bits = a3;
-    fp[4].bits = a4;
-    for (uint32_t i = REGISTER_ARGUMENTS; may_overflow && i < method->arg_count; i++)
-        fp[i] = self->overflow_args[i - REGISTER_ARGUMENTS];
+    spill_arguments(method, fp, a0, a1, a2, a3, a4, may_overflow);
     return run_entry(&entry, method, fp);
+}
+
+/* For a register entry that runs C code itself, and then moves the anchor back to the entry's outer one. Compiled code
+ * leaves enough of both stacks for that. */
+INLINE Value *open_native_frame(Entry *entry, Method *method, uint64_t a0, uint64_t a1, uint64_t a2, uint64_t a3,
+                                uint64_t a4)
+{
+    Value *fp = open_entry(entry, __builtin_frame_address(0));
+    spill_arguments(method, fp, a0, a1, a2, a3, a4, true);
+    frame_header(fp)->method = LOW(method);
+    set_anchor(slot_entry_of(method), fp);
+    return fp;
 }
 #endif

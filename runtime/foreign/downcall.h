@@ -1,0 +1,20 @@
+/* Calls from Java to a C function: MethodHandle.linkToNative, whose last argument is a NativeEntryPoint. */
+#ifndef KILN_DOWNCALL_H
+#define KILN_DOWNCALL_H
+#include "runtime/foreign/c_call.h"
+#include "runtime/foreign/storage.h"
+#include "vm/interp/vm_native.h"
+
+/* What a NativeEntryPoint has in place of a stub. The shape's values are the call's arguments. */
+typedef struct {
+    bool is_critical; /* the thread stays running, so nothing moves and the arguments may point into the heap */
+    bool captures_errno;
+    uint16_t addend_count;
+    uint16_t *addends; /* arguments that are offsets into the array, or the null, that comes before them */
+    ResultList results;
+    CShape shape;
+} Downcall;
+
+/* In libkiln-low.so. It gives the linker a register entry too. */
+VmNative downcall_invoke;
+#endif
