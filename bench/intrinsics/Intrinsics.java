@@ -5,11 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.lang.foreign.*;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.util.*;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.function.*;
 import java.util.zip.*;
+import javax.crypto.Cipher;
+import javax.crypto.spec.*;
 
 public class Intrinsics {
     static final int INPUTS = 1024, LONG = 4096;
@@ -53,6 +56,21 @@ public class Intrinsics {
         sized(digest.getAlgorithm(), 'a', in -> i -> digest.digest(in.bytes[i])[0]);
     }
 
+    static void cipher(String mode) throws Exception {
+        Cipher cipher = Cipher.getInstance("AES/" + mode + "/NoPadding");
+        SecretKeySpec key = new SecretKeySpec(new byte[16], "AES");
+        byte[] iv = new byte[16], plain = new byte[LONG], secret = new byte[LONG + 16];
+        cases.put("AES/" + mode, () -> i -> {
+            try {
+                iv[0]++;
+                cipher.init(Cipher.ENCRYPT_MODE, key, mode.equals("GCM") ? new GCMParameterSpec(128, iv) : new IvParameterSpec(iv));
+                return cipher.doFinal(plain, 0, LONG, secret);
+            } catch (GeneralSecurityException e) {
+                throw new IllegalStateException(e);
+            }
+        });
+    }
+
     static void big(String name, int bits, BinaryOperator<BigInteger> operation) {
         BigInteger a = new BigInteger(bits, random).setBit(bits), b = new BigInteger(bits, random).setBit(0);
         cases.put("BigInteger." + name + "/" + bits, () -> i -> operation.apply(a, b).intValue());
@@ -89,6 +107,12 @@ public class Intrinsics {
         sized("concatenation", 'a', in -> i -> (in.s[i] + "=" + numbers[i] + ";").charAt(1));
         sized("new StringBuilder", 'a', in -> i -> new StringBuilder().append(in.s[i]).append('=').append(numbers[i]).toString().charAt(1));
         cases.put("Integer.toString", () -> i -> Integer.toString(numbers[i]).charAt(0));
+        String[] prices = Arrays.stream(numbers).mapToObj(n -> Double.toString(n % 1_000_000 / 100.0)).toArray(String[]::new);
+        cases.put("Double.toString", () -> i -> Double.toString(numbers[i] % 1_000_000 / 100.0).length());
+        cases.put("parseDouble", () -> i -> (long) Double.parseDouble(prices[i]));
+        cases.put("format", () -> i -> String.format("%-8s %05d %.2f", prices[i], i, numbers[i] / 7.0).length());
+        sized("Base64", 'a', in -> i -> Base64.getDecoder().decode(Base64.getEncoder().encode(in.bytes[i])).length);
+        for (String mode : List.of("CBC", "CTR", "GCM")) cipher(mode);
         real("sin", Math::sin);
         real("exp", Math::exp);
         real("log", Math::log);

@@ -30,6 +30,8 @@ typedef struct {
     RoutineEffect effect;
     Kind filled; /* KIND_BYTE for booleans too; KIND_VOID if its effect is outside the heap */
     bool never_refuses;
+    bool is_partial;    /* it refuses everyday arguments too, so no guard should expect it not to */
+    bool result_is_new; /* and nothing else leads to it */
     /* Or NULL. Is called before each first use, from any thread; false means that there is no such routine. */
     bool (*prepare)(const Method *method);
 } Routine;

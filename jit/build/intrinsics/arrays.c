@@ -113,6 +113,17 @@ static bool is_cloned_by_fields(const Builder *b, const Class *c)
            c->instance_bytes <= sizeof(Object) + MAX_SINGLE_FIELDS * sizeof(Ref);
 }
 
+/* The routine takes any class, and its result has the same. */
+static bool clone_by_routine(Site *site)
+{
+    RefType type = type_here(site->b, site->args[0]);
+    if (!call_routine(site))
+        return false;
+    if (site->result->block)
+        site->result->ref_type = type;
+    return true;
+}
+
 /* Expects the object to have the very class that it is declared with. */
 static bool clone_object(Site *site)
 {
@@ -120,9 +131,15 @@ static bool clone_object(Site *site)
     Node *object = site->args[0];
     Class *c = type_here(b, object).klass;
     if (!c || !may_guard(site) || !(class_is_array(c) || is_cloned_by_fields(b, c)))
-        return false;
+        return clone_by_routine(site);
     guard(site, emit_has_class(b, object, c));
     return gives(site, class_is_array(c) ? clone_array(site, object, c) : clone_instance(b, object, c));
+}
+
+/* Arrays.copyOf has a routine, but only the JDK's code lets the passes see through a copy of a new array. */
+static bool copy_of_references(Site *site)
+{
+    return site->args[0]->op == IR_NEW_ARRAY && gives(site, call_method(site));
 }
 
 /* The heap has only zeroed memory to give. */
@@ -149,6 +166,8 @@ static bool check_index(Site *site)
 const Intrinsic array_intrinsics[] = {
     {"java/lang/System", "arraycopy", NULL, copy_array, 0},
     {"java/lang/Object", "clone", NULL, clone_object, 0},
+    {"java/util/Arrays", "copyOf", "([Ljava/lang/Object;I)[Ljava/lang/Object;", copy_of_references, 0},
+    {"java/util/Arrays", "copyOf", "([Ljava/lang/Object;ILjava/lang/Class;)[Ljava/lang/Object;", copy_of_references, 0},
     {"jdk/internal/misc/Unsafe", "allocateUninitializedArray", NULL, allocate_uninitialized, 0},
     {"jdk/internal/util/Preconditions", "checkIndex", NULL, check_index, 0},
     {0},

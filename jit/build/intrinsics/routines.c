@@ -3,9 +3,9 @@
 #include "vm/classfile/descriptor.h"
 #include "vm/interp/routine.h"
 
-/* Of success: at a call that has failed before, and for a routine that allocates. */
+/* Of success: at a call that has failed before, and for a routine that refuses valid arguments. */
 #define AGAIN_PROBABILITY 0.7F
-#define ROOM_PROBABILITY 0.999F
+#define USUAL_PROBABILITY 0.999F
 
 Node *call_method(const Site *site)
 {
@@ -55,11 +55,14 @@ static bool call_allocating(Site *site, uint32_t number)
     RefType type = declared_type(b, method->owner, descriptor_result(method->descriptor->text));
     Node *object = emit(b, NODE(SCAN, TYPE_REF, .number = number, .ref_type = type), method->arg_count, site->args);
     Node *bits = EMIT_NODE(b, NODE(BITCAST, TYPE_I64, ), object);
-    return branch_to_call(site, emit_is_accepted(b, bits), ROOM_PROBABILITY, object);
+    return branch_to_call(site, emit_is_accepted(b, bits), USUAL_PROBABILITY, object);
 }
 
 static Node *result_from(const Site *site, Node *bits)
 {
+    if (ir_type_is_float(site->type))
+        return EMIT_NODE(site->b, NODE(BITCAST, site->type, ),
+                         emit_convert(site->b, site->type == TYPE_F32 ? TYPE_I32 : TYPE_I64, bits));
     if (site->type != TYPE_REF)
         return site->type == TYPE_VOID ? NULL : emit_convert(site->b, site->type, bits);
     Node **last = &site->args[site->method->arg_count - 1];
@@ -85,5 +88,7 @@ bool call_routine(Site *site)
     call.type = TYPE_I64;
     Node *bits = emit(b, &call, site->method->arg_count, site->args);
     Node *succeeded = emit_is_accepted(b, bits);
+    if (routine->is_partial)
+        return branch_to_call(site, succeeded, USUAL_PROBABILITY, result_from(site, bits));
     return gives_or_calls(site, before, succeeded, result_from(site, bits));
 }

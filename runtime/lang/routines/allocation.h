@@ -3,7 +3,9 @@
 #ifndef KILN_ROUTINE_ALLOCATION_H
 #define KILN_ROUTINE_ALLOCATION_H
 #include "runtime/lang/routines/routines.h"
+#include "vm/heap/copy.h"
 #include "vm/heap/observers.h"
+#include "vm/link/known.h"
 #include "vm/link/loader.h"
 #include "vm/thread/thread.h"
 
@@ -31,6 +33,19 @@ static inline Array *new_array(Thread *t, const Class *c, int32_t length)
     if (array)
         array->length = length;
     return array;
+}
+
+/* The string is Latin-1, since its coder is zero. */
+static inline Object *new_latin1_string(Thread *t, const uint8_t *from, int32_t length)
+{
+    Array *value = new_array(t, class_primitive_array(KIND_BYTE), length);
+    if (!value)
+        return NULL;
+    copy_into_new(bytes_of(value), from, (size_t)length, &t->buffer);
+    Object *string = new_instance(t, known.String);
+    if (string)
+        OBJECT_FIELD(Ref, string, offsets.String_value) = ref_encode(&value->object); /* young, so it needs no card */
+    return string;
 }
 
 /* A routine's result, which other threads must not see before its contents. */

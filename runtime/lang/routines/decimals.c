@@ -1,13 +1,7 @@
 /* Printing and parsing decimal integers, several digits at a time. */
 #include "runtime/lang/routines/routines.h"
-#include "vm/link/known.h"
 
 #define DECIMAL_DIGITS "jdk/internal/util/DecimalDigits"
-
-static inline uint64_t magnitude_of(int64_t number)
-{
-    return number < 0 ? -(uint64_t)number : (uint64_t)number;
-}
 
 ALWAYS_INLINE uint64_t size_of(int64_t number)
 {
@@ -85,8 +79,8 @@ ALWAYS_INLINE uint64_t parse(const Object *string, uint64_t most)
 {
     enum { MAX_DIGITS = 19 }; /* these cannot overflow */
     const uint64_t ones = UINT64_MAX / 0xff;
-    const Array *text = string ? (const Array *)object_get_ref(string, offsets.String_value) : NULL;
-    if (!text || OBJECT_FIELD(uint8_t, string, offsets.String_coder))
+    const Array *text = latin1_value(string);
+    if (!text)
         return REFUSED;
     const uint8_t *at = bytes_of(text), *end = at + text->length;
     bool is_negative = *at == '-'; /* or padding */

@@ -1,3 +1,3 @@
-jvm_sources += files('big_integers.c', 'checksums.c', 'clocks.c', 'coders.c', 'comparisons.c', 'decimals.c', 'digests.c', 'fills.c',
-  'hashes.c', 'math.c', 'new_big_integers.c', 'new_strings.c',
-  'routines.c', 'searches.c', 'sorts.c')
+jvm_sources += files('base64.c', 'big_integers.c', 'checksums.c', 'ciphers.c', 'clocks.c', 'coders.c', 'comparisons.c',
+  'copies.c', 'decimals.c', 'digests.c', 'fills.c', 'floating.c', 'format.c', 'hashes.c', 'math.c',
+  'new_big_integers.c', 'new_strings.c', 'routines.c', 'searches.c', 'sorts.c')

@@ -3,23 +3,8 @@
 #include <sys/param.h>
 
 #include "runtime/lang/routines/allocation.h"
-#include "vm/heap/copy.h"
-#include "vm/link/known.h"
 
 enum { VECTOR = sizeof(Bytes16), MAX_PIECES = 1024 };
-
-/* The new string is Latin-1, since its coder is zero. */
-static inline Object *new_string(Thread *t, const Array *text, const uint8_t *from, int32_t length)
-{
-    Array *value = new_array(t, object_class(&text->object), length);
-    if (!value)
-        return NULL;
-    copy_into_new(bytes_of(value), from, (size_t)length, &t->buffer);
-    Object *string = new_instance(t, known.String);
-    if (string)
-        OBJECT_FIELD(Ref, string, offsets.String_value) = ref_encode(&value->object); /* young, so it needs no card */
-    return string;
-}
 
 /* Writes where each piece ends, and returns how many there are, or 0 if there are too many. */
 static inline int32_t find_ends(const uint8_t *text, int32_t length, uint8_t delimiter, int32_t *ends)
@@ -57,7 +42,7 @@ static uint64_t split(const Object *string, uint32_t delimiter, int32_t limit, i
     Array *pieces = has_empty || !strings ? NULL : new_array(t, strings, count);
     for (int32_t i = 0; pieces && i < count; i++) {
         int32_t start = ends[i - 1] + 1;
-        const Object *piece = found == 1 ? string : new_string(t, text, bytes_of(text) + start, ends[i] - start);
+        const Object *piece = found == 1 ? string : new_latin1_string(t, bytes_of(text) + start, ends[i] - start);
         if (!piece)
             return REFUSED;
         ARRAY_DATA(Ref, pieces)[i] = ref_encode(piece);

@@ -5,6 +5,7 @@
 #include "vm/base/simd.h"
 #include "vm/heap/object.h"
 #include "vm/interp/routine.h"
+#include "vm/link/known.h"
 
 #define LATIN1 "java/lang/StringLatin1"
 #define UTF16 "java/lang/StringUTF16"
@@ -12,8 +13,8 @@
 
 /* clang-format off */
 #define FOR_EACH_ROUTINE_TOPIC(X) \
-    X(big_integer) X(checksum) X(clock) X(coder) X(comparison) X(decimal) X(digest) X(fill) X(hash) X(math) \
-    X(new_big_integer) X(new_string) X(search) X(sort)
+    X(base64) X(big_integer) X(checksum) X(cipher) X(clock) X(coder) X(comparison) X(copy) X(decimal) X(digest) \
+    X(fill) X(floating) X(format) X(hash) X(math) X(new_big_integer) X(new_string) X(search) X(sort)
 /* clang-format on */
 
 #define AS_DECLARATION(topic) extern const Routine topic##_routines[];
@@ -23,6 +24,11 @@ FOR_EACH_ROUTINE_TOPIC(AS_DECLARATION)
 static inline uint64_t int_result(int64_t number)
 {
     return (uint32_t)number;
+}
+
+static inline uint64_t magnitude_of(int64_t number)
+{
+    return number < 0 ? -(uint64_t)number : (uint64_t)number;
 }
 
 static inline uint8_t *bytes_of(const Array *array)
@@ -52,6 +58,13 @@ static inline uint64_t load_few(const uint8_t *from, size_t size_bytes)
 static inline int32_t char_at(const uint8_t *text, size_t index, int shift)
 {
     return shift ? AT(Unaligned16, text + 2 * index) : text[index];
+}
+
+/* The bytes of a string; NULL if there is none, or it is UTF-16. */
+static inline const Array *latin1_value(const Object *string)
+{
+    bool is_latin1 = string && !OBJECT_FIELD(uint8_t, string, offsets.String_coder);
+    return is_latin1 ? (const Array *)object_get_ref(string, offsets.String_value) : NULL;
 }
 
 /* For `prepare`; 0 if the class or its field is not there. */
