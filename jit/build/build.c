@@ -27,6 +27,8 @@ static Node *build_arithmetic(Builder *b, const Insn *insn, const InsnInfo *info
         emit_check(b, emit_compare(b, right, CONDITION_NE, graph_constant(b->graph, left->type, 0)), REASON_ARITHMETIC,
                    HELPER_THROW_DIVISION, NULL, NULL);
     }
+    if (info->op == RC_REM && ir_type_is_float(left->type))
+        return emit_float_remainder(b, left, right);
     return emit_binary(b, ops[info->op], left, right);
 }
 

@@ -224,6 +224,9 @@ Class *assume_only_class(Builder *b, Class *c); /* that of all its instances, gi
 InlineVerdict inline_verdict(const Builder *b, const Method *callee, Node **args, float frequency);
 float inline_next_bar(Builder *b); /* after a round; 0 if the graph is within its budget */
 
+/* intrinsics/math.c */
+Node *emit_float_remainder(Builder *b, Node *x, Node *y);
+
 /* intrinsics/. False means that the method must be called. The receiver is not null. */
 bool has_intrinsic(const Method *method);
 bool build_intrinsic(Builder *b, Method *method, Node **args, Node **result);

@@ -112,19 +112,43 @@ Node *build_get_element(Builder *b, Kind kind, Node *array, Node *index)
 
 #define NON_NULL_PROBABILITY 0.9F
 
+/* For the `guess` pass: the class that most objects at this test have had, if the test is a dear one; or NULL. */
+static Class *usual_class(Builder *b, const Class *tested_for)
+{
+    const InsnInfo *info = &b->scope->code->info[b->scope->index];
+    Cell *cell = info->op == RC_CHECK_CAST || info->op == RC_INSTANCE_OF ? current_cell(b) : NULL;
+    SeenClass seen[PROFILED_CLASSES];
+    if (!cell || tested_for->display_index != NOT_IN_DISPLAY || !view_seen_classes(b->view, cell, seen) ||
+        seen->count < cell->other_count)
+        return NULL;
+    depend_on(b, seen->klass);
+    return seen->klass;
+}
+
 /* Where the class hierarchy allows it, one comparison does, and shows the object's exact class. */
 static Node *emit_is_instance(Builder *b, Node *object, Node *klass)
 {
     Node *actual = emit_class_of(b, object), *is_subtype = emit_is_subtype(b, actual, klass);
     bool is_open = is_subtype->op == IR_IS_SUBTYPE && klass->op == IR_CLASS && b->c->may_speculate;
     Class *only = is_open && !class_is_array(klass->klass) ? assume_only_class(b, klass->klass) : NULL;
+    if (is_open && !only && !is_subtype->klass)
+        is_subtype->klass = usual_class(b, klass->klass);
     return only ? emit_compare(b, actual, CONDITION_EQ, graph_class(b->graph, only)) : is_subtype;
+}
+
+/* A phi counts if it may have come from one, as a list's array has unless it has just grown. */
+static bool is_from_field(const Node *array)
+{
+    for (uint32_t i = 0; array->op == IR_PHI && i < array->input_count; i++)
+        if (array->inputs[i]->op == IR_LOAD_FIELD)
+            return true;
+    return array->op == IR_LOAD_FIELD;
 }
 
 /* An array in a field nearly always has just the class that the field declares, which makes the check a constant. */
 static void speculate_on_array(Builder *b, Node *array, Class *declared)
 {
-    bool is_plausible = declared && (array->op == IR_LOAD_FIELD || declared->component != known.Object);
+    bool is_plausible = declared && (is_from_field(array) || declared->component != known.Object);
     if (is_plausible && may_speculate_here(b, REASON_TYPE_PROFILE))
         emit_guard(b, emit_compare(b, emit_class_of(b, array), CONDITION_EQ, graph_class(b->graph, declared)), true,
                    REASON_TYPE_PROFILE);
@@ -135,11 +159,17 @@ static void check_array_store(Builder *b, Node *array, Class *array_class, Node 
     if (node_is_constant(value, 0))
         return;
     speculate_on_array(b, array, array_class);
-    Node *component = EMIT_NODE(b, NODE(COMPONENT, TYPE_I32, ), emit_class_of(b, array));
-    if (component->op == IR_CLASS && component->klass == known.Object)
+    Node *actual = emit_class_of(b, array), *plain = graph_class(b->graph, known.ObjectArray);
+    if (actual == plain)
         return;
     Join join = {0};
+    if (b->c->tier == 4 && (!array_class || array_class == known.ObjectArray)) {
+        Path narrower = path_split(b, emit_compare(b, actual, CONDITION_EQ, plain), 0.5F);
+        join_arrive(b, &join, NULL);
+        b->path = narrower;
+    }
     Path if_null = path_split(b, emit_is_non_null(b, value), NON_NULL_PROBABILITY);
+    Node *component = EMIT_NODE(b, NODE(COMPONENT, TYPE_I32, ), actual);
     emit_check(b, emit_is_instance(b, value, component), REASON_CLASS_CHECK, HELPER_THROW_ARRAY_STORE, value, NULL);
     join_arrive(b, &join, NULL);
     b->path = if_null;

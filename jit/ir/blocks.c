@@ -64,6 +64,22 @@ Block *block_split_edge(Graph *graph, Block *from, Block *to)
     return between;
 }
 
+Node *guard_to_branch(Graph *graph, Node *guard)
+{
+    Block *block = guard->block, *rest = block_split(graph, guard->next), *exit = block_new(graph);
+    block_connect(graph, block, guard->flag ? rest : exit);
+    block_connect(graph, block, guard->flag ? exit : rest);
+    block_set_dominator(rest, block);
+    block_set_dominator(exit, block);
+    node_remove(guard);
+    node_append(block, node_new(graph, IR_BRANCH, TYPE_VOID, 1, guard->inputs));
+    guard->op = IR_DEOPTIMIZE;
+    guard->input_count = 0;
+    guard->flag = false;
+    node_append(exit, guard);
+    return block->last;
+}
+
 void block_set_dominator(Block *block, Block *dominator)
 {
     block->dominator = dominator;
@@ -110,10 +126,10 @@ Block *block_common_dominator(Block *a, Block *b)
 }
 
 /* Returns how many blocks were reached. Later successors are visited first, so that earlier ones come first. */
-static uint32_t find_postorder(const Graph *graph, Block **postorder, bool *reached)
+static uint32_t find_postorder(Arena *scratch, const Graph *graph, Block **postorder, bool *reached)
 {
-    uint32_t *visited_successors = ARENA_NEW(graph->arena, uint32_t, graph->blocks.count);
-    Block **stack = ARENA_NEW(graph->arena, Block *, graph->blocks.count);
+    uint32_t *visited_successors = ARENA_NEW(scratch, uint32_t, graph->blocks.count);
+    Block **stack = ARENA_NEW(scratch, Block *, graph->blocks.count);
     uint32_t depth = 0, count = 0;
     stack[depth++] = graph->blocks.items[0];
     reached[0] = true;
@@ -132,39 +148,47 @@ static uint32_t find_postorder(const Graph *graph, Block **postorder, bool *reac
     return count;
 }
 
-/* Cooper, Harvey and Kennedy, "A Simple, Fast Dominance Algorithm". */
-static void find_dominators(Graph *graph)
+/* Cooper, Harvey and Kennedy, "A Simple, Fast Dominance Algorithm". Returns whether any has changed. */
+static bool improve_dominators(Graph *graph)
+{
+    bool changed = false;
+    FOR_BLOCKS(block, graph) {
+        Block *dominator = NULL;
+        VEC_EACH(predecessor, block->predecessors) {
+            Block *other = *predecessor;
+            if (other->id != 0 && !other->dominator)
+                continue;
+            while (dominator && dominator != other) {
+                if (dominator->id > other->id)
+                    dominator = dominator->dominator;
+                else
+                    other = other->dominator;
+            }
+            dominator = other;
+        }
+        changed |= dominator != block->dominator;
+        if (dominator)
+            block_set_dominator(block, dominator);
+    }
+    return changed;
+}
+
+/* The first sweep has passed over the back edges. They change nothing unless a loop is irreducible. */
+static bool back_edges_agree(const Graph *graph)
 {
     FOR_BLOCKS(block, graph)
-        block->dominator = NULL;
-    for (bool changed = true; changed;) {
-        changed = false;
-        FOR_BLOCKS(block, graph) {
-            Block *dominator = NULL;
-            VEC_EACH(predecessor, block->predecessors) {
-                Block *other = *predecessor;
-                if (other->id != 0 && !other->dominator)
-                    continue;
-                while (dominator && dominator != other) {
-                    if (dominator->id > other->id)
-                        dominator = dominator->dominator;
-                    else
-                        other = other->dominator;
-                }
-                dominator = other;
-            }
-            changed |= dominator != block->dominator;
-            if (dominator)
-                block_set_dominator(block, dominator);
-        }
-    }
+        VEC_EACH(predecessor, block->predecessors)
+            if ((*predecessor)->id >= block->id && !block_dominates(block, *predecessor))
+                return false;
+    return true;
 }
 
 void graph_order_blocks(Graph *graph)
 {
-    Block **postorder = ARENA_NEW(graph->arena, Block *, graph->blocks.count);
-    bool *reached = ARENA_NEW(graph->arena, bool, graph->blocks.count);
-    uint32_t count = find_postorder(graph, postorder, reached);
+    SCOPED_ARENA(scratch);
+    Block **postorder = ARENA_NEW(&scratch, Block *, graph->blocks.count);
+    bool *reached = ARENA_NEW(&scratch, bool, graph->blocks.count);
+    uint32_t count = find_postorder(&scratch, graph, postorder, reached);
     FOR_BLOCKS(block, graph)
         while (!reached[block->id] && block->successors.count)
             block_disconnect(block, VEC_LAST(block->successors));
@@ -172,6 +196,9 @@ void graph_order_blocks(Graph *graph)
     for (uint32_t i = 0; i < count; i++) {
         graph->blocks.items[i] = postorder[count - 1 - i];
         graph->blocks.items[i]->id = i;
+        graph->blocks.items[i]->dominator = NULL;
     }
-    find_dominators(graph);
+    improve_dominators(graph);
+    for (bool changed = !back_edges_agree(graph); changed;)
+        changed = improve_dominators(graph);
 }

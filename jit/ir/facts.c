@@ -7,7 +7,6 @@ enum { MAX_FACTS_SEARCHED = 128 };
 
 typedef struct Fact {
     struct Fact *next;
-    const Simplifier *owner;
     const Block *block;
     const Node *other; /* what the node is compared with; NULL for knowledge of the node alone */
     union {
@@ -16,19 +15,30 @@ typedef struct Fact {
     };
 } Fact;
 
-static const Fact *find_fact(const Simplifier *s, const Block *block, const Node *node, const Node *other)
+static inline const Fact *find_fact(const Simplifier *s, const Block *block, const Node *node, const Node *other)
 {
-    const Fact *fact = node->facts;
-    for (uint32_t i = 0; fact && fact->owner == s && i < MAX_FACTS_SEARCHED; fact = fact->next, i++)
-        if (fact->other == other && block_dominates(fact->block, block))
+    const Fact *fact = facts_of(s, node);
+    for (uint32_t i = 0; fact && i < MAX_FACTS_SEARCHED; fact = fact->next, i++)
+        if (fact->other == other && (fact->block == block || block_dominates(fact->block, block)))
             return fact;
     return NULL;
 }
 
 static Fact *add_fact(Simplifier *s, const Block *block, Node *node, const Node *other)
 {
-    Fact fact = {.next = node->facts, .owner = s, .block = block, .other = other};
-    return node->facts = arena_copy(s->graph->arena, &fact, sizeof fact);
+    Fact *fact = simplifier_alloc(s, sizeof *fact);
+    fact->next = facts_of(s, node);
+    fact->block = block;
+    fact->other = other;
+    node->facts_generation = s->generation;
+    return node->facts = fact;
+}
+
+static RefType type_of_definition(const Node *node)
+{
+    RefType type = node->ref_type;
+    type.is_exact = type.is_exact || (type.klass && class_is_leaf(type.klass));
+    return type;
 }
 
 Knowledge facts_about(Simplifier *s, const Block *block, Node *node)
@@ -36,21 +46,21 @@ Knowledge facts_about(Simplifier *s, const Block *block, Node *node)
     const Fact *fact = find_fact(s, block, node, NULL);
     if (fact)
         return fact->knowledge;
-    RefType type = node->ref_type;
-    return (Knowledge){
-        range_of_definition(node),
-        {type.klass, type.is_exact || (type.klass && class_is_leaf(type.klass)), type.is_non_null, type.is_null},
-        node_is_literal(node) ? node : NULL};
+    return (Knowledge){range_of_definition(node), type_of_definition(node), node_is_literal(node) ? node : NULL};
 }
 
 RefType simplify_type(Simplifier *s, const Block *block, Node *reference)
 {
-    return facts_about(s, block, node_resolved(reference)).type;
+    reference = node_resolved(reference);
+    const Fact *fact = find_fact(s, block, reference, NULL);
+    return fact ? fact->knowledge.type : type_of_definition(reference);
 }
 
 Range simplify_range(Simplifier *s, const Block *block, Node *integer)
 {
-    return facts_about(s, block, node_resolved(integer)).range;
+    integer = node_resolved(integer);
+    const Fact *fact = find_fact(s, block, integer, NULL);
+    return fact ? fact->knowledge.range : range_of_definition(integer);
 }
 
 static void learn(Simplifier *s, Block *block, Node *node, Knowledge knowledge)
@@ -66,9 +76,9 @@ static void learn(Simplifier *s, Block *block, Node *node, Knowledge knowledge)
 
 void facts_learn_range(Simplifier *s, Block *block, Node *node, Range range)
 {
-    Knowledge knowledge = facts_about(s, block, node);
-    if (range_contains(range, knowledge.range))
+    if (range_contains(range, simplify_range(s, block, node)))
         return;
+    Knowledge knowledge = facts_about(s, block, node);
     knowledge.range = range_intersection(knowledge.range, range);
     learn(s, block, node, knowledge);
 }
@@ -166,7 +176,9 @@ Truth simplify_truth(Simplifier *s, const Block *block, Node *test)
 {
     bool is_nonzero = true;
     test = test_stripped(test, &is_nonzero);
-    Truth truth = simplify_relation(s, block, test, CONDITION_NE, graph_constant(s->graph, test->type, 0));
+    Truth truth = test->op == IR_COMPARE && !facts_of(s, test)
+                      ? TRUTH_UNKNOWN
+                      : simplify_relation(s, block, test, CONDITION_NE, graph_constant(s->graph, test->type, 0));
     if (truth == TRUTH_UNKNOWN && test->op == IR_COMPARE)
         truth = simplify_relation(s, block, test->inputs[0], test->condition, test->inputs[1]);
     return is_nonzero || truth == TRUTH_UNKNOWN ? truth : truth == TRUTH_TRUE ? TRUTH_FALSE : TRUTH_TRUE;
@@ -210,9 +222,11 @@ static void assume_relation(Simplifier *s, Block *block, Node *a, Outcomes outco
 void simplify_assume(Simplifier *s, Block *block, Node *test, bool is_nonzero)
 {
     test = test_stripped(test, &is_nonzero);
-    assume_relation(s, block, test, is_nonzero ? LESS | GREATER : EQUAL, graph_constant(s->graph, test->type, 0));
-    if (test->op != IR_COMPARE && test->op != IR_IS_SUBTYPE)
+    if (test->op != IR_COMPARE && test->op != IR_IS_SUBTYPE) {
+        assume_relation(s, block, test, is_nonzero ? LESS | GREATER : EQUAL, graph_constant(s->graph, test->type, 0));
         return;
+    }
+    facts_learn_range(s, block, test, (Range){is_nonzero, is_nonzero});
     Node *a = node_resolved(test->inputs[0]), *b = node_resolved(test->inputs[1]);
     if (test->op == IR_COMPARE) {
         Outcomes outcomes = outcomes_of_condition(test->condition);

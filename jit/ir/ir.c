@@ -30,25 +30,30 @@ Graph *graph_new(Arena *arena)
 
 Node *node_new(Graph *graph, IrOp op, IrType type, uint32_t input_count, Node *const *inputs)
 {
-    Node *node = ARENA_NEW(graph->arena, Node, 1);
-    *node = (Node){.op = op, .type = type, .id = graph->node_count++, .input_count = input_count};
+    Node *node = arena_alloc(graph->arena, sizeof(Node) + input_count * sizeof(Node *));
+    node->op = op;
+    node->type = type;
+    node->id = graph->node_count++;
     node->source = graph->source;
-    node->inputs = inputs ? arena_copy(graph->arena, inputs, input_count * sizeof(Node *))
-                          : ARENA_NEW(graph->arena, Node *, input_count);
+    node->input_count = input_count;
+    node->inputs = (Node **)(node + 1);
+    for (uint32_t i = 0; inputs && i < input_count; i++)
+        node->inputs[i] = inputs[i];
     return node;
 }
 
 Node *node_clone(Graph *graph, const Node *node)
 {
     Node *clone = node_new(graph, node->op, node->type, node->input_count, node->inputs);
-    Node copy = *node;
-    copy.id = clone->id;
-    copy.inputs = clone->inputs;
-    copy.source = node->source ?: graph->source;
-    copy.block = NULL;
-    copy.previous = copy.next = copy.replacement = NULL;
-    copy.facts = NULL;
-    *clone = copy;
+    uint32_t id = clone->id;
+    Node **inputs = clone->inputs;
+    *clone = *node;
+    clone->id = id;
+    clone->inputs = inputs;
+    clone->source = node->source ?: graph->source;
+    clone->block = NULL;
+    clone->previous = clone->next = clone->replacement = NULL;
+    clone->facts = NULL;
     return clone;
 }
 
@@ -118,13 +123,12 @@ void node_replace(Node *node, Node *replacement)
 }
 
 /* graph->constants is an open-addressed table: `count` of its `capacity` places are taken. */
-static Node **constant_place(const Graph *graph, const Node *key)
+static inline Node **constant_place(const Graph *graph, IrType type, int64_t number, const Class *klass)
 {
-    uint64_t hash = ((uint64_t)key->number + (uintptr_t)key->klass + key->type) * UINT64_C(0x9e3779b97f4a7c15);
+    uint64_t hash = ((uint64_t)number + (uintptr_t)klass + type) * UINT64_C(0x9e3779b97f4a7c15);
     for (uint32_t i = hash >> 32;; i++) {
         Node **place = &graph->constants.items[i & (graph->constants.capacity - 1)];
-        if (!*place ||
-            ((*place)->number == key->number && (*place)->klass == key->klass && (*place)->type == key->type))
+        if (!*place || ((*place)->number == number && (*place)->klass == klass && (*place)->type == type))
             return place;
     }
 }
@@ -138,9 +142,9 @@ static Node *intern_constant(Graph *graph, IrOp op, IrType type, int64_t number,
         graph->constants.items = ARENA_NEW(graph->arena, Node *, graph->constants.capacity);
         for (uint32_t i = 0; i < old_capacity; i++)
             if (old[i])
-                *constant_place(graph, old[i]) = old[i];
+                *constant_place(graph, old[i]->type, old[i]->number, old[i]->klass) = old[i];
     }
-    Node **place = constant_place(graph, &(Node){.type = type, .number = number, .klass = klass});
+    Node **place = constant_place(graph, type, number, klass);
     if (!*place) {
         *place = node_new(graph, op, type, 0, NULL);
         (*place)->number = number;
@@ -162,16 +166,26 @@ Node *graph_class(Graph *graph, Class *klass)
     return intern_constant(graph, IR_CLASS, TYPE_I32, 0, klass);
 }
 
+static void apply_replacements(Node *node, bool *done);
+
+static inline void apply_replacement(Node **place, bool *done)
+{
+    Node *input = *place;
+    if (!input)
+        return;
+    if (input->replacement)
+        *place = input = node_resolved(input);
+    if (!input->block && !done[input->id]) {
+        done[input->id] = true;
+        apply_replacements(input, done);
+    }
+}
+
 static void apply_replacements(Node *node, bool *done)
 {
-    for (uint32_t i = 0; i <= node->input_count; i++) {
-        Node **place = i < node->input_count ? &node->inputs[i] : &node->state;
-        Node *input = *place = node_resolved(*place);
-        if (input && node_has(input, OP_FLOATS) && !done[input->id]) {
-            done[input->id] = true;
-            apply_replacements(input, done);
-        }
-    }
+    for (uint32_t i = 0; i < node->input_count; i++)
+        apply_replacement(&node->inputs[i], done);
+    apply_replacement(&node->state, done);
 }
 
 void graph_apply_replacements(Graph *graph)

@@ -60,6 +60,17 @@ struct Node {
     MemoryOrder order;
     Reason reason;
     bool flag;
+
+    /* What every walk of the graph reads lies together. */
+    uint32_t id; /* below graph->node_count */
+    uint32_t input_count;
+    Node *replacement;
+    Node **inputs; /* a phi's are in the order of its block's predecessors */
+    Node *state;
+    Node *next, *previous;
+    Block *block;
+
+    /* More attributes. */
     int64_t number;
     union {
         Class *klass;
@@ -67,18 +78,11 @@ struct Node {
         Field *field;
     };
 
-    uint32_t id; /* below graph->node_count */
-    uint32_t input_count;
-    Node **inputs; /* a phi's are in the order of its block's predecessors */
-    Node *state;
-    RefType ref_type; /* holds wherever the value does */
-
+    RefType ref_type;     /* holds wherever the value does */
+    const Range *range;   /* likewise, of an integer phi; NULL if unknown */
     const Source *source; /* NULL if a pass has made it */
-    Block *block;
-    Node *previous, *next;
-    Node *replacement;
-    struct Fact *facts;   /* the simplifier's */
-    const Range *range;   /* of an integer phi, wherever the value holds; NULL if unknown */
+    struct Fact *facts;   /* these are the simplifier's */
+    uint32_t facts_generation;
     uint8_t stable_depth; /* of a constant array: how many of its dimensions are @Stable */
     bool is_public;       /* of a constant string or array: the disk cache may hold what it contains */
 };
@@ -102,8 +106,9 @@ typedef struct {
     VEC(Node *) constants; /* see graph_constant */
     bool may_hoist_guards; /* true in a new graph; the builder clears it if it may not speculate */
     bool may_assume_finals;
-    VEC(Field *) assumed_finals; /* see graph_trust_final */
-    const Source *source;        /* of new nodes, while it is built */
+    VEC(Field *) assumed_finals;   /* see graph_trust_final */
+    const Source *source;          /* of new nodes, while it is built */
+    struct Simplifier *simplifier; /* the latest, whose memory the next takes over */
 } Graph;
 
 #define FOR_BLOCKS(block, graph)                         \
@@ -171,7 +176,9 @@ void block_disconnect(Block *from, Block *to);            /* drops the inputs of
  */
 Block *block_split(Graph *graph, Node *first);
 Block *block_split_edge(Graph *graph, Block *from, Block *to); /* returns the block between, which has only a goto */
-bool block_dominates(const Block *a, const Block *b);          /* a block dominates itself */
+/* Makes a guard a branch to a deoptimize, and returns that. The new blocks have dominators, and come last. */
+Node *guard_to_branch(Graph *graph, Node *guard);
+bool block_dominates(const Block *a, const Block *b); /* a block dominates itself */
 Block *block_common_dominator(Block *a, Block *b);
 void block_set_dominator(Block *block, Block *dominator);
 uint32_t block_predecessor_index(const Block *block, const Block *predecessor);

@@ -76,7 +76,8 @@ enum { ANY_INPUTS = -1 };
     X(OPAQUE,           "opaque",           1,          0,                               0) /* its input, hidden from GCC */ \
     /* Objects, which are not null here. */ \
     X(CLASS_OF,         "class_of",         1,          OP_PURE,                         0) \
-    X(IS_SUBTYPE,       "is_subtype",       2,          OP_PURE,                         0) /* of two classes */ \
+    /* Of two classes. `klass`, unless it is NULL, is a guess at the first. */ \
+    X(IS_SUBTYPE,       "is_subtype",       2,          OP_PURE,                         HAS_CLASS) \
     X(COMPONENT,        "component",        1,          OP_PURE,                         0) /* of an array class */ \
     X(MIRROR,           "mirror",           1,          OP_PURE,                         0) /* of a class */ \
     X(LENGTH,           "length",           1,          OP_PURE,                         0) \

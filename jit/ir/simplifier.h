@@ -7,7 +7,18 @@ struct Simplifier {
     Graph *graph;
     struct Numbered **buckets; /* value numbering */
     uint32_t bucket_count, numbered_count;
+    uint32_t generation; /* a node's facts from any other are void */
+    struct Chunk *first_chunk, *chunk;
+    uint32_t used_bytes; /* of that chunk */
 };
+
+/* Memory that is not zeroed, and lasts until the graph's next simplifier. */
+void *simplifier_alloc(Simplifier *s, uint32_t size_bytes);
+
+static inline struct Fact *facts_of(const Simplifier *s, const Node *node)
+{
+    return node->facts_generation == s->generation ? node->facts : NULL;
+}
 
 /* How two values may compare, as a set. Of integers, the second word is the unsigned order; other types use any of the
  * bits for less or greater. A condition is such a set too, so a test and its negation are about the same thing. */

@@ -1,11 +1,14 @@
 /* The simplifier's entry, and value numbering. */
 #include "jit/ir/simplifier.h"
 
+#include <string.h>
+
 #include "vm/heap/object.h"
 #include "vm/link/known.h"
 
 /* Equal nodes in blocks that do not dominate one another share a bucket; giving up keeps the search constant. */
 enum { MAX_PROBES = 32, FIRST_BUCKET_COUNT = 256 };
+enum { CHUNK_BYTES = 4000 };
 
 typedef struct Numbered {
     struct Numbered *next;
@@ -13,13 +16,39 @@ typedef struct Numbered {
     uint32_t hash;
 } Numbered;
 
+typedef struct Chunk {
+    struct Chunk *next;
+    char memory[CHUNK_BYTES];
+} Chunk;
+
+/* A graph is simplified some twenty times, so the same memory serves them all. */
 Simplifier *simplifier_new(Graph *graph)
 {
-    Simplifier *s = ARENA_NEW(graph->arena, Simplifier, 1);
-    s->graph = graph;
-    s->bucket_count = FIRST_BUCKET_COUNT;
-    s->buckets = ARENA_NEW(graph->arena, Numbered *, s->bucket_count);
+    Simplifier *s = graph->simplifier;
+    if (!s) {
+        s = graph->simplifier = ARENA_NEW(graph->arena, Simplifier, 1);
+        s->graph = graph;
+        s->bucket_count = FIRST_BUCKET_COUNT;
+        s->buckets = ARENA_NEW(graph->arena, Numbered *, s->bucket_count);
+        s->first_chunk = ARENA_NEW(graph->arena, Chunk, 1);
+    }
+    memset(s->buckets, 0, s->bucket_count * sizeof(Numbered *));
+    s->chunk = s->first_chunk;
+    s->numbered_count = s->used_bytes = 0;
+    s->generation++;
     return s;
+}
+
+void *simplifier_alloc(Simplifier *s, uint32_t size_bytes)
+{
+    if (s->used_bytes + size_bytes > CHUNK_BYTES) {
+        if (!s->chunk->next)
+            s->chunk->next = ARENA_NEW(s->graph->arena, Chunk, 1);
+        s->chunk = s->chunk->next;
+        s->used_bytes = 0;
+    }
+    s->used_bytes += size_bytes;
+    return s->chunk->memory + s->used_bytes - size_bytes;
 }
 
 Node *graph_object(Graph *graph, Object *object)
@@ -51,10 +80,12 @@ static bool are_congruent(const Node *a, const Node *b)
 
 static Node *find_congruent(const Simplifier *s, const Block *block, const Node *node)
 {
-    Numbered *entry = s->buckets[hash_of(node) & (s->bucket_count - 1)];
+    uint32_t hash = hash_of(node);
+    Numbered *entry = s->buckets[hash & (s->bucket_count - 1)];
     for (uint32_t probes = 0; entry && probes < MAX_PROBES; entry = entry->next, probes++) {
         Node *other = entry->node;
-        if (other != node && other->block && are_congruent(node, other) && block_dominates(other->block, block))
+        if (entry->hash == hash && other != node && other->block && are_congruent(node, other) &&
+            block_dominates(other->block, block))
             return other;
     }
     return NULL;
@@ -83,7 +114,9 @@ static void number_node(Simplifier *s, Node *node)
         double_buckets(s);
     uint32_t hash = hash_of(node);
     Numbered **bucket = &s->buckets[hash & (s->bucket_count - 1)];
-    *bucket = arena_copy(s->graph->arena, &(Numbered){*bucket, node, hash}, sizeof(Numbered));
+    Numbered *entry = simplifier_alloc(s, sizeof *entry);
+    *entry = (Numbered){*bucket, node, hash};
+    *bucket = entry;
 }
 
 Node *simplify_find(Simplifier *s, const Block *block, IrOp op, IrType type, Node *input)
@@ -166,7 +199,7 @@ static Node *fold(Simplifier *s, Node *node)
 static Node *number_value(Simplifier *s, Node *node)
 {
     Node *earlier = find_congruent(s, node->block, node);
-    if (ir_type_is_integer(node->type)) {
+    if (ir_type_is_integer(node->type) && node->op != IR_COMPARE) { /* whose range says nothing new */
         Range range = range_of_result(s, node);
         if (range.min == range.max)
             return graph_constant(s->graph, node->type, range.min);
@@ -183,7 +216,7 @@ Node *simplify_node(Simplifier *s, Node *node)
         return node;
     for (uint32_t i = 0; i < node->input_count; i++) {
         Node *input = node_resolved(node->inputs[i]);
-        Node *constant = input->facts ? facts_about(s, node->block, input).constant : NULL;
+        Node *constant = facts_of(s, input) ? facts_about(s, node->block, input).constant : NULL;
         node->inputs[i] = constant ? constant : input;
     }
     if (node->op == IR_GUARD)

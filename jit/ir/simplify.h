@@ -7,7 +7,7 @@
 
 typedef struct Simplifier Simplifier;
 
-/* Forgets the facts of any earlier simplifier. */
+/* A graph has one at a time: this forgets all that the one before knew. */
 Simplifier *simplifier_new(Graph *graph);
 
 /* `node` is already in its block, with resolved inputs. Returns the node that stands for it, and records what a guard

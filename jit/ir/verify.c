@@ -116,7 +116,8 @@ static const char *check_shape(const Node *node)
     REQUIRE(!node->replacement, "is or uses a node that was replaced");
     REQUIRE(info->input_count == ANY_INPUTS || node->input_count == (uint32_t)info->input_count,
             "has the wrong number of inputs");
-    REQUIRE(!(info->attributes & (HAS_CLASS | HAS_FIELD)) || node->klass, "lacks its class or field");
+    REQUIRE(!(info->attributes & (HAS_CLASS | HAS_FIELD)) || node->klass || node->op == IR_IS_SUBTYPE,
+            "lacks its class or field");
     REQUIRE(!(info->attributes & HAS_CONDITION) || node->condition != CONDITION_NONE, "lacks its condition");
     REQUIRE(!(info->attributes & HAS_KIND) || node->kind != KIND_NONE, "lacks its kind");
     REQUIRE(node->op == IR_STATE || node_has(node, OP_STATE) == (node->state != NULL),

@@ -14,6 +14,8 @@
     X(exits)     /* lets guards share the earliest frame state that they can */                     \
     X(expand)    /* lowers boxes and drops resume points; it cannot be disabled */                  \
     X(locks)     /* joins adjacent locks, and drops nested ones */                                  \
+    X(fences)    /* weakens volatile stores into objects that no other thread can reach */          \
+    X(guess)     /* tries one comparison before a dear subtype test */                              \
     X(barriers)  /* drops the card marks of stores into new objects */                              \
     X(unroll)    /* replaces a loop of a few iterations by copies of its body */                    \
     X(nest)      /* gives the rare back edges of a loop an outer loop */                            \

@@ -27,7 +27,8 @@ static void turn_into_deoptimize(Node *guard)
     guard->flag = false;
 }
 
-static void simplify_branch(Simplifier *s, Node *branch)
+/* These return whether they have changed any edges. */
+static bool simplify_branch(Simplifier *s, Node *branch)
 {
     Block **successors = branch->block->successors.items;
     bool is_nonzero = true;
@@ -40,10 +41,11 @@ static void simplify_branch(Simplifier *s, Node *branch)
     Truth truth = simplify_truth(s, branch->block, test);
     if (truth != TRUTH_UNKNOWN)
         turn_into_goto(branch, truth == TRUTH_FALSE);
+    return !is_nonzero || truth != TRUTH_UNKNOWN;
 }
 
 /* Keeps the cases that the value may take. */
-static void simplify_switch(Simplifier *s, Node *node)
+static bool simplify_switch(Simplifier *s, Node *node)
 {
     Block *block = node->block;
     uint32_t kept = 0, case_count = node->input_count - 1;
@@ -52,7 +54,7 @@ static void simplify_switch(Simplifier *s, Node *node)
         Truth truth = simplify_relation(s, block, node->inputs[0], CONDITION_EQ, key);
         if (truth == TRUTH_TRUE) {
             turn_into_goto(node, kept);
-            return;
+            return true;
         }
         if (truth == TRUTH_FALSE)
             block_disconnect(block, block->successors.items[kept]);
@@ -62,6 +64,7 @@ static void simplify_switch(Simplifier *s, Node *node)
     node->input_count = 1 + kept;
     if (!kept)
         turn_into_goto(node, 0);
+    return kept < case_count;
 }
 
 static bool is_reachable(Block *block)
@@ -80,7 +83,7 @@ static bool has_earlier_predecessor(Block *block)
     return false;
 }
 
-static void simplify_block(Simplifier *s, Block *block)
+static bool simplify_block(Simplifier *s, Block *block)
 {
     const Node *entry = block->predecessors.count == 1 ? block->predecessors.items[0]->last : NULL;
     if (entry && entry->op == IR_BRANCH)
@@ -96,27 +99,30 @@ static void simplify_block(Simplifier *s, Block *block)
             else
                 simplify_phi_facts(s, node);
         } else if (node->op == IR_BRANCH) {
-            simplify_branch(s, node);
+            return simplify_branch(s, node);
         } else if (node->op == IR_SWITCH) {
-            simplify_switch(s, node);
+            return simplify_switch(s, node);
         } else if (simplify_node(s, node) && node->op == IR_GUARD && node->inputs[0]->op == IR_CONSTANT) {
             turn_into_deoptimize(node);
-            return;
+            return true;
         }
     }
+    return false;
 }
 
 Simplifier *simplify_graph(Graph *graph)
 {
     graph_pause(graph);
     Simplifier *s = simplifier_new(graph);
+    bool has_other_edges = false;
     FOR_BLOCKS(block, graph) {
-        if (is_reachable(block))
-            simplify_block(s, block);
+        if (!has_other_edges || is_reachable(block))
+            has_other_edges |= simplify_block(s, block);
         else
             disconnect_all_but(block, NULL);
     }
-    graph_order_blocks(graph);
+    if (has_other_edges)
+        graph_order_blocks(graph);
     graph_apply_replacements(graph);
     /* Only now is it known what holds on back edges. The next run gains from it. */
     FOR_BLOCKS(block, graph)

@@ -1,5 +1,5 @@
 /* Jump threading: where what is known on an edge into a merge decides the branches that follow, that edge gets its own
- * copy of the code up to them and jumps straight to their outcome.
+ * copy of the code up to them and jumps straight to their outcome. A guard that an edge decides is made a branch first.
  *
  * The copy is made first, in a block outside the graph, and the simplifier shows what is left of it. Dominators and
  * facts are not updated meanwhile. They stay true if a copied node is read as a variable, which graph_repair then
@@ -12,6 +12,9 @@
 /* How many nodes may be tried for an edge, and how much may be left of them. A guard also brings its exit. */
 enum { MAX_TRIED_NODES = 48, MAX_HOT_COST = 12, MAX_COLD_COST = 1, GUARD_COST = 4 };
 #define HOT_FREQUENCY 0.1F
+/* To spare it a guard, so many nodes are copied onto an edge that has this share of the runs. */
+enum { MAX_NODES_BEFORE_GUARD = 6 };
+#define MIN_SHARE_FOR_GUARD 0.3F
 
 typedef struct {
     Graph *graph;
@@ -41,10 +44,15 @@ static Node *value_on(const Way *way, Node *node)
     return node;
 }
 
+static bool can_copy(const Node *node)
+{
+    return !node_has(node, OP_SAFEPOINT) && !node_clobbers(node);
+}
+
 /* Frame states are left for graph_repair. */
 static bool copy_node(Threader *t, Way *way, Node *node)
 {
-    if (node_has(node, OP_SAFEPOINT) || node_clobbers(node) || ++way->tried_count > MAX_TRIED_NODES)
+    if (!can_copy(node) || ++way->tried_count > MAX_TRIED_NODES)
         return false;
     Node *copy = node_clone(t->graph, node);
     for (uint32_t i = 0; i < copy->input_count; i++)
@@ -154,34 +162,94 @@ static bool thread_merge(Threader *t, Block *merge)
     return ways.count;
 }
 
-static bool is_candidate(Block *block)
+static bool is_phi_of(const Node *node, const Block *merge)
 {
-    return block->predecessors.count > 1 && chooses(block) && !block_is_loop_header(block);
+    return node->op == IR_PHI && node->block == merge;
+}
+
+/* Whether the guard tests a phi for a constant or a class, and an edge that is often taken settles that. */
+static bool is_decided_by_edge(Simplifier *s, const Block *merge, const Node *guard)
+{
+    Node *test = guard->inputs[0];
+    bool is_binary = test->op == IR_COMPARE || test->op == IR_IS_SUBTYPE;
+    Node *tested = is_binary ? test->inputs[0] : test, *other = is_binary ? test->inputs[1] : NULL;
+    const Node *phi = tested->op == IR_CLASS_OF ? tested->inputs[0] : tested;
+    if (!is_phi_of(phi, merge) || (other && other->block))
+        return false;
+    for (uint32_t edge = 0; edge < phi->input_count; edge++) {
+        const Block *from = merge->predecessors.items[edge];
+        Node *value = phi->inputs[edge];
+        if (from->frequency < MIN_SHARE_FOR_GUARD * merge->frequency)
+            continue;
+        if (tested != phi ? simplify_type(s, from, value).is_exact
+            : other       ? simplify_relation(s, from, value, test->condition ?: CONDITION_EQ, other) != TRUTH_UNKNOWN
+                          : simplify_truth(s, from, value) != TRUTH_UNKNOWN)
+            return true;
+    }
+    return false;
+}
+
+static bool is_merge(Block *block)
+{
+    return block->predecessors.count > 1 && !block_is_loop_header(block);
+}
+
+/* The last such guard near the start of a hot merge. Without a simplifier, any guard there. */
+static Node *find_decided_guard(Simplifier *s, const Block *merge)
+{
+    Node *found = NULL;
+    uint32_t count = 0;
+    if (merge->first->op != IR_PHI || merge->frequency < HOT_FREQUENCY)
+        return NULL;
+    for (Node *node = merge->first; node && can_copy(node) && count <= MAX_NODES_BEFORE_GUARD; node = node->next) {
+        count += node->op != IR_PHI && node->op != IR_RESUME_POINT;
+        if (node->op == IR_GUARD && (!s || is_decided_by_edge(s, merge, node)))
+            found = node;
+    }
+    return found;
 }
 
 static bool has_candidate(const Graph *graph)
 {
     FOR_BLOCKS(block, graph)
-        if (is_candidate(block))
+        if (is_merge(block) && (chooses(block) || find_decided_guard(NULL, block)))
             return true;
     return false;
 }
 
+typedef struct {
+    Block *merge;
+    Node *guard; /* or NULL */
+} Candidate;
+
+/* Returns whether hot code has changed. `cleanup` makes guards again of the branches that stood for them. */
 static bool thread_once(Graph *graph)
 {
     SCOPED_ARENA(scratch);
     Threader t = {graph, &scratch, simplify_graph(graph), {0}};
     dead_run(graph);
-    VEC(Block *) merges = {0};
-    FOR_BLOCKS(block, graph)
-        if (is_candidate(block))
-            VEC_PUSH(&scratch, merges, block);
-    bool changed = false;
-    VEC_EACH(merge, merges)
-        changed |= thread_merge(&t, *merge);
-    if (changed)
+    VEC(Candidate) candidates = {0};
+    FOR_BLOCKS(block, graph) {
+        Node *guard = is_merge(block) ? find_decided_guard(t.s, block) : NULL;
+        if (guard || (is_merge(block) && chooses(block)))
+            VEC_PUSH(&scratch, candidates, (Candidate){block, guard});
+    }
+    bool changed = false, is_hot = false;
+    VEC_EACH(candidate, candidates) {
+        if (candidate->guard)
+            guard_to_branch(graph, candidate->guard);
+        float frequency = candidate->merge->frequency;
+        bool is_threaded = thread_merge(&t, candidate->merge);
+        changed |= is_threaded || candidate->guard;
+        is_hot |= is_threaded && frequency >= HOT_FREQUENCY;
+    }
+    if (changed) {
         graph_repair(graph, t.redefinitions.items, t.redefinitions.count);
-    return changed;
+        phis_run(graph);
+        dead_run(graph);
+        cleanup_run(graph);
+    }
+    return is_hot;
 }
 
 /* An outcome that has become a merge may be threaded in its turn. The limit only bounds the time. */
@@ -189,9 +257,6 @@ enum { MAX_ROUNDS = 3 };
 
 void thread_run(Graph *graph)
 {
-    for (uint32_t i = 0; i < MAX_ROUNDS && has_candidate(graph) && thread_once(graph); i++) {
-        phis_run(graph);
-        dead_run(graph);
-        cleanup_run(graph);
-    }
+    for (uint32_t i = 0; i < MAX_ROUNDS && has_candidate(graph) && thread_once(graph);)
+        i++;
 }

@@ -4,6 +4,8 @@
 #include "jit/build/intrinsics/intrinsic.h"
 #include "vm/base/simd.h"
 
+#define INLINE_REMAINDER_FREQUENCY 0.05F
+
 static Node *number(const Site *site, IrType type, double value)
 {
     int64_t bits = type == TYPE_F32   ? (Value){.f = (float)value}.i
@@ -121,6 +123,33 @@ static bool round_to_integer(Site *site)
 static bool fuse(Site *site)
 {
     return can_round_and_fuse(site) && gives(site, emit(site->b, NODE(FMA, site->type, ), 3, site->args));
+}
+
+/* Scripts have only doubles, and take remainders of small ones. A whole quotient makes the rest exact, and is right
+ * unless it was rounded up, which makes the rest negative. */
+Node *emit_float_remainder(Builder *b, Node *x, Node *y)
+{
+    const Site site = {.b = b};
+    if (x->type != TYPE_F64 || !can_round_and_fuse(&site) || b->path.block->frequency < INLINE_REMAINDER_FREQUENCY)
+        return emit_binary(b, IR_REM, x, y);
+    Node *dividend = emit_unary(b, IR_ABS, TYPE_F64, x), *divisor = emit_unary(b, IR_ABS, TYPE_F64, y);
+    Node *quotient = emit_round(b, emit_binary(b, IR_DIV, dividend, divisor), ROUND_DOWN);
+    Node *rest = EMIT_NODE(b, NODE(FMA, TYPE_F64, ), emit_unary(b, IR_NEG, TYPE_F64, quotient), divisor, dividend);
+    Join unusual = {0}, results = {0};
+    Node *tests[] = {emit_compare(b, quotient, CONDITION_LT, number(&site, TYPE_F64, 0x1p53)),
+                     emit_compare(b, rest, CONDITION_GE, number(&site, TYPE_F64, 0))};
+    for (size_t i = 0; i < COUNT_OF(tests); i++) {
+        Path failed = path_split(b, tests[i], 0.999F), passed = b->path;
+        b->path = failed;
+        join_arrive(b, &unusual, NULL);
+        b->path = passed;
+    }
+    Node *sign = emit_with_constant(b, IR_AND, emit_unary(b, IR_BITCAST, TYPE_I64, x), INT64_MIN);
+    Node *bits = emit_binary(b, IR_OR, emit_unary(b, IR_BITCAST, TYPE_I64, rest), sign);
+    join_arrive_with(b, &results, emit_unary(b, IR_BITCAST, TYPE_F64, bits));
+    join_merge_value(b, &unusual, TYPE_VOID);
+    join_arrive_with(b, &results, emit_binary(b, IR_REM, x, y));
+    return join_merge_value(b, &results, TYPE_F64);
 }
 
 static bool power(Site *site)

@@ -92,6 +92,14 @@ static Node *index_at(const Builder *b, const Class *array_class, Node *offset)
     return wide->op == IR_CONVERT && wide->inputs[0]->type == TYPE_I32 ? wide->inputs[0] : NULL;
 }
 
+/* What an access that names an element is known to read, as in a ConcurrentHashMap. */
+static RefType element_type(const Builder *b, Node *base, Node *offset)
+{
+    const Class *c = type_here(b, base).klass;
+    bool is_element = c && c->element_kind == KIND_REF && index_at(b, c, offset);
+    return (RefType){.klass = is_element && !class_is_interface(c->component) ? c->component : NULL};
+}
+
 static bool guard_base(const Site *site, Node *base)
 {
     if (!may_guard(site))
@@ -123,6 +131,8 @@ static bool access_known_place(Site *site, const Node *raw)
         is_array && type.is_non_null && type.klass->element_kind == raw->kind ? index_at(b, type.klass, offset) : NULL;
     if (index) {
         Node access = {.op = is_store ? IR_STORE_ELEMENT : IR_LOAD_ELEMENT, .type = raw->type, .kind = raw->kind};
+        if (access.type == TYPE_REF)
+            access.ref_type = element_type(b, base, offset);
         return gives(site, emit(b, &access, 2 + is_store, (Node *[]){base, index, value}));
     }
     Kind elements = is_array ? access_kind_of_elements(type.klass) : KIND_VOID;
@@ -167,6 +177,8 @@ static bool access_memory(Site *site)
     prototype.type = prototype.op == IR_STORE_RAW ? TYPE_VOID : ir_type_of(prototype.kind);
     if (!is_atomic && access_known_place(site, &prototype))
         return true;
+    if (prototype.type == TYPE_REF)
+        prototype.ref_type = element_type(b, args[1], args[2]);
     *result = emit(b, &prototype, input_count, args + 1);
     if (verbs[v].gives_success)
         *result = emit_compare(b, *result, CONDITION_EQ, args[3]);

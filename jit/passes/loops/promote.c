@@ -90,10 +90,23 @@ static const Node *find_promotable(const Preheader *p)
     return NULL;
 }
 
+static bool has_loop_that_only_stores(Arena *scratch, const Graph *graph)
+{
+    BlockList headers = loop_headers(scratch, graph);
+    VEC_EACH(header, headers) {
+        Loop loop;
+        if (loop_find(&loop, scratch, graph, *header) && !loop.clobbers)
+            for (size_t i = 0; i < COUNT_OF(loop.stored); i++)
+                if (loop.stored[i])
+                    return true;
+    }
+    return false;
+}
+
 void promote_run(Graph *graph)
 {
     SCOPED_ARENA(scratch);
-    if (!loop_headers(&scratch, graph).count)
+    if (!has_loop_that_only_stores(&scratch, graph))
         return;
     Preheader p = {graph, simplify_graph(graph), .scratch = &scratch};
     BlockList headers = loop_headers(&scratch, graph);

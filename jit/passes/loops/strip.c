@@ -73,30 +73,6 @@ static void count_as_long(const Loop *loop)
             (*block)->frequency *= wanted / guessed;
 }
 
-static Node *turn_into_branch(Graph *graph, Node *guard)
-{
-    Block *block = guard->block, *rest = block_new(graph), *exit = block_new(graph);
-    rest->frequency = block->frequency;
-    while (guard->next) {
-        Node *node = guard->next;
-        node_remove(node);
-        node_append(rest, node);
-    }
-    VEC_EACH(successor, block->successors)
-        block_replace_predecessor(graph, *successor, block, rest);
-    block->successors.count = 0;
-    block_connect(graph, block, guard->flag ? rest : exit);
-    block_connect(graph, block, guard->flag ? exit : rest);
-    node_remove(guard);
-    node_append(block, node_new(graph, IR_BRANCH, TYPE_VOID, 1, guard->inputs));
-    guard->op = IR_DEOPTIMIZE;
-    guard->input_count = 0;
-    guard->flag = false;
-    node_append(exit, guard);
-    graph_order_blocks(graph);
-    return block->last;
-}
-
 /* Puts a loop around the loop, which goes back from `again` with the values that `next` has for the header's phis. */
 static void add_outer_header(Graph *graph, const Loop *loop, Block *again, Substitution *next)
 {
@@ -192,7 +168,8 @@ static void remove_poll_by_counter(Preheader *p)
     if (counter.test->op == IR_GUARD) {
         if (!loop->exit_count)
             count_as_long(loop);
-        counter.test = turn_into_branch(p->graph, counter.test);
+        counter.test = guard_to_branch(p->graph, counter.test);
+        graph_order_blocks(p->graph);
         CHECK(preheader_find(p, loop->header));
     }
     reshape(p, &counter, span, is_short);
