@@ -15,7 +15,7 @@ typedef enum __attribute__((packed)) {
     VARIABLE_CONSTANT,  /* `value` has its bits */
     VARIABLE_PARAMETER, /* number `value`, 0 to 5; an I64 */
     VARIABLE_LOW_HOLE,  /* hole number `value`: an I32 or a PTR below 2 GB. No two are equal and none is 0 */
-    VARIABLE_WIDE_HOLE, /* hole number `value`: any 64 bits, as a PTR */
+    VARIABLE_WIDE_HOLE, /* hole number `value`: any 64 bits as a PTR, or any 32 as an I32 */
     VARIABLE_THREAD,    /* the reserved register, a PTR */
     VARIABLE_FRAME,     /* the frame pointer, a PTR */
 } LirVariableKind;
@@ -57,6 +57,7 @@ typedef uint32_t LirVar; /* an index into `variables`; 0 is none */
     X(PREFETCH)          /* the address, which need not be valid */ \
     X(FENCE)             /* `order`; with ORDER_PLAIN it only orders earlier stores before later ones */ \
     X(CALL)              /* result (or none) = a(list...): at most six arguments; a is a low hole or a PTR */ \
+    X(CALL_ENTRY)        /* the same, of the address that the low hole list[0] points at (jit/cache/call_sites.h) */ \
     X(LABEL)             /* number `target` */ \
     X(GOTO)              /* to `target` */ \
     X(BRANCH)            /* to `target` if a condition b, else to `other`; `hint`, and a probability in `offset` */ \
@@ -64,7 +65,7 @@ typedef uint32_t LirVar; /* an index into `variables`; 0 is none */
     X(RETURN)            /* a, of any type, as its bits in the integer result register; none returns anything */ \
     X(EXIT)              /* exit number `target`, whose operands are the list's variables; never comes back */ \
     X(EXIT_RESUMABLE)    /* the same, but may come back with every register as it was, and memory changed */ \
-    X(POLL)              /* the same, but only if the thread's poll word is set. Follows a CALL in the same block. \
+    X(POLL)              /* the same, but only if the thread's poll word is set. Follows a call in the same block. \
                           * `offset` is a PollShortcut */
 /* clang-format on */
 

@@ -6,11 +6,13 @@
 #include "vm/exception/exception.h"
 #include "vm/exception/memory_fault.h"
 #include "vm/flags/flags.h"
+#include "vm/heap/observers.h"
 #include "vm/interp/low.h"
 #include "vm/thread/monitor.h"
 #include "vm/thread/safepoint.h"
 
 enum { RESUME = 0 };
+enum { MAX_QUICK_LENGTH = 1 << 16 }; /* a longer array takes far more time than its exit, and may pass a limit */
 
 typedef struct {
     Thread *t;
@@ -116,11 +118,35 @@ static uintptr_t fail_allocation(const Exit *exit)
     return deoptimize(exit, exit->position, "allocation");
 }
 
-static uintptr_t handle_allocation(const Exit *exit)
+/* An allocation leaves its class in `allocated`, where it will find the object, and an array's length in the first of
+ * `overflow_args`. Most such exits only need more of the buffer, and so are spared the cache misses of finding their
+ * tables. NULL for any other exit. */
+static Class *take_wanted_class(Thread *t)
+{
+    uintptr_t word = (uintptr_t)t->allocated;
+    t->allocated = NULL;
+    return word >= METADATA_BASE && word < METADATA_END ? (Class *)word : NULL;
+}
+
+static bool allocate_without_safepoint(Thread *t, const Class *c)
+{
+    int32_t length = class_is_array(c) ? t->overflow_args[0].i : 0;
+    if (t->poll || heap_allocation_observer || flags.CollectEvery || length > MAX_QUICK_LENGTH)
+        return false;
+    t->allocated = heap_allocate_quietly(t, class_is_array(c) ? array_size_bytes(c, length) : c->instance_bytes);
+    if (!t->allocated)
+        return false;
+    t->allocated->klass = LOW(c);
+    if (class_is_array(c))
+        ((Array *)t->allocated)->length = length;
+    atomic_thread_fence(memory_order_release);
+    return true;
+}
+
+static uintptr_t handle_allocation(const Exit *exit, Class *c)
 {
     Thread *t = exit->t;
-    Class *c = FROM_LOW(Class, exit->operands[0].i);
-    Object *object = class_is_array(c) ? (Object *)array_new(t, c, exit->operands[1].i) : object_new(t, c);
+    Object *object = class_is_array(c) ? (Object *)array_new(t, c, t->overflow_args[0].i) : object_new(t, c);
     bool must_leave = answer_poll(exit);
     if (exception_take(t))
         return fail_allocation(exit);
@@ -141,6 +167,9 @@ static uintptr_t handle_memory_fault(const Exit *exit)
 
 uintptr_t handle_exit(Thread *t, const ExitContext *context)
 {
+    Class *wanted = take_wanted_class(t);
+    if (wanted && allocate_without_safepoint(t, wanted))
+        return RESUME;
     const NativeFrame *stub = exit_stub_frame(context);
     const MachineCode *machine = code_cache_find(stub->return_address);
     const ExitRecord *record = exit_at(machine, stub->return_address);
@@ -164,7 +193,7 @@ uintptr_t handle_exit(Thread *t, const ExitContext *context)
     t->stack.anchor.native_frame = stub;
     uintptr_t outcome = memory_fault_is_due(t)        ? handle_memory_fault(&exit)
                         : info->kind == EXIT_GUARD    ? handle_guard(&exit)
-                        : info->kind == EXIT_ALLOCATE ? handle_allocation(&exit)
+                        : info->kind == EXIT_ALLOCATE ? handle_allocation(&exit, wanted)
                                                       : handle_poll(&exit);
     t->stack.anchor.native_frame = NULL;
     if (outcome == RESUME)

@@ -9,7 +9,7 @@ typedef enum __attribute__((packed)) {
     EXIT_CALL,          /* operand 0 is the result, if the call has one */
     EXIT_CATCHING_CALL, /* the same, but the code itself looks for an exception */
     EXIT_POLL,          /* at a loop header */
-    EXIT_ALLOCATE,      /* operand 0 is the class, and 1 an array's length; its state is from before */
+    EXIT_ALLOCATE,      /* its request is in the thread; its state is from before */
     EXIT_COUNT_CALL,
     EXIT_COUNT_LOOP,
 } ExitKind;

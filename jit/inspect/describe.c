@@ -100,11 +100,12 @@ static const char *describe_constant(Arena *arena, const Node *constant, uint64_
 {
     if (constant->op == IR_CLASS && (uintptr_t)constant->klass == value)
         return arena_printf(arena, "class %s", class_external_name(arena, constant->klass));
-    if (constant->op != IR_CONSTANT || constant->type != TYPE_REF || !value || (uint64_t)constant->number != value)
+    Object *object = node_object(constant);
+    if (!object || ((uintptr_t)object != value && ref_encode(object) != value))
         return NULL;
-    const Class *c = object_class((Object *)value);
+    const Class *c = object_class(object);
     return c->flags & CLASS_IS_MIRROR
-               ? arena_printf(arena, "%s.class", class_external_name(arena, mirror_class((Object *)value)))
+               ? arena_printf(arena, "%s.class", class_external_name(arena, mirror_class(object)))
                : arena_printf(arena, "a constant %s", class_external_name(arena, c));
 }
 

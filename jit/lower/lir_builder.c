@@ -47,6 +47,12 @@ LirVar lir_low_address(Lowering *l, LirType type, const void *address)
     return hole(l, type, VARIABLE_LOW_HOLE, (uintptr_t)address);
 }
 
+LirVar lir_compressed_object(Lowering *l, Object *object)
+{
+    exit_tables_keep(l->tables, object);
+    return hole(l, LIR_I32, VARIABLE_WIDE_HOLE, ref_encode(object));
+}
+
 LirVar lir_value(Lowering *l, Node *node)
 {
     LirVar *var = &l->vars[node->id];

@@ -1,29 +1,13 @@
 /* Lowers the graph's blocks, edges and phis, and hands each other node to its part. */
 #include "jit/lower/locks.h"
+#include "jit/lower/referents.h"
 #include "vm/thread/thread.h"
 
 LirInsn lower_test(Lowering *l, Node *test)
 {
     if (test->op == IR_COMPARE)
-        return (LirInsn){.op = LIR_BRANCH,
-                         .condition = test->condition,
-                         .a = lir_value(l, test->inputs[0]),
-                         .b = lir_value(l, test->inputs[1])};
+        return lower_comparison(l, LIR_BRANCH, test);
     return (LirInsn){.op = LIR_BRANCH, .condition = CONDITION_NE, .a = lir_value(l, test), .b = lir_int(l, 0)};
-}
-
-/* A comparison that only branches and guards use needs no value. */
-static void mark_values(const Node *node, bool *has_value)
-{
-    for (uint32_t i = 0; i <= node->input_count; i++) {
-        const Node *input = i < node->input_count ? node->inputs[i] : node->state;
-        if (!input || has_value[input->id] ||
-            (i < node->input_count && (node->op == IR_BRANCH || node->op == IR_GUARD)))
-            continue;
-        has_value[input->id] = true;
-        if (node_has(input, OP_FLOATS))
-            mark_values(input, has_value);
-    }
 }
 
 static void lower_goto(Lowering *l, const Block *from, const Block *to)
@@ -51,6 +35,7 @@ static void lower_poll(Lowering *l, Node *node)
     uint32_t done = lir_new_label(l);
     lir_jump_if(l, lir_load(l, LIR_I32, thread_field(l, offsetof(Thread, poll)), KIND_INT, ORDER_OPAQUE), CONDITION_EQ,
                 lir_int(l, 0), done, HINT_LIKELY);
+    forget_referents(l, node->block);
     lower_exit(l, LIR_EXIT_RESUMABLE, EXIT_POLL, node->state, 0);
     lir_label(l, done);
 }
@@ -162,6 +147,8 @@ bool lower(const Compilation *c, Lowered *lowered, ExitTables *tables)
     const Graph *graph = c->graph;
     Lowering *l = &(Lowering){.c = c, .arena = c->arena, .tables = tables, .label_count = graph->blocks.count};
     l->vars = ARENA_NEW(c->arena, LirVar, graph->node_count);
+    l->uses = uses_find(c->arena, graph);
+    l->compressed = ARENA_NEW(c->arena, Compressed, graph->node_count);
     l->guard_exit_numbers = ARENA_NEW(c->arena, uint32_t, graph->node_count);
     l->constant_slots = ARENA_NEW(c->arena, uint32_t, graph->node_count);
     l->listed = arena_alloc(c->arena, graph->node_count * sizeof *l->listed);
@@ -172,12 +159,11 @@ bool lower(const Compilation *c, Lowered *lowered, ExitTables *tables)
     find_array_bases(l);
     pair_locks(l);
 
-    bool *has_value = ARENA_NEW(c->arena, bool, graph->node_count), calls_java = false;
+    bool calls_java = false;
     FOR_BLOCKS(block, graph) {
-        FOR_NODES(node, block) {
-            mark_values(node, has_value);
+        l->loads_referent |= block_loads_referent(block);
+        FOR_NODES(node, block)
             calls_java |= node->op == IR_CALL || node->op == IR_CALL_VIRTUAL || node->op == IR_CALL_INDIRECT;
-        }
     }
     FOR_BLOCKS(block, graph) {
         l->block = block;
@@ -185,7 +171,7 @@ bool lower(const Compilation *c, Lowered *lowered, ExitTables *tables)
         lir_label(l, block->id);
         FOR_NODES(node, block) {
             /* A frame that calls no Java code fits in the stack's reserve. */
-            bool is_needless = (node->op == IR_COMPARE && !has_value[node->id]) ||
+            bool is_needless = (node->op == IR_COMPARE && !l->uses[node->id].needs_value) ||
                                (node->op == IR_GUARD && node->reason == REASON_STACK && !calls_java);
             if (!is_needless)
                 l->vars[node->id] = lower_node(l, node);

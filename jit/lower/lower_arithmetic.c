@@ -16,7 +16,7 @@ static LirVar own_test(Lowering *l, Node *test)
 {
     if (test->op != IR_COMPARE)
         return lir_value(l, test);
-    return compare(l, lir_value(l, test->inputs[0]), test->condition, lir_value(l, test->inputs[1]));
+    return lir_compute(l, LIR_I32, lower_comparison(l, LIR_COMPARE, test));
 }
 
 static LirVar lower_division(Lowering *l, const Node *node, LirVar a, LirVar b)
@@ -100,7 +100,7 @@ LirVar lower_arithmetic(Lowering *l, Node *node)
     case IR_FMA:
         return lir_compute(l, lir_type(node->type),
                            (LirInsn){.op = LIR_FMA, .a = a, .b = b, .c = lir_value(l, node->inputs[2])});
-    case IR_COMPARE: return compare(l, a, node->condition, b);
+    case IR_COMPARE: return own_test(l, node);
     case IR_ORDERING: return lower_ordering(l, node, a, b);
     case IR_SELECT:
         return choose(l, lir_type(node->type), own_test(l, node->inputs[0]), b, lir_value(l, node->inputs[2]));

@@ -61,6 +61,10 @@ static LirVar call_method(Lowering *l, const Node *node, LirVar *args)
             lir_store(l, thread_field(l, offsetof(Thread, overflow_args) + (i - REGISTER_ARGUMENTS) * sizeof(Value)),
                       kinds[node->inputs[first + i]->type], ORDER_PLAIN, args[i]);
     }
+    /* Linking pays only in code that stays, and a native method has no code to link to. */
+    _Static_assert(offsetof(Method, register_entry) == 0, "a CALL_ENTRY finds it at the method's address");
+    if (node->op == IR_CALL && l->c->tier == 4 && !(node->method->access & ACC_NATIVE))
+        return lir_compute(l, lir_type(node->type), lir_with_list(l, (LirInsn){.op = LIR_CALL_ENTRY}, all, count));
     LirVar target = call_target(l, node, all[1], &all[0]);
     return lir_call(l, lir_type(node->type), target, all, count);
 }

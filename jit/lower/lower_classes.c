@@ -19,14 +19,16 @@ static LirVar upper_half(Lowering *l, LirVar word)
     return lir_op(l, LIR_MOVE, LIR_I32, lir_op(l, LIR_USHR, LIR_I64, word, lir_int(l, 32)), 0);
 }
 
-/* Both structs are read whole, as other threads replace them. Each load needs the one before for its address, which
- * orders them. */
+/* Other threads replace the table, but only by a larger one, so an older mask can do no worse than miss. The entry is
+ * read whole, and after the table's address since it needs that. */
 void lower_cache_probe(Lowering *l, LirVar klass, LirVar key, LirVar result, uint32_t found)
 {
-    LirVar cache = lir_load(l, LIR_I64, metadata_field(l, klass, offsetof(Class, cache)), KIND_LONG, ORDER_ONCE);
-    LirVar offset = lir_op(l, LIR_AND, LIR_I32, upper_half(l, cache), key);
-    LirVar place = lir_op(l, LIR_ADD, LIR_I32, lir_op(l, LIR_MOVE, LIR_I32, cache, 0), offset);
-    LirVar entry = lir_load(l, LIR_I64, metadata_field(l, place, 0), KIND_LONG, ORDER_ONCE);
+    Address mask = metadata_field(l, klass, offsetof(Class, cache.byte_mask));
+    LirVar offset = lir_op(l, LIR_AND, LIR_I64, lir_load(l, LIR_I64, mask, KIND_INT, ORDER_ACQUIRE), key);
+    Address entries = metadata_field(l, klass, offsetof(Class, cache.entries));
+    Address place = metadata_field(l, lir_load(l, LIR_I32, entries, KIND_INT, ORDER_ONCE), 0);
+    place.index = offset;
+    LirVar entry = lir_load(l, LIR_I64, place, KIND_LONG, ORDER_ONCE);
     lir_move(l, result, upper_half(l, entry));
     lir_jump_if(l, lir_op(l, LIR_MOVE, LIR_I32, entry, 0), CONDITION_EQ, key, found, HINT_LIKELY);
 }

@@ -114,13 +114,13 @@ static PollShortcut exception_shortcut(const ExitInfo *exit)
     return exit->kind == EXIT_CATCHING_CALL ? SHORTCUT_GO_ON : exit->has_handler ? SHORTCUT_NONE : SHORTCUT_RETURN;
 }
 
-void lower_exit_with(Lowering *l, LirOp op, ExitKind kind, Node *state, const LirVar *first_operands, uint32_t count)
+void lower_exit(Lowering *l, LirOp op, ExitKind kind, Node *state, LirVar first_operand)
 {
     ExitTables *tables = l->tables;
     ExitInfo exit = {tables->frames.count, tables->objects.count, tables->values.count, .kind = kind};
     Describer d = {.l = l, .stamp = tables->exits.count + 1};
-    for (uint32_t i = 0; i < count; i++)
-        VEC_PUSH(l->arena, d.operands, first_operands[i]);
+    if (first_operand)
+        VEC_PUSH(l->arena, d.operands, first_operand);
     for (; state; state = state->state)
         describe_frame(&d, state, &exit);
     for (; exit.object_count < d.objects.count; exit.object_count++) {
@@ -139,11 +139,6 @@ void lower_exit_with(Lowering *l, LirOp op, ExitKind kind, Node *state, const Li
     LirInsn insn = {.op = op, .target = tables->exits.count, .offset = op == LIR_POLL ? exception_shortcut(&exit) : 0};
     lir_emit(l, lir_with_list(l, insn, d.operands.items, d.operands.count));
     VEC_PUSH(NULL, tables->exits, exit);
-}
-
-void lower_exit(Lowering *l, LirOp op, ExitKind kind, Node *state, LirVar first_operand)
-{
-    lower_exit_with(l, op, kind, state, &first_operand, first_operand != 0);
 }
 
 static void lower_stress(Lowering *l, uint32_t exit_label)

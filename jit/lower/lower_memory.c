@@ -2,12 +2,6 @@
 #include "jit/lower/lowering.h"
 #include "vm/thread/thread.h"
 
-static LirVar decode(Lowering *l, LirVar ref)
-{
-    LirVar wide = lir_op(l, LIR_MOVE, LIR_I64, ref, 0);
-    return lir_op(l, LIR_MOVE, LIR_PTR, lir_op(l, LIR_SHL, LIR_I64, wide, lir_int(l, REF_SHIFT)), 0);
-}
-
 static LirVar shifted_address(Lowering *l, LirVar pointer, int32_t shift)
 {
     return lir_op(l, LIR_USHR, LIR_I64, lir_op(l, LIR_MOVE, LIR_I64, pointer, 0), lir_int(l, shift));
@@ -17,9 +11,7 @@ static LirVar shifted_address(Lowering *l, LirVar pointer, int32_t shift)
 static LirVar stored_form(Lowering *l, Node *value, Kind kind)
 {
     if (kind == KIND_REF)
-        return node_is_constant(value, 0)
-                   ? lir_int(l, 0)
-                   : lir_op(l, LIR_MOVE, LIR_I32, shifted_address(l, lir_value(l, value), REF_SHIFT), 0);
+        return lower_compressed(l, value);
     return kind == KIND_BOOLEAN ? lir_op(l, LIR_AND, LIR_I32, lir_value(l, value), lir_int(l, 1)) : lir_value(l, value);
 }
 
@@ -54,6 +46,17 @@ static Address address_of(Lowering *l, const Node *node)
     return (Address){.base = lir_op(l, LIR_MOVE, LIR_PTR, sum, 0), .alias = ALIAS_ANY};
 }
 
+/* Under a race, a value that is checked and then used must not be loaded again in between. One that is only checked,
+ * and only once, can be an operand of its comparison. */
+static bool must_load_once(const Lowering *l, const Node *load)
+{
+    const Node *user = uses_only_user(&l->uses[load->id]);
+    if (user && user->op == IR_COMPARE)
+        user = uses_only_user(&l->uses[user->id]);
+    bool is_only_checked = user && (user->op == IR_BRANCH || user->op == IR_GUARD) && user->block == load->block;
+    return !is_only_checked && !ir_type_is_float(load->type) && !load->flag;
+}
+
 LirVar lower_memory(Lowering *l, Node *node)
 {
     Kind kind = op_info[node->op].attributes & HAS_FIELD ? node->field->kind : node->kind;
@@ -61,8 +64,7 @@ LirVar lower_memory(Lowering *l, Node *node)
     Address address = address_of(l, node);
     Node *stored = node_has(node, OP_WRITES) ? node->inputs[node->input_count - 1] : NULL;
     LirInsn access = lir_access(stored ? LIR_STORE : LIR_LOAD, address, heap_kind, node->order);
-    /* Under a race, a value that is checked and then used must not be loaded again in between. */
-    if (!stored && node->order == ORDER_PLAIN && kind != KIND_FLOAT && kind != KIND_DOUBLE && !node->flag)
+    if (!stored && node->order == ORDER_PLAIN && must_load_once(l, node))
         access.order = ORDER_ONCE;
     if (stored)
         access.c = stored_form(l, stored, kind);
@@ -73,8 +75,8 @@ LirVar lower_memory(Lowering *l, Node *node)
         access.op = LIR_COMPARE_EXCHANGE;
         access.c = stored_form(l, node->inputs[2], kind);
     }
-    LirVar loaded = lir_compute(l, lir_type(node->type), access);
+    LirVar loaded = lir_compute(l, node->type == TYPE_REF ? LIR_I32 : lir_type(node->type), access);
     if (stored && kind == KIND_REF && !node_is_constant(stored, 0) && !node->flag)
         mark_card(l, address);
-    return node->type == TYPE_REF ? decode(l, loaded) : loaded;
+    return node->type == TYPE_REF ? lower_loaded_reference(l, node, loaded) : loaded;
 }

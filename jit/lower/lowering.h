@@ -3,6 +3,7 @@
 #define KILN_LOWERING_H
 #include "jit/lower/helpers.h"
 #include "jit/lower/lower.h"
+#include "jit/lower/uses.h"
 
 /* Memory that cannot overlap. An array kind is added to ALIAS_ELEMENTS, and a field's offset to ALIAS_FIELDS. */
 enum {
@@ -31,11 +32,18 @@ typedef struct {
     struct HeldLock *held;
 } GuardExit;
 
+/* A reference as it was loaded, and the number of instructions by then. */
+typedef struct {
+    LirVar var;
+    uint32_t insn;
+} Compressed;
+
 typedef struct {
     const Compilation *c;
     Arena *arena;
     ExitTables *tables;
     bool is_too_large;
+    bool loads_referent; /* in any block */
 
     VEC(LirVariable) variables;
     VEC(LirInsn) insns;
@@ -46,6 +54,8 @@ typedef struct {
 
     /* By node id. */
     LirVar *vars;
+    const Uses *uses;
+    Compressed *compressed;
     uint32_t *guard_exit_numbers; /* of a state: 1 + its index in guard_exits */
     struct HeldLock **locks;      /* the innermost that is held after it (jit/lower/locks.h) */
     uint32_t *constant_slots;     /* 1 + its index in tables->constants */
@@ -73,6 +83,7 @@ LirVar lir_local(Lowering *l, LirType type);
 LirVar lir_int(Lowering *l, int32_t number);
 LirVar lir_long(Lowering *l, int64_t number);
 LirVar lir_low_address(Lowering *l, LirType type, const void *address);
+LirVar lir_compressed_object(Lowering *l, Object *object);
 LirVar lir_value(Lowering *l, Node *node);
 void lir_emit(Lowering *l, LirInsn insn);
 LirVar lir_compute(Lowering *l, LirType type, LirInsn insn); /* into a new variable */
@@ -100,10 +111,14 @@ LirVar lower_bulk(Lowering *l, Node *node);
 LirVar lower_call(Lowering *l, Node *node);
 void lower_profiling(Lowering *l, Node *node);
 
+/* lower_references.c */
+LirVar lower_loaded_reference(Lowering *l, const Node *load, LirVar compressed); /* gives the pointer */
+LirVar lower_compressed(Lowering *l, Node *value);
+LirInsn lower_comparison(Lowering *l, LirOp op, const Node *compare); /* of any type, as a COMPARE or a BRANCH */
+
 /* lower_exits.c */
 void find_array_bases(Lowering *l);
 void lower_exit(Lowering *l, LirOp op, ExitKind kind, Node *state, LirVar first_operand);
-void lower_exit_with(Lowering *l, LirOp op, ExitKind kind, Node *state, const LirVar *first_operands, uint32_t count);
 void lower_guard(Lowering *l, Node *guard); /* or a deoptimize */
 void lower_guard_exits(Lowering *l);
 

@@ -11,6 +11,9 @@ jvm_sources += files(
   'lower_exits.c',
   'lower_locks.c',
   'lower_memory.c',
+  'lower_references.c',
   'pair_locks.c',
+  'referents.c',
+  'uses.c',
 )
-low_sources += files('trampolines.c')
+low_sources += files('trampolines.c', 'wipe_registers.c')

@@ -469,6 +469,24 @@ static uint64_t weigh(int32_t a, int64_t b, const int64_t *c, int32_t d, int64_t
     return (uint64_t)(a + 10 * b + 100 * *c + 1000L * d + 10000 * e + 100000L * (f == &test_thread));
 }
 
+Test(lir, a_hole_of_32_bits_is_loaded_and_compared)
+{
+    const uint32_t compressed = 0xfedcba98, low = 0x7ffffff8;
+    begin_function();
+    LirVar value = parameter(LIR_I32, 0), wide = hole(LIR_I32, VARIABLE_WIDE_HOLE, compressed);
+    LirVar is_wide = VALUE(COMPARE, I32, .condition = CONDITION_EQ, .a = value, .b = wide);
+    LirVar loaded = VALUE(LOAD, I32, .a = parameter(LIR_PTR, 1), .kind = KIND_INT);
+    LirVar is_not_low =
+        VALUE(COMPARE, I32, .condition = CONDITION_NE, .a = loaded, .b = hole(LIR_I32, VARIABLE_LOW_HOLE, low));
+    LirVar both = VALUE(ADD, I32, .a = is_wide, .b = VALUE(ADD, I32, .a = is_not_low, .b = is_not_low));
+    EMIT(RETURN, .a = VALUE(MOVE, I64, .a = VALUE(ADD, I32, .a = both, .b = wide)));
+    FOR_EACH_EFFORT(code)
+    {
+        cr_assert_eq(run(code[0], compressed | 1UL << 40, (uintptr_t)&low, 0), compressed + 1UL);
+        cr_assert_eq(run(code[0], low, (uintptr_t)&compressed, 0), compressed + 2UL);
+    }
+}
+
 Test(lir, calls_and_holes)
 {
     static const int64_t three = 3;

@@ -9,6 +9,16 @@ static Type *number_type(const Emitter *e, LirType type)
     return type == LIR_PTR ? e->i64 : type_for(e, type);
 }
 
+/* GCC would extend the value to 64 bits in a register, to compare it with what it takes for an address. */
+static RValue *compare_with_hole(Emitter *e, const LirInsn *insn)
+{
+    RValue *value = use(e, insn->a);
+    RValue *is_equal =
+        asm_with_hole(e, e->target.compare_with_hole, insn->b, "=@ccz", e->kind_types[KIND_BOOLEAN], value);
+    return comparison(e, insn->condition == CONDITION_EQ ? IS(NE) : IS(EQ), is_equal,
+                      constant(e, e->kind_types[KIND_BOOLEAN], 0));
+}
+
 RValue *condition_of(Emitter *e, const LirInsn *insn)
 {
     static const enum gcc_jit_comparison comparisons[CONDITION_COUNT] = {
@@ -17,10 +27,12 @@ RValue *condition_of(Emitter *e, const LirInsn *insn)
     };
     Condition condition = insn->condition;
     LirType operands = type_of(e, insn->a);
-    if ((condition == CONDITION_EQ || condition == CONDITION_NE) &&
-        (is_low_hole(e, insn->a) || is_low_hole(e, insn->b)))
+    bool is_equality = condition == CONDITION_EQ || condition == CONDITION_NE;
+    if (is_equality && operands == LIR_I32 && is_hole(e, insn->b) && e->uses_hints && e->target.compare_with_hole)
+        return compare_with_hole(e, insn);
+    if (is_equality && (is_low_hole(e, insn->a) || is_low_hole(e, insn->b)))
         operands = LIR_PTR;
-    Type *type = condition == CONDITION_EQ || condition == CONDITION_NE             ? type_for(e, operands)
+    Type *type = is_equality                                                        ? type_for(e, operands)
                  : condition == CONDITION_BELOW || condition == CONDITION_NOT_BELOW ? unsigned_type_for(e, operands)
                                                                                     : number_type(e, operands);
     RValue *a = use_as(e, insn->a, type);

@@ -35,7 +35,8 @@ static void emit_instructions(Emitter *e)
         case LIR_EXCHANGE: emit_atomic(e, insn); break;
         case LIR_PREFETCH: emit_prefetch(e, insn); break;
         case LIR_FENCE: emit_fence(e, insn); break;
-        case LIR_CALL: emit_call(e, insn); break;
+        case LIR_CALL:
+        case LIR_CALL_ENTRY: emit_call(e, insn); break;
         case LIR_LABEL:
             emit_label(e, insn);
             in_cold_exit = e->labels[insn->target].is_cold_exit;

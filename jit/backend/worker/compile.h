@@ -7,6 +7,6 @@
 bool compile_to_assembly(const Batch *batch, const char *path);
 #define TEXT_SUFFIX ".txt" /* a product that is text goes to the path with this added */
 
-/* lines.c: copies assembly, and adds the LineRecords that its .loc directives stand for. */
-bool add_line_records(const char *from_path, const char *to_path);
+/* rewrite.c: copies assembly, aligns its calls, and adds the LineRecords that its .loc directives stand for. */
+bool rewrite_assembly(const char *from_path, const char *to_path, bool has_lines);
 #endif

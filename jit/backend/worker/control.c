@@ -181,8 +181,9 @@ void emit_call(Emitter *e, const LirInsn *insn)
     if (!e->signatures[signature])
         e->signatures[signature] = gcc_jit_context_new_function_ptr_type(e->context, NULL, result, count, types, false);
 
-    RValue *callee = use_as(e, insn->a, e->pointer);
-    if (!e->target.calls_reach_low_memory)
+    bool is_linked = insn->op == LIR_CALL_ENTRY;
+    RValue *callee = is_linked ? callee_symbol(e, list_of(e, insn)[0]) : use_as(e, insn->a, e->pointer);
+    if (!is_linked && !e->target.calls_reach_low_memory)
         callee = opaque(e, callee);
     callee = cast(e, callee, e->signatures[signature]);
     RValue *call = gcc_jit_context_new_call_through_ptr(e->context, e->effect_location, callee, count, arguments);

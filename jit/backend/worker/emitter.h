@@ -37,6 +37,8 @@ typedef struct {
     gcc_jit_field *field;
 } AliasClass;
 
+typedef VEC(RValue *) Symbols; /* their addresses, by number */
+
 typedef struct {
     /* For the batch: */
     Arena arena;
@@ -47,7 +49,7 @@ typedef struct {
     Type *kind_types[KIND_COUNT];
     Type *array_pointers[KIND_COUNT];
     RValue *thread;
-    VEC(RValue *) holes;
+    Symbols holes, callees;
     VEC(Builtin) builtins;
     Type **signatures;
     AliasClass *alias_classes;
@@ -104,6 +106,11 @@ static inline bool is_low_hole(const Emitter *e, LirVar var)
     return e->lir->variables[var].kind == VARIABLE_LOW_HOLE;
 }
 
+static inline bool is_hole(const Emitter *e, LirVar var)
+{
+    return is_low_hole(e, var) || e->lir->variables[var].kind == VARIABLE_WIDE_HOLE;
+}
+
 static inline const uint32_t *list_of(const Emitter *e, const LirInsn *insn)
 {
     return e->lir->lists + insn->list;
@@ -121,6 +128,9 @@ void define_now(Emitter *e, LirVar var, RValue *value); /* settles, and evaluate
 LValue *new_local(Emitter *e, Type *type);
 RValue *evaluate(Emitter *e, RValue *value); /* into a new local */
 RValue *unary_asm(Emitter *e, const char *text, const char *result_constraint, const char *constraint, RValue *value);
+/* One of the target's templates. Its input, which may be NULL, can stay in memory. */
+RValue *asm_with_hole(Emitter *e, const char *template, LirVar hole, const char *constraint, Type *type, RValue *input);
+RValue *callee_symbol(Emitter *e, LirVar hole);
 RValue *opaque(Emitter *e, RValue *value);
 RValue *frame_pointer(Emitter *e);
 

@@ -96,7 +96,7 @@ static void describe_variable(Emitter *e, Template *template, LirVar var)
     const LirVariable *variable = &e->lir->variables[var];
     if (variable->kind == VARIABLE_CONSTANT) {
         fprintf(template->text, "%c%" PRId64, EXIT_OPERAND_CONSTANT, (int64_t)variable->value);
-    } else if (variable->kind == VARIABLE_LOW_HOLE || variable->kind == VARIABLE_WIDE_HOLE) {
+    } else if (is_hole(e, var)) {
         fprintf(template->text, "%c" HOLE_PREFIX "%" PRIu64, EXIT_OPERAND_CONSTANT, variable->value);
     } else {
         /* A float goes as its bits, or GCC might answer with a label in its constant pool. */

@@ -20,7 +20,7 @@
 enum { SOCKET = STDIN_FILENO, STATUS_NO_ASSEMBLER = 127, COMPLAINT_BYTES = 400 };
 
 typedef struct {
-    char folder[PATH_MAX], assembly[PATH_MAX + 16], with_lines[PATH_MAX + 16], product[PATH_MAX + 16];
+    char folder[PATH_MAX], assembly[PATH_MAX + 16], rewritten[PATH_MAX + 16], product[PATH_MAX + 16];
 } Files;
 
 PRINTF_LIKE(2) static Message problem(WorkerResult result, const char *format, ...)
@@ -54,16 +54,16 @@ static _Noreturn void run_child(const Batch *batch, const Files *files, int comp
     dup2(STDOUT_FILENO, SOCKET); /* or the VM would not see the worker die */
     setenv("TMPDIR", files->folder, true);
 
-    bool has_lines = batch->product == PRODUCT_OBJECT_WITH_LINES;
-    if (!compile_to_assembly(batch, files->assembly) ||
-        (has_lines && !add_line_records(files->assembly, files->with_lines)))
+    if (!compile_to_assembly(batch, files->assembly))
         _exit(EXIT_FAILURE);
     if (!product_is_object(batch->product)) {
         FILE *text = fopen(files->product, "a"); /* GCC makes none if it has nothing to say */
         _exit(text ? EXIT_SUCCESS : EXIT_FAILURE);
     }
     keep_assembly(files->assembly);
-    execlp(KILN_ASSEMBLER, KILN_ASSEMBLER, "-o", files->product, has_lines ? files->with_lines : files->assembly, NULL);
+    if (!rewrite_assembly(files->assembly, files->rewritten, batch->product == PRODUCT_OBJECT_WITH_LINES))
+        _exit(EXIT_FAILURE);
+    execlp(KILN_ASSEMBLER, KILN_ASSEMBLER, "-o", files->product, files->rewritten, NULL);
     perror("cannot run the assembler `as`, which is part of binutils");
     _exit(STATUS_NO_ASSEMBLER);
 }
@@ -134,7 +134,7 @@ static Message answer(Message *request)
     if (!scratch_create(files.folder))
         return problem(WORKER_LOST, "the compiler worker cannot create %s: %s", files.folder, strerror(errno));
     snprintf(files.assembly, sizeof files.assembly, "%s/batch.s", files.folder);
-    snprintf(files.with_lines, sizeof files.with_lines, "%s/lines.s", files.folder);
+    snprintf(files.rewritten, sizeof files.rewritten, "%s/rewritten.s", files.folder);
     Batch batch = batch_unpack(request);
     snprintf(files.product, sizeof files.product, "%s/batch.%s", files.folder,
              product_is_object(batch.product) ? "o" : "s" TEXT_SUFFIX);

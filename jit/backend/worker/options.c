@@ -26,7 +26,7 @@ static const char *const required[] = {
 /* What no effort needs, mostly because the VM's own passes have done it. */
 static const char *const frugal[] = {
     "--param=ggc-min-heapsize=65536", /* in KB: most batches end before GCC would collect its garbage */
-    "--param=builtin-expect-probability=99",
+    "--param=builtin-expect-probability=100",
     "-w", "-fno-trapping-math", "-fno-inline", "-fno-schedule-insns", "-fno-schedule-insns2",
     "-fno-ipa-pure-const", "-fno-ipa-modref", "-fno-ipa-reference", "-fno-ipa-reference-addressable", "-fno-ipa-profile",
     "-fno-tree-pta", "-fno-tree-sra", "-fno-tree-dse", "-fno-tree-phiprop", "-fno-tree-builtin-call-dce",
@@ -42,7 +42,7 @@ static const char *const optimizing[] = {
     "-O1",
     "-fcaller-saves", /* no register survives a call, so one cold call would otherwise keep a value in memory */
     "-free",          /* merges an atomic load with its extension */
-    "-freorder-blocks-algorithm=stc", "-fpeephole2",
+    "-freorder-blocks-algorithm=stc", "-fpeephole2", "-flra-remat",
     "-fno-tree-dominator-opts", "-fno-thread-jumps", "-fno-tree-ccp", "-fno-tree-bit-ccp", "-fno-tree-slsr",
     "-fno-forward-propagate",
     NULL,

@@ -13,7 +13,10 @@ typedef struct {
     bool swap_needs_fence;       /* or a compare-and-swap that fails could read before an earlier volatile store */
     bool calls_reach_low_memory; /* a direct call gets from anywhere in the code cache to any low hole */
 
-    const char *load_wide_hole; /* into %0; each @ stands for the hole's symbol */
+    /* Each @ stands for the hole's symbol. */
+    const char *load_hole_64, *load_hole_32; /* into %0 */
+    const char *compare_with_hole;           /* the 32 bits of %1, to set the zero flag; NULL if GCC does as well */
+    const char *before_entry_call;           /* plain assembly that aligns the call for patching */
     const char *store_fence;
     const char *float_root, *double_root; /* of %1, into %0 */
     const char *float_constraint;         /* a vector register */

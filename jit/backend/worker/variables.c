@@ -60,27 +60,39 @@ RValue *opaque(Emitter *e, RValue *value)
     return unary_asm(e, "", type == e->f32 || type == e->f64 ? e->target.float_constraint : "r", "0", value);
 }
 
-static RValue *low_hole(Emitter *e, uint32_t number)
+static RValue *numbered_symbol(Emitter *e, Symbols *symbols, const char *prefix, uint32_t number)
 {
-    while (e->holes.count <= number)
-        VEC_PUSH(&e->arena, e->holes, NULL);
-    if (!e->holes.items[number]) {
-        const char *name = arena_printf(&e->arena, HOLE_PREFIX "%u", number);
+    while (symbols->count <= number)
+        VEC_PUSH(&e->arena, *symbols, NULL);
+    if (!symbols->items[number]) {
+        const char *name = arena_printf(&e->arena, "%s%u", prefix, number);
         LValue *global = gcc_jit_context_new_global(e->context, NULL, GCC_JIT_GLOBAL_IMPORTED, e->hole_type, name);
-        e->holes.items[number] = gcc_jit_lvalue_get_address(global, NULL);
+        symbols->items[number] = gcc_jit_lvalue_get_address(global, NULL);
     }
-    return e->holes.items[number];
+    return symbols->items[number];
 }
 
-/* Loaded anew for each use, which is cheaper than keeping it in the frame across calls. */
-static RValue *wide_hole(Emitter *e, uint32_t number)
+static RValue *low_hole(Emitter *e, uint32_t number)
+{
+    return numbered_symbol(e, &e->holes, HOLE_PREFIX, number);
+}
+
+RValue *callee_symbol(Emitter *e, LirVar hole)
+{
+    return numbered_symbol(e, &e->callees, CALLEE_PREFIX, (uint32_t)e->lir->variables[hole].value);
+}
+
+RValue *asm_with_hole(Emitter *e, const char *template, LirVar hole, const char *constraint, Type *type, RValue *input)
 {
     char text[256], *end = text;
-    for (const char *from = e->target.load_wide_hole; *from; from++)
+    uint32_t number = (uint32_t)e->lir->variables[hole].value;
+    for (const char *from = template; *from; from++)
         end += *from == '@' ? sprintf(end, HOLE_PREFIX "%u", number) : sprintf(end, "%c", *from);
-    LValue *result = new_local(e, e->pointer);
-    gcc_jit_extended_asm_add_output_operand(gcc_jit_block_add_extended_asm(e->block, e->location, text), NULL, "=r",
-                                            result);
+    LValue *result = new_local(e, type);
+    gcc_jit_extended_asm *statement = gcc_jit_block_add_extended_asm(e->block, e->location, text);
+    gcc_jit_extended_asm_add_output_operand(statement, NULL, constraint, result);
+    if (input)
+        gcc_jit_extended_asm_add_input_operand(statement, NULL, "rm", input);
     return gcc_jit_lvalue_as_rvalue(result);
 }
 
@@ -118,7 +130,9 @@ RValue *use(Emitter *e, LirVar var)
     Type *type = type_for(e, lir->type);
     switch (lir->kind) {
     case VARIABLE_LOCAL: variable->value = NULL; return value ? value : gcc_jit_lvalue_as_rvalue(local_of(e, var));
-    case VARIABLE_WIDE_HOLE: return from_bits(e, wide_hole(e, (uint32_t)lir->value), type);
+    case VARIABLE_WIDE_HOLE: /* loaded anew for each use, which is cheaper than keeping it in the frame across calls */
+        return asm_with_hole(e, is_wide(lir->type) ? e->target.load_hole_64 : e->target.load_hole_32, var, "=r", type,
+                             NULL);
     case VARIABLE_CONSTANT: value = literal(e, lir); break;
     case VARIABLE_PARAMETER:
         value = gcc_jit_param_as_rvalue(gcc_jit_function_get_param(e->function, (int)lir->value));

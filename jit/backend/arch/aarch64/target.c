@@ -44,7 +44,9 @@ Target target_describe(void)
         .has_bit_count = true,
         .swap_needs_fence = !has_lse,    /* GCC's loop loads with `ldxr`, which does not acquire */
         .calls_reach_low_memory = false, /* `bl` spans 128 MB */
-        .load_wide_hole = "movz %0,:abs_g3:@\nmovk %0,:abs_g2_nc:@\nmovk %0,:abs_g1_nc:@\nmovk %0,:abs_g0_nc:@",
+        .load_hole_64 = "movz %0,:abs_g3:@\nmovk %0,:abs_g2_nc:@\nmovk %0,:abs_g1_nc:@\nmovk %0,:abs_g0_nc:@",
+        .load_hole_32 = "movz %w0,:abs_g1:@\nmovk %w0,:abs_g0_nc:@",
+        .before_entry_call = "",
         .store_fence = "dmb ishst",
         .float_root = "fsqrt %s0,%s1",
         .double_root = "fsqrt %d0,%d1",
