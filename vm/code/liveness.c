@@ -2,11 +2,19 @@
 
 #include <string.h>
 
+typedef struct Answer {
+    const struct Answer *next;
+    uint32_t index;
+    bool is_during;
+    Kind kinds[];
+} Answer;
+
 /* Verified code reads a live slot as one kind on every path, so sets of kinds merge by OR. */
 typedef struct Liveness {
     uint32_t block_count;
     uint32_t *starts; /* ascending, and then insn_count */
     Kind *live_in;    /* slot_count for each block */
+    const Answer *_Atomic answers;
 } Liveness;
 
 static uint32_t block_of(const Liveness *liveness, uint32_t index)
@@ -110,4 +118,18 @@ void liveness_before(RegisterCode *code, uint32_t index, Kind *kinds)
 {
     liveness_during(code, index, kinds);
     step_over_operands(code, index, kinds);
+}
+
+const Kind *liveness_remembered(RegisterCode *code, uint32_t index, bool is_during)
+{
+    const Liveness *liveness = atomic_load_explicit(&code->liveness, memory_order_acquire);
+    for (const Answer *answer = liveness ? liveness->answers : NULL; answer; answer = answer->next)
+        if (answer->index == index && answer->is_during == is_during)
+            return answer->kinds;
+    Answer *answer = (Answer *)CLASS_NEW(code->owner, char, sizeof *answer + code->slot_count * sizeof(Kind));
+    *answer = (Answer){.index = index, .is_during = is_during};
+    (is_during ? liveness_during : liveness_before)(code, index, answer->kinds);
+    answer->next = code->liveness->answers;
+    code->liveness->answers = answer; /* a race only loses another answer */
+    return answer->kinds;
 }
