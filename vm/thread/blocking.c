@@ -26,13 +26,17 @@ static bool is_over(void *argument)
     return *sleep->wakeup != WAKEUP_IDLE || (sleep->deadline != NO_DEADLINE && monotonic_nanos() >= sleep->deadline);
 }
 
+static bool has_another_begun(void *own_wait)
+{
+    return waits_begun != *(const uint32_t *)own_wait;
+}
+
 /* A thread that waits again as soon as it is woken is fighting another for a lock or a queue. Both get more done if it
  * stays away for a while, unless the other now waits for it. */
 static void linger(uint32_t own_wait, int64_t deadline)
 {
-    int64_t start = monotonic_nanos(), end = MIN(deadline, start + LINGER_NANOS);
-    for (int64_t now = start; waits_begun == own_wait && now < end;)
-        now = spin_once(start, now);
+    spin_for(&(Spin){.has_ended = has_another_begun, .argument = &own_wait},
+             MIN(deadline - monotonic_nanos(), LINGER_NANOS));
 }
 
 static void sleep_until_signalled(void *argument)

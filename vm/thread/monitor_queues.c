@@ -22,7 +22,7 @@
 #include "vm/thread/remote_fence.h"
 
 enum { BUCKET_COUNT = 1024 };
-enum { SHORTEST_PAUSE_NANOS = 32, LONGEST_PAUSE_NANOS = 8192 };
+enum { SHORTEST_PAUSE_NANOS = 32, LONGEST_PAUSE_NANOS = 8192, RAPID_LOCK_NANOS = 500 };
 
 typedef TAILQ_HEAD(, Waiter) WaiterQueue;
 
@@ -137,8 +137,21 @@ static bool try_to_acquire(void *argument)
            atomic_compare_exchange_strong(&claim->object->status, &status, status | claim->bits);
 }
 
+/* When this thread's last spin ended, and its lock credit then. */
+static _Thread_local struct {
+    int64_t nanos;
+    int32_t credit;
+} turn __attribute__((tls_model("initial-exec")));
+
+/* A credit that has been renewed meanwhile spoils only this one guess. */
+static bool locks_rapidly(const Thread *t)
+{
+    return monotonic_nanos() - turn.nanos < ((int64_t)turn.credit - t->lock_credit) * RAPID_LOCK_NANOS;
+}
+
 /* Threads that want a lock all the time get more done if each has it for a long turn, with its data in the cache. So a
- * spin starts from the pause that ended the last one, and pauses grow if the lock is often found held. */
+ * spin starts from the pause that ended the last one, and pauses grow if the lock is often found held. For those that
+ * work between their locks, a pause is only time lost. */
 bool monitor_spin_to_acquire(Thread *t, Object *object, uint32_t extra_bits)
 {
     while (!lock_credit_spend(t))
@@ -146,10 +159,14 @@ bool monitor_spin_to_acquire(Thread *t, Object *object, uint32_t extra_bits)
     Claim claim = {object, STATUS_LOCKED | extra_bits};
     if (try_to_acquire(&claim))
         return true;
-    Spin spin = {try_to_acquire, &claim, MAX(t->lock_pause_nanos * 3 / 4, SHORTEST_PAUSE_NANOS), LONGEST_PAUSE_NANOS,
-                 .awaits_running_thread = true};
+    bool is_rapid = locks_rapidly(t);
+    Spin spin = {try_to_acquire, &claim, is_rapid ? MAX(t->lock_pause_nanos * 3 / 4, SHORTEST_PAUSE_NANOS) : 0,
+                 is_rapid ? LONGEST_PAUSE_NANOS : 0, .awaits_running_thread = true};
     bool has_lock = spin_wait(&t->lock_spins, &spin);
-    t->lock_pause_nanos = has_lock ? spin.pause_nanos : 0;
+    if (is_rapid)
+        t->lock_pause_nanos = has_lock ? spin.pause_nanos : 0;
+    turn.nanos = monotonic_nanos();
+    turn.credit = t->lock_credit;
     return has_lock;
 }
 

@@ -1,3 +1,10 @@
+/* The thread that is awaited may be ready to run and lack a processor, so a spinner soon offers its own. That has two
+ * drawbacks against sleeping:
+ *
+ * - A signal does not get the processor back. So once a yield has lost a whole time slice, the processors count as
+ *   *crowded* for a while, and nobody yields.
+ * - The kernel looks for an idle processor only when it wakes a thread, so two that yield to each other can share one
+ *   for long. So after some yields that have let another thread work, a thread sleeps once. */
 #include "vm/thread/spin.h"
 
 #include <sched.h>
@@ -7,42 +14,47 @@
 
 enum {
     SPIN_NANOS = 60000,
-    TOKEN_SPIN_NANOS = 1000, /* in place of one that is skipped */
-    MOST_FAILURES = 7,       /* after n of them, one wait in 2^n spins */
-    LONG_YIELD_NANOS = 500000,
-    PENALTY_FACTOR = 32,
-    LONGEST_PENALTY_NANOS = 200 * NANOS_PER_MILLI,
+    TOKEN_SPIN_NANOS = 1000,       /* in place of one that is skipped, and before the first yield */
+    HOLDER_PATIENCE_NANOS = 16000, /* before the first yield, if the other thread is probably running */
+    MOST_FAILURES = 7,             /* after n of them, one wait in 2^n spins */
+    HANDOVER_NANOS = 5000,         /* a yield that takes longer has let another thread work */
+    MOST_HANDOVERS = 8,
+    TIME_SLICE_NANOS = 500000,
+    CROWDED_FACTOR = 32,
+    LONGEST_CROWDED_NANOS = 200 * NANOS_PER_MILLI,
 };
 
 static _Atomic int64_t crowded_until;
+static _Thread_local uint32_t handover_count __attribute__((tls_model("initial-exec")));
 
 static bool is_crowded(int64_t now)
 {
     return now < atomic_load_explicit(&crowded_until, memory_order_relaxed);
 }
 
-/* The thread that is awaited may be ready to run and lack a processor, so a spinner offers its own. But one that
- * yields to a thread that computes loses a whole time slice, which a signal does not shorten. For a while after that
- * the processors count as crowded, and nobody yields. */
-int64_t spin_once(int64_t start, int64_t now)
+/* Returns the time after it. */
+static int64_t spin_once(int64_t now, int64_t first_yield)
 {
-    if (now - start < TOKEN_SPIN_NANOS || is_crowded(now)) {
+    if (now < first_yield || is_crowded(now)) {
         spin_pause();
         return monotonic_nanos();
     }
     sched_yield();
     int64_t back = monotonic_nanos();
-    if (back - now > LONG_YIELD_NANOS)
-        crowded_until = back + MIN((back - now) * PENALTY_FACTOR, LONGEST_PENALTY_NANOS);
+    handover_count += back - now > HANDOVER_NANOS;
+    if (back - now > TIME_SLICE_NANOS)
+        crowded_until = back + MIN((back - now) * CROWDED_FACTOR, LONGEST_CROWDED_NANOS);
     return back;
 }
 
-static bool spin_for(Spin *spin, int64_t start, int64_t end)
+bool spin_for(Spin *spin, int64_t nanos)
 {
-    for (int64_t now = start; now < end;) {
+    int64_t now = monotonic_nanos(), end = now + nanos;
+    int64_t first_yield = now + (spin->awaits_running_thread ? HOLDER_PATIENCE_NANOS : TOKEN_SPIN_NANOS);
+    while (now < end) {
         int64_t next = MIN(now + spin->pause_nanos, end);
         do
-            now = spin_once(start, now);
+            now = spin_once(now, first_yield);
         while (now < next);
         if (spin->has_ended(spin->argument))
             return true;
@@ -53,11 +65,12 @@ static bool spin_for(Spin *spin, int64_t start, int64_t end)
 
 bool spin_wait(SpinHistory *history, Spin *spin)
 {
-    int64_t start = monotonic_nanos();
-    if (is_crowded(start) && !spin->awaits_running_thread)
-        return spin_for(spin, start, start + TOKEN_SPIN_NANOS);
+    if (!spin->awaits_running_thread && (handover_count >= MOST_HANDOVERS || is_crowded(monotonic_nanos()))) {
+        handover_count = 0;
+        return spin_for(spin, TOKEN_SPIN_NANOS);
+    }
     bool is_skipped = history->skips_left > 0;
-    bool has_ended = spin_for(spin, start, start + (is_skipped ? TOKEN_SPIN_NANOS : SPIN_NANOS));
+    bool has_ended = spin_for(spin, is_skipped ? TOKEN_SPIN_NANOS : SPIN_NANOS);
     if (has_ended) {
         history->failures /= 2;
         history->skips_left /= 2;

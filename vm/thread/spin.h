@@ -17,7 +17,5 @@ typedef struct {
     bool awaits_running_thread; /* as a lock's holder mostly is, even when processors are scarce */
 } Spin;
 bool spin_wait(SpinHistory *history, Spin *spin);
-
-/* One step of a spin that began at `start`. Returns the time after it. */
-int64_t spin_once(int64_t start, int64_t now);
+bool spin_for(Spin *spin, int64_t nanos); /* at most; whatever the history */
 #endif
