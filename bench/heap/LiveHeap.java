@@ -146,7 +146,7 @@ public final class LiveHeap {
         };
         System.out.println("built " + (System.nanoTime() - start) / 1e9);
         SplittableRandom random = new SplittableRandom(1);
-        requestsPerSecond(workload, random, 1);
+        requestsPerSecond(workload, random, Math.max(1, seconds / 2));
         System.out.println("measuring");
         System.out.println("rate " + requestsPerSecond(workload, random, seconds));
     }

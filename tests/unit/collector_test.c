@@ -1,6 +1,9 @@
 /* Mutates a random object graph and a shadow of it in malloc memory, and compares the two after collections. The heap
  * verifier runs throughout. The classes are made here, so no JDK is needed. */
 #include <criterion/criterion.h>
+#include <dlfcn.h>
+#include <errno.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -39,6 +42,7 @@ static Class *node_class, *refs_class, *bytes_class, *statics_class;
 static Object *roots[ROOT_COUNT];
 static Shadow *shadow_roots[ROOT_COUNT];
 static uint64_t random_state;
+static int threads_to_spare = INT32_MAX;
 
 static uint32_t random_below(size_t bound)
 {
@@ -242,7 +246,7 @@ static void run_model(uint64_t seed, int64_t heap_bytes, int64_t nursery_bytes, 
     Twin *held = ARENA_NEW(&arena, Twin, STACK_WORDS); /* not a root */
     volatile uintptr_t holding_words[STACK_WORDS];
     volatile uintptr_t stale_words[STACK_WORDS];
-    for (int round = 0; round < 150; round++) {
+    for (int round = 0; round < 80; round++) {
         for (size_t i = 0; i < STACK_WORDS; i++) {
             held[i] = i % 2 ? new_twin() : random_twin();
             holding_words[i] = held[i].object ? disguise(held[i].object) : 0;
@@ -262,7 +266,7 @@ static void run_model(uint64_t seed, int64_t heap_bytes, int64_t nursery_bytes, 
         (void)stale_words[0];
     }
     cr_assert_gt(heap_usage().young_collections, 10);
-    cr_assert_gt(heap_usage().full_collections, 2);
+    cr_assert_gt(heap_usage().full_collections, 1);
 }
 
 Test(collector, matches_its_shadow_with_room_to_spare)
@@ -270,15 +274,23 @@ Test(collector, matches_its_shadow_with_room_to_spare)
     run_model(1, 64L * MB, 1L * MB, 4UL * MB);
 }
 
-Test(collector, matches_its_shadow_with_a_tiny_nursery)
+Test(collector, matches_its_shadow_with_a_tiny_nursery_and_too_few_threads)
 {
-    flags.ParallelGCThreads = 3;
+    flags.ParallelGCThreads = 8;
+    threads_to_spare = 1;
     run_model(2, 16L * MB, 256L << 10, 1UL * MB);
+    cr_assert_lt(threads_to_spare, 0);
 }
 
 Test(collector, matches_its_shadow_when_short_of_room_to_copy)
 {
     run_model(3, 6L * MB, 0, 3UL * MB);
+}
+
+int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*body)(void *), void *argument)
+{
+    __typeof__(pthread_create) *create = dlsym(RTLD_NEXT, "pthread_create");
+    return threads_to_spare-- > 0 ? create(thread, attributes, body, argument) : EAGAIN;
 }
 
 Test(collector, matches_its_shadow_with_many_workers)

@@ -14,14 +14,14 @@ static VEC(uint32_t) regions;
 
 ALWAYS_INLINE void push(Ref *field, void *top)
 {
-    *(Ref ***)top = push_if_young(*(Ref ***)top, field);
+    *(Edge **)top = push_if_young(*(Edge **)top, field, ref_decode(*field));
 }
 
 /* `last` is the last object of an earlier card, or NULL. Returns that of this one. */
 static Object *push_fields_on_card(Tracer *tracer, size_t line, Object *last)
 {
     char *from = line_address(line), *to = from + LINE_BYTES;
-    Ref **top = reserve_stack(tracer, tracer->top, LINE_BYTES / sizeof(Ref));
+    Edge *top = reserve_stack(tracer, tracer->top, LINE_BYTES / sizeof(Ref));
     uint64_t starts = space.starts[line];
     if (!last || (char *)last + object_size_in_class(last, object_class(last)) <= from)
         last = starts & 1 ? NULL : space_object_containing(from);
@@ -42,6 +42,17 @@ ALWAYS_INLINE void prefetch_card(size_t line)
 #pragma GCC unroll 9
     for (ptrdiff_t offset = -CACHE_LINE_BYTES; offset < LINE_BYTES; offset += CACHE_LINE_BYTES)
         __builtin_prefetch(line_address(line) + offset);
+}
+
+/* The parts of an object are mostly made just before or after it. */
+ALWAYS_INLINE void prefetch_neighbours(const Edge *edge, const Edge *end)
+{
+    for (edge = MAX(edge, end - GATHERED_FIELDS); edge < end; edge++) {
+        const char *target = (const char *)edge->target;
+        __builtin_prefetch(target - 2 * CACHE_LINE_BYTES, 1);
+        __builtin_prefetch(target - CACHE_LINE_BYTES, 1);
+        __builtin_prefetch(target + CACHE_LINE_BYTES, 1);
+    }
 }
 
 /* Lists and cleans the dirty cards of old lines. Those of other lines are being dirtied for the next collection. */
@@ -77,12 +88,15 @@ static void trace_regions(uint32_t worker, uintptr_t from, uintptr_t to)
     Object *last = NULL;
     for (size_t index = from; index < to; index++) {
         size_t count = take_dirty_cards(regions.items[index], dirty);
+        tracer->scattered_cards += count < REGION_LINES / 2 ? count : 0;
         for (size_t i = 0; i < MIN(count, PREFETCHED_CARDS); i++)
             prefetch_card(dirty[i]);
         for (size_t i = 0; i < count; i++) {
             if (i + PREFETCHED_CARDS < count)
                 prefetch_card(dirty[i + PREFETCHED_CARDS]);
+            size_t gathered = (size_t)(tracer->top - tracer->bottom);
             last = push_fields_on_card(tracer, dirty[i], last);
+            prefetch_neighbours(tracer->bottom + gathered, tracer->top);
             if (tracer->top - tracer->bottom >= GATHERED_FIELDS)
                 trace_drain(tracer);
         }

@@ -26,7 +26,7 @@ void heap_init(void)
     sizing_init();
     initial_bytes = last_committed_bytes = heap_usage().committed_bytes;
     if (flags.AlwaysPreTouch)
-        space_touch(sizing_target_lines());
+        space_touch(space.first_line, space.first_line + sizing_target_lines());
 }
 
 HeapUsage heap_usage(void)
@@ -108,10 +108,24 @@ static void give_back_memory(const Collection *collection)
         release_free_pages(space.first_line + initial_lines);
 }
 
+static void touch_lines(UNUSED uint32_t worker, uintptr_t first, uintptr_t end)
+{
+    space_touch(first, end);
+}
+
+/* Fresh pages can cost more than the copying into them. If the heap has just grown, the next pause will want as much.
+ */
+static void prepare_for_growth(size_t grown_lines)
+{
+    size_t end = MIN(space.top_line + grown_lines + grown_lines / 4, space.first_line + sizing_target_lines());
+    if (grown_lines >= REGION_LINES && end > space.top_line)
+        gang_leave_chore(touch_lines, ALIGN_UP(space.top_line, REGION_LINES), end, REGION_LINES);
+}
+
 static void collect(Collection collection)
 {
     bool full = collection_is_full(&collection);
-    size_t before_bytes = space.used_lines * LINE_BYTES;
+    size_t before_bytes = space.used_lines * LINE_BYTES, last_top_line = space.top_line;
     allocator_retire_buffers();
     if (flags.VerifyHeap)
         verify_heap("before");
@@ -120,6 +134,8 @@ static void collect(Collection collection)
     int64_t start_nanos = monotonic_nanos();
     reclaim(&collection);
     give_back_memory(&collection);
+    if (!full && space.top_line > last_top_line)
+        prepare_for_growth(space.top_line - last_top_line);
     int64_t pause_nanos = monotonic_nanos() - start_nanos;
     if (flags.VerifyHeap)
         verify_heap("after");

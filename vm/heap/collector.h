@@ -73,6 +73,7 @@ typedef struct Tracer Tracer;
 typedef struct {
     size_t first_time_bytes, second_time_bytes; /* copied out of eden; out of survivor lines */
     size_t still_young_bytes;                   /* of the first */
+    size_t scattered_cards;                     /* dirty ones, in regions that are mostly clean */
 } Survival;
 Tracer *tracer_of(uint32_t worker);
 void trace_begin(const Collection *collection);

@@ -26,6 +26,7 @@ static struct OWN_CACHE_LINES {
     pthread_mutex_t lock;
     pthread_cond_t helper_wakeup, leader_wakeup;
     VEC(Task) tasks;
+    Task chore;
     uint32_t busy_helpers, sleeping_helpers, started_helpers;
     uint32_t watchers; /* workers without a task that will look at the queue unasked */
     bool leader_waits, leader_sleeps, cannot_start;
@@ -108,14 +109,20 @@ static void share(void)
     rouse();
 }
 
+static Task take_part(Task *task)
+{
+    Task part = *task;
+    if (task->grain && task->to - task->from > task->grain)
+        part.to = task->from + task->grain;
+    task->from = part.to;
+    return part;
+}
+
 /* Takes the newest task, as older ones breed more. Gives up the lock meanwhile. */
 static void run_task(uint32_t worker)
 {
-    Task *task = &VEC_LAST(gang.tasks), part = *task;
-    if (task->grain && task->to - task->from > task->grain)
-        task->from = part.to = task->from + task->grain;
-    else
-        gang.tasks.count--;
+    Task *task = &VEC_LAST(gang.tasks), part = take_part(task);
+    gang.tasks.count -= task->from == task->to;
     gang.busy_helpers += worker != 0;
     update_hunger();
     rouse();
@@ -158,6 +165,11 @@ static void *help(void *number)
                 announce();
                 pthread_cond_signal(&gang.leader_wakeup);
             }
+        } else if (gang.chore.from < gang.chore.to) {
+            Task part = take_part(&gang.chore);
+            pthread_mutex_unlock(&gang.lock);
+            part.work((uint32_t)(uintptr_t)number, part.from, part.to);
+            pthread_mutex_lock(&gang.lock);
         } else if (!gang_is_shared || !watch(yield_processor)) {
             gang.sleeping_helpers++;
             pthread_cond_wait(&gang.helper_wakeup, &gang.lock);
@@ -176,6 +188,14 @@ void gang_add(Work *work, uintptr_t from, uintptr_t to, uintptr_t grain)
     announce();
     update_hunger();
     rouse();
+    pthread_mutex_unlock(&gang.lock);
+}
+
+void gang_leave_chore(Work *work, uintptr_t from, uintptr_t to, uintptr_t grain)
+{
+    pthread_mutex_lock(&gang.lock);
+    gang.chore = (Task){work, from, to, grain};
+    pthread_cond_signal(&gang.helper_wakeup);
     pthread_mutex_unlock(&gang.lock);
 }
 
@@ -221,6 +241,9 @@ bool gang_wants_work(void)
 
 void gang_begin(void)
 {
+    pthread_mutex_lock(&gang.lock);
+    gang.chore = (Task){0};
+    pthread_mutex_unlock(&gang.lock);
     begin_nanos = monotonic_nanos();
     begin_cpu_nanos = clock_nanos(CLOCK_THREAD_CPUTIME_ID);
     share_nanos = begin_nanos + flags.ParallelGCDelay * 1000 * (gang.started_helpers ? 1 : FIRST_START_DELAYS);

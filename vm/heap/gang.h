@@ -24,6 +24,9 @@ void gang_add(Work *work, uintptr_t from, uintptr_t to, uintptr_t grain);
 void gang_finish(void);     /* worker 0 joins in, until all that has been added is done */
 bool gang_wants_work(void); /* long work asks every few microseconds, and then adds a part of itself */
 
+/* For a helper to do between this pause and the next, if there is one and it gets to it. */
+void gang_leave_chore(Work *work, uintptr_t from, uintptr_t to, uintptr_t grain);
+
 static inline void gang_run(Work *work, uintptr_t from, uintptr_t to, uintptr_t grain)
 {
     gang_add(work, from, to, grain);

@@ -8,16 +8,18 @@
 #define MB_LINES ((size_t)(1 << 20) / LINE_BYTES)
 #define HEAP_GRANULE_BYTES ((size_t)2 << 20)
 #define LEAST_NURSERY_LINES (4 * MB_LINES)
-#define NURSERY_CEILING_LINES (64 * MB_LINES) /* unless there is reason to go beyond */
+#define USUAL_NURSERY_LINES (64 * MB_LINES)
 #define LEAST_SURVIVOR_LINES (2 * MB_LINES)
 #define EARLY_NURSERY_LINES (16 * MB_LINES)
 #define EARLY_NANOS (3000L * 1000 * 1000)
 #define LEAST_OLD_GROWTH_LINES (16 * MB_LINES)
 
+enum { MOST_NANOS_PER_COPIED_BYTE = 4, MOST_NANOS_PER_CARD = 500 }; /* on a slow machine */
+
 /* Shares of the run time. */
 static const double YOUNG_TOO_COSTLY = 0.03;
 static const double EARLY_YOUNG_TOO_COSTLY = 0.12;
-static const double LARGE_YOUNG_TOO_COSTLY = 0.08;
+static const double LARGE_YOUNG_TOO_COSTLY = 0.10;
 static const double YOUNG_NEGLIGIBLE = 0.005;
 static const double FULL_TOO_COSTLY = 0.05;
 /* Shares of the survivors that survive again. */
@@ -25,7 +27,8 @@ static const double WAITING_PAYS = 0.7;
 static const double WAITING_IS_IN_VAIN = 0.85;
 
 static size_t nursery_lines, survivor_lines = SIZE_MAX, old_limit_lines;
-static size_t still_young_bytes;
+static size_t still_young_bytes, last_live_lines;
+static size_t steady_live_lines = SIZE_MAX; /* unless the live data are growing */
 static int64_t full_cost_nanos;
 static size_t eden_budget_lines, eden_lines;
 static int64_t start_nanos, last_end_nanos, last_full_end_nanos;
@@ -58,13 +61,18 @@ static void start_eden(void)
 static void set_old_limit(size_t growth_lines)
 {
     size_t initial_lines = lines_for((size_t)flags.InitialHeapSize);
-    size_t wanted = MAX(space.used_lines + MAX(growth_lines, LEAST_OLD_GROWTH_LINES), initial_lines * 2 / 3);
+    size_t wanted = MAX(space.used_lines + MAX(growth_lines, LEAST_OLD_GROWTH_LINES), initial_lines * 3 / 4);
     old_limit_lines = MIN(wanted, space.used_lines + sizing_allocatable_lines() * 7 / 8);
 }
 
 static size_t least_nursery_lines(void)
 {
-    return MAX(LEAST_NURSERY_LINES, MIN(lines_for((size_t)flags.InitialHeapSize) / 3, NURSERY_CEILING_LINES));
+    return MAX(LEAST_NURSERY_LINES, MIN(lines_for((size_t)flags.InitialHeapSize) / 3, USUAL_NURSERY_LINES));
+}
+
+static size_t largest_nursery_lines(void)
+{
+    return space_capacity_lines() / 4;
 }
 
 void sizing_init(void)
@@ -123,7 +131,8 @@ static double tolerated_young_cost(void)
 static void adapt_survivors(Survival survival)
 {
     size_t waited_lines = lines_for(still_young_bytes);
-    second_survival = (double)survival.second_time_bytes / (double)MAX(still_young_bytes, 1);
+    second_survival =
+        still_young_bytes ? (double)survival.second_time_bytes / (double)still_young_bytes : second_survival;
     still_young_bytes = survival.still_young_bytes;
     if (second_survival > WAITING_IS_IN_VAIN && waited_lines >= LEAST_SURVIVOR_LINES)
         survivor_lines = MAX(MIN(survivor_lines, waited_lines) / 4, LEAST_SURVIVOR_LINES);
@@ -131,20 +140,29 @@ static void adapt_survivors(Survival survival)
         survivor_lines = MIN(survivor_lines, space_capacity_lines()) * 2;
 }
 
-/* Beyond its ceiling, a nursery makes pauses longer and no cheaper in sum, unless it gives objects time to die. */
-static size_t most_nursery_lines(void)
+/* Beyond its usual size, a nursery makes pauses longer and no cheaper in sum, unless one of these holds:
+ * - objects are seen to die soon after their first collection;
+ * - what is promoted replaces all live data within a nursery of the largest size;
+ * - most of a pause would be the same for any size, as with many stacks, or cards that are all dirty anyway. */
+static bool would_more_nursery_pay(Survival survival, int64_t cost_nanos)
 {
-    size_t usual = MAX(NURSERY_CEILING_LINES, space.used_lines / 16);
-    bool would_pay = young_cost > LARGE_YOUNG_TOO_COSTLY && survivor_lines > 4 * LEAST_SURVIVOR_LINES &&
-                     second_survival < WAITING_IS_IN_VAIN;
-    return would_pay ? MAX(usual, space_capacity_lines() / 4) : usual;
+    size_t copied_bytes = survival.first_time_bytes + survival.second_time_bytes;
+    size_t growing_nanos = copied_bytes * MOST_NANOS_PER_COPIED_BYTE + survival.scattered_cards * MOST_NANOS_PER_CARD;
+    return (survivor_lines > 4 * LEAST_SURVIVOR_LINES && second_survival < WAITING_IS_IN_VAIN) ||
+           lines_for(survival.first_time_bytes) * largest_nursery_lines() / MAX(eden_lines, 1) > steady_live_lines ||
+           (size_t)cost_nanos > 2 * growing_nanos;
 }
 
-static void adapt_nursery(double cost)
+static void adapt_nursery(Survival survival, int64_t cost_nanos, int64_t period_nanos)
 {
-    young_cost = (young_cost + cost) / 2;
-    if (young_cost > tolerated_young_cost())
-        nursery_lines = MAX(nursery_lines, MIN(nursery_lines * 2, most_nursery_lines()));
+    young_cost = (young_cost + (double)cost_nanos / (double)MAX(period_nanos, 1)) / 2;
+    bool would_pay = would_more_nursery_pay(survival, cost_nanos);
+    if (nursery_lines < USUAL_NURSERY_LINES && young_cost > tolerated_young_cost())
+        nursery_lines = MIN(nursery_lines * 2, USUAL_NURSERY_LINES);
+    else if (young_cost > LARGE_YOUNG_TOO_COSTLY && would_pay)
+        nursery_lines = MAX(nursery_lines, MIN(eden_lines + eden_lines / 2, largest_nursery_lines()));
+    else if (nursery_lines > USUAL_NURSERY_LINES && (young_cost < YOUNG_TOO_COSTLY || !would_pay))
+        nursery_lines = MAX(nursery_lines - nursery_lines / 4, USUAL_NURSERY_LINES);
     else if (young_cost < YOUNG_NEGLIGIBLE)
         nursery_lines -= nursery_lines / 8;
     nursery_lines = MAX(nursery_lines, least_nursery_lines());
@@ -155,7 +173,7 @@ void sizing_after_young(Survival survival, int64_t cost_nanos)
     int64_t end_nanos = monotonic_nanos();
     adapt_survivors(survival);
     if (!flags.NewSize)
-        adapt_nursery((double)cost_nanos / (double)MAX(end_nanos - last_end_nanos, 1));
+        adapt_nursery(survival, cost_nanos, end_nanos - last_end_nanos);
     last_end_nanos = end_nanos;
     start_eden();
 }
@@ -168,7 +186,9 @@ void sizing_after_full(const Collection *collection, size_t live_bytes, int64_t 
     set_old_limit(is_costly && !collection->is_idle ? live_lines * 2 : live_lines * 2 / 3);
     if (!flags.NewSize && !collection->wanted_lines) /* the program may have let go of what it was sized for */
         nursery_lines =
-            collection->is_idle ? least_nursery_lines() : MIN(nursery_lines, MAX(NURSERY_CEILING_LINES, live_lines));
+            collection->is_idle ? least_nursery_lines() : MIN(nursery_lines, MAX(USUAL_NURSERY_LINES, live_lines));
+    steady_live_lines = live_lines < last_live_lines + last_live_lines / 4 ? live_lines : SIZE_MAX;
+    last_live_lines = live_lines;
     still_young_bytes = 0;
     full_cost_nanos = cost_nanos;
     last_end_nanos = last_full_end_nanos = end_nanos;

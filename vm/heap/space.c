@@ -99,11 +99,13 @@ void space_keep_pages_small(size_t lines)
     madvise(line_address(space.first_line), ALIGN_UP(lines, REGION_LINES) * LINE_BYTES, MADV_NOHUGEPAGE);
 }
 
-void space_touch(size_t lines)
+void space_touch(size_t first, size_t end)
 {
     size_t page_bytes = (size_t)getpagesize();
-    for (size_t offset = 0; offset < lines * LINE_BYTES; offset += page_bytes)
-        ((volatile char *)line_address(space.first_line))[offset] = 0;
+    for (char *page = line_address(first); page < line_address(end); page += page_bytes) {
+        uint64_t zero = 0; /* an exchange that changes nothing, as a read would not do */
+        __atomic_compare_exchange_n((uint64_t *)page, &zero, 0, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+    }
 }
 
 /* Tests each candidate from its far end, so that a used line there skips the whole length. True if a run starts before

@@ -129,8 +129,8 @@ static inline void keep_lines_of(const Object *object, size_t size_bytes)
 }
 
 void space_init(size_t capacity_bytes);
-void space_keep_pages_small(size_t lines); /* in at least that much at the start of the heap */
-void space_touch(size_t lines);            /* makes that much of an empty heap resident */
+void space_keep_pages_small(size_t lines);  /* in at least that much at the start of the heap */
+void space_touch(size_t first, size_t end); /* makes those lines resident, whoever is using them */
 
 /* Gives `state` to a run of free lines, at a low address. Its start is NULL if there is none of `least_lines`. */
 Run space_take(size_t least_lines, size_t most_lines, LineState state);

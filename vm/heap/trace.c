@@ -47,7 +47,7 @@ Tracer *tracer_of(uint32_t worker)
     return &tracers[worker];
 }
 
-Ref **tracer_grow_stack(Tracer *tracer, Ref **top, size_t wanted)
+Edge *tracer_grow_stack(Tracer *tracer, Edge *top, size_t wanted)
 {
     size_t count = (size_t)(top - tracer->bottom);
     size_t capacity = MAX(2 * (count + wanted), INITIAL_STACK_FIELDS);
@@ -59,30 +59,31 @@ Ref **tracer_grow_stack(Tracer *tracer, Ref **top, size_t wanted)
 }
 
 /* In a full collection, a field that has not been traced yet can lead only to a condemned line. */
-ALWAYS_INLINE Ref **push_field(Ref **top, Ref *field, bool full)
+ALWAYS_INLINE Edge *push_field(Edge *top, Ref *field, Ref value, bool full)
 {
     if (!full)
-        return push_if_young(top, field);
-    *top = field;
-    return top + (*field != 0);
+        return push_if_young(top, field, ref_decode(value));
+    if (value)
+        *top++ = (Edge){field, ref_decode(value)};
+    return top;
 }
 
 /* Backwards, so that the first is traced first. */
-ALWAYS_INLINE Ref **push_elements(Tracer *tracer, Ref **top, Ref *first, Ref *end, bool full)
+ALWAYS_INLINE Edge *push_elements(Tracer *tracer, Edge *top, Ref *first, Ref *end, bool full)
 {
     if (UNLIKELY(end - first > SLICE_ELEMENTS)) {
         VEC_PUSH(NULL, tracer->arrays, {first + SLICE_ELEMENTS, end});
         end = first + SLICE_ELEMENTS;
     }
     top = reserve_stack(tracer, top, SLICE_ELEMENTS);
-    while (end > first)
-        top = push_field(top, --end, full);
+    while (end-- > first)
+        top = push_field(top, end, *end, full);
     return top;
 }
 
 void trace_field(Tracer *tracer, Ref *field)
 {
-    tracer->top = push_field(reserve_stack(tracer, tracer->top, 1), field, trace.full);
+    tracer->top = push_field(reserve_stack(tracer, tracer->top, 1), field, *field, trace.full);
 }
 
 typedef struct {
@@ -97,7 +98,7 @@ static inline void push_unless_skipped(Ref *field, void *context)
         trace_field(skipping->tracer, field);
 }
 
-static __attribute__((noinline)) Ref **scan_mirror_or_reference(Tracer *tracer, Ref **top, Object *object)
+static __attribute__((noinline)) Edge *scan_mirror_or_reference(Tracer *tracer, Edge *top, Object *object)
 {
     bool is_discovered =
         object_class(object)->reference_type != REFERENCE_NONE && references_discover(tracer->worker, object);
@@ -107,7 +108,7 @@ static __attribute__((noinline)) Ref **scan_mirror_or_reference(Tracer *tracer, 
     return tracer->top;
 }
 
-ALWAYS_INLINE Ref **scan(Tracer *tracer, Ref **top, Object *object, const Class *c, bool full)
+ALWAYS_INLINE Edge *scan(Tracer *tracer, Edge *top, Object *object, const Object *original, const Class *c, bool full)
 {
     if (class_is_array(c)) {
         Ref *elements = ARRAY_DATA(Ref, object);
@@ -120,8 +121,10 @@ ALWAYS_INLINE Ref **scan(Tracer *tracer, Ref **top, Object *object, const Class 
     const uint32_t *ref_offsets = c->ref_offsets;
     size_t count = c->ref_count;
     top = reserve_stack(tracer, top, count);
-    while (count)
-        top = push_field(top, &OBJECT_FIELD(Ref, object, ref_offsets[--count]), full);
+    while (count) {
+        size_t offset = ref_offsets[--count];
+        top = push_field(top, &OBJECT_FIELD(Ref, object, offset), OBJECT_FIELD(Ref, original, offset), full);
+    }
     return top;
 }
 
@@ -241,7 +244,7 @@ static void fix_line(const Object *object)
         space.lines[line_of(object)] |= LINE_FIXED;
 }
 
-static __attribute__((noinline)) Ref **keep_loader_of(Tracer *tracer, Ref **top, const Class *c)
+static __attribute__((noinline)) Edge *keep_loader_of(Tracer *tracer, Edge *top, const Class *c)
 {
     tracer->kept_loader = c->keeper;
     tracer->top = top;
@@ -250,11 +253,12 @@ static __attribute__((noinline)) Ref **keep_loader_of(Tracer *tracer, Ref **top,
 }
 
 /* Returns the new address of a condemned object. The first time, it pushes the object's fields. */
-ALWAYS_INLINE Object *keep(Tracer *tracer, Ref ***top, Object *object, bool full)
+ALWAYS_INLINE Object *keep(Tracer *tracer, Edge **top, Object *object, bool full)
 {
     LineState line = !full || (space.regions[region_of(object)] & LINE_MOVING) ? space.lines[line_of(object)] : 0;
     if ((full || UNLIKELY(line & LINE_KEPT)) && (*marks_of(object, full) & start_bit(object)))
         return object;
+    const Object *original = object;
     const Class *c;
     size_t size_bytes;
     for (;;) {
@@ -278,6 +282,7 @@ ALWAYS_INLINE Object *keep(Tracer *tracer, Ref ***top, Object *object, bool full
         }
         Object *copy = (Object *)buffer->top;
         __builtin_prefetch(buffer->top + LINE_BYTES, 1);
+        __builtin_prefetch((char *)object + LINE_BYTES / 2, 1); /* what was made next is likely to be traced soon */
         move_object(copy, object, size_bytes);
         if (LIKELY(replace_header(object, header, (Header){{FORWARDED, ref_encode(copy)}}))) {
             buffer->top += size_bytes;
@@ -290,14 +295,14 @@ ALWAYS_INLINE Object *keep(Tracer *tracer, Ref ***top, Object *object, bool full
         space_note_large(object, size_bytes);
     if (full && UNLIKELY(c->flags & CLASS_UNLOADABLE) && c->keeper != tracer->kept_loader)
         *top = keep_loader_of(tracer, *top, c);
-    *top = scan(tracer, *top, object, c, full);
+    *top = scan(tracer, *top, object, original, c, full);
     return object;
 }
 
 static void take_fields(uint32_t worker, uintptr_t from, uintptr_t to)
 {
     Tracer *tracer = &tracers[worker];
-    size_t count = (to - from) / sizeof(Ref *);
+    size_t count = (to - from) / sizeof(Edge);
     tracer->top = reserve_stack(tracer, tracer->top, count);
     memcpy(tracer->top, (void *)from, to - from);
     tracer->top += count;
@@ -312,7 +317,7 @@ static void take_elements(uint32_t worker, uintptr_t from, uintptr_t to)
 }
 
 /* The oldest entries lead to the most work. */
-static __attribute__((noinline)) void offer_work(Tracer *tracer, Ref **top)
+static __attribute__((noinline)) void offer_work(Tracer *tracer, Edge *top)
 {
     if (!gang_wants_work())
         return;
@@ -327,13 +332,13 @@ static __attribute__((noinline)) void offer_work(Tracer *tracer, Ref **top)
     size_t count = MIN((size_t)(top - tracer->bottom) / 2, MOST_OFFERED_FIELDS);
     if (!count)
         return;
-    Ref **fields = memcpy(checked_realloc(NULL, count * sizeof *top), tracer->bottom, count * sizeof *top);
+    Edge *fields = memcpy(checked_realloc(NULL, count * sizeof *top), tracer->bottom, count * sizeof *top);
     tracer->bottom += count;
     gang_add(take_fields, (uintptr_t)fields, (uintptr_t)(fields + count), 0);
 }
 
 /* False if there is nothing to pop. */
-ALWAYS_INLINE bool fill_stack(Tracer *tracer, Ref ***top, bool full)
+ALWAYS_INLINE bool fill_stack(Tracer *tracer, Edge **top, bool full)
 {
     while (*top == tracer->bottom) {
         if (!tracer->arrays.count)
@@ -346,24 +351,24 @@ ALWAYS_INLINE bool fill_stack(Tracer *tracer, Ref ***top, bool full)
     return true;
 }
 
-ALWAYS_INLINE void follow(Tracer *tracer, Ref ***top, Ref *field, bool full)
+ALWAYS_INLINE void follow(Tracer *tracer, Edge **top, Edge edge, bool full)
 {
-    Object *object = ref_decode(*field), *kept = keep(tracer, top, object, full);
-    if (!full || kept != object)
-        *field = ref_encode(kept);
+    Object *kept = keep(tracer, top, edge.target, full);
+    if (!full || kept != edge.target)
+        *edge.field = ref_encode(kept);
     /* The card of a young holder is marked too: that is cheaper than asking its age. */
     if (!full && (space.lines[line_of(kept)] & LINE_YOUNG))
-        card_mark(field);
+        card_mark(edge.field);
     if (UNLIKELY(++tracer->steps % STEPS_BETWEEN_OFFERS == 0))
         offer_work(tracer, *top);
 }
 
 FOR_THIS_CPU static void drain_young(Tracer *tracer)
 {
-    Ref **top = tracer->top;
+    Edge *top = tracer->top;
     while (fill_stack(tracer, &top, false)) {
-        Ref *field = *--top;
-        follow(tracer, &top, field, false);
+        Edge edge = *--top;
+        follow(tracer, &top, edge, false);
     }
 }
 
@@ -371,13 +376,15 @@ FOR_THIS_CPU static void drain_young(Tracer *tracer)
  * queue would scatter the objects of an image. */
 FOR_THIS_CPU static void drain_full(Tracer *tracer)
 {
-    Ref **top = tracer->top, *queue[PREFETCHED_FIELDS];
+    Edge *top = tracer->top, queue[PREFETCHED_FIELDS];
     size_t most_queued = trace.is_for_image ? 1 : PREFETCHED_FIELDS;
     for (size_t head = 0, tail = 0;; head++) {
         while (tail - head < most_queued && fill_stack(tracer, &top, true)) {
-            Ref *field = queue[tail++ % PREFETCHED_FIELDS] = *--top;
-            __builtin_prefetch(ref_decode(*field));
-            __builtin_prefetch(marks_of(ref_decode(*field), true), 1);
+            const Object *target = (--top)->target;
+            queue[tail++ % PREFETCHED_FIELDS] = (Edge){top->field, (Object *)target};
+            __builtin_prefetch(target);
+            __builtin_prefetch(target + 3); /* its fields may be in the next cache line */
+            __builtin_prefetch(marks_of(target, true), 1);
         }
         if (head == tail)
             break;
@@ -419,7 +426,7 @@ void trace_root(Object **root, void *context)
     if (!is_condemned(*root))
         return;
     Tracer *tracer = context;
-    Ref **top = tracer->top;
+    Edge *top = tracer->top;
     Object *kept = trace.full ? keep(tracer, &top, *root, true) : keep(tracer, &top, *root, false);
     tracer->top = top;
     if (kept != *root)
@@ -467,6 +474,7 @@ Survival trace_end(void)
         close_buffer(&tracer->buffers[1]);
         survival.second_time_bytes += tracer->buffers[0].taken_bytes;
         survival.first_time_bytes += tracer->buffers[1].taken_bytes;
+        survival.scattered_cards += tracer->scattered_cards;
         free(tracer->stack);
         free(tracer->arrays.items);
     }

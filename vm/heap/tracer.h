@@ -10,6 +10,11 @@
 #include "vm/heap/fields.h"
 
 typedef struct {
+    Ref *field;
+    Object *target; /* the field's value, which is needed sooner than a fresh copy can be read */
+} Edge;
+
+typedef struct {
     char *top, *end;
     size_t taken_bytes; /* in this collection, up to `end` */
     LineState age;
@@ -21,29 +26,29 @@ typedef struct {
 } ArrayRest;
 
 struct OWN_CACHE_LINES Tracer {
-    Ref **stack, **bottom, **top, **limit;
+    Edge *stack, *bottom, *top, *limit;
     VEC(ArrayRest) arrays;
     CopyBuffer buffers[2]; /* the second is for objects from eden */
     size_t refused_bytes;  /* there is no room for a copy of this size */
+    size_t scattered_cards;
     const Loader *kept_loader;
     uint32_t worker, steps;
 };
 
-Ref **tracer_grow_stack(Tracer *tracer, Ref **top, size_t wanted);
+Edge *tracer_grow_stack(Tracer *tracer, Edge *top, size_t wanted);
 
 /* The loops keep the top in a register. */
-ALWAYS_INLINE Ref **reserve_stack(Tracer *tracer, Ref **top, size_t wanted)
+ALWAYS_INLINE Edge *reserve_stack(Tracer *tracer, Edge *top, size_t wanted)
 {
     return LIKELY(top + wanted <= tracer->limit) ? top : tracer_grow_stack(tracer, top, wanted);
 }
 
 /* The table of regions stays in the first cache, whereas that of a large heap's lines does not. */
-ALWAYS_INLINE Ref **push_if_young(Ref **top, Ref *field)
+ALWAYS_INLINE Edge *push_if_young(Edge *top, Ref *field, Object *target)
 {
-    Object *target = ref_decode(*field);
     if ((space.regions[region_of(target)] & LINE_CONDEMNED) && (space.lines[line_of(target)] & LINE_CONDEMNED)) {
         __builtin_prefetch(target, 1);
-        *top++ = field;
+        *top++ = (Edge){field, target};
     }
     return top;
 }
