@@ -16,6 +16,7 @@ enum {
     BRIEF_NANOS = NANOS_PER_SECOND, /* code that lives no longer has hardly repaid its compile */
     LASTING_SECONDS = 30,
     BACK_TO_BACK_NANOS = 25 * 1000, /* a few times what a deoptimization takes */
+    BRIDGING_FAILURES = 100,
     OLD_RUNS_PER_FAILURE = 8,
 };
 
@@ -68,7 +69,9 @@ static void answer_failure(Thread *t, Code *code, Reason reason)
         .recompiles = tiers->recompile_count,
     };
     FailureAction action = tier_policy.guard_failed(&question);
-    if (action == FAILURE_KEEP)
+    /* A loop is entered again soon after each failure, so its code still beats a long wait in tier 2. */
+    bool bridges_wait = question.is_loop && queue_is_behind() && question.failures < BRIDGING_FAILURES;
+    if (action == FAILURE_KEEP || (action == FAILURE_RECOMPILE && bridges_wait))
         return;
     if (!code->has_failed_often)
         count_recompile(code, reason);

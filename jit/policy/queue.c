@@ -62,7 +62,7 @@ static void measure_work(Request *request, Activity activity)
     request->question.instructions_per_step = work.executed / (double)request->measured_steps;
 }
 
-/* Its rates start from their averages over the whole run. */
+/* Its rates are over as long a time as those of older requests, or each phase of a program would outrank the last. */
 static void add(Thread *t, Request request, bool waits)
 {
     if (is_closed || !compiler_start())
@@ -70,8 +70,11 @@ static void add(Thread *t, Request request, bool waits)
     const Code *code = code_in_use(request.method, request.entry_index);
     request.replaced_id = code ? code->id.id : 0;
     request.at_first = tiers_activity(request.method);
-    request.asked_nanos = request.steady_nanos = monotonic_nanos();
-    double seconds = (double)MAX(events_uptime_nanos(), SETTLING_NANOS) / NANOS_PER_SECOND;
+    request.asked_nanos = monotonic_nanos();
+    int64_t uptime = events_uptime_nanos();
+    int64_t warm_nanos = uptime - (int64_t)request.method->tiers->warm_millis * NANOS_PER_MILLI;
+    request.steady_nanos = request.asked_nanos - uptime;
+    double seconds = (double)MAX(warm_nanos, MIN(uptime + SETTLING_NANOS, MEMORY_NANOS)) / NANOS_PER_SECOND;
     request.question = (QueuedQuestion){
         .method = request.method,
         .tier = request.tier,
