@@ -29,7 +29,7 @@ replays_alike() {
 
 # With guards that fail and compiles that follow from them. Under -Xbatch no compile is still under way at the end.
 run 0 "$KILN" -Xbatch "${flags[@]}" Hot surprises
-compiles | grep -v '^[0-9-]*$' >"$scratch/ordinary"
+compiles | grep -v '^[0-9-]*$' | sed 's/ *(disk cache)$//' >"$scratch/ordinary" # a slow run finds its own earlier code
 replays_alike -Xbatch Hot surprises
 compiles | grep -v '^[0-9-]*$' | diff "$scratch/ordinary" - || fail "the replay inlines differently"
 
