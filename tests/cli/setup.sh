@@ -39,12 +39,13 @@ run 1 $java -version
 expect stderr 'JDK 25 is needed, but .*/my jdk no longer holds one'
 
 # Neither someone's folder nor a runtime loses its files.
-mkdir -p mine/bin
+mkdir -p mine/{bin,lib/kiln}
+touch mine/{bin/tool,lib/kiln/libjvm.so}
 run 1 "$setup" --home mine
 expect stderr 'is not empty'
 run 1 "$setup" --home moved "$JDK"
 expect stderr 'is a Java runtime itself'
-[[ -d mine/bin && ! -L moved/lib/modules ]] || fail "A folder that is no home of kiln's was changed."
+[[ -f mine/bin/tool && ! -L moved/lib/modules ]] || fail "A folder that is no home of kiln's was changed."
 
 # The command that the messages name.
 sed -i 's/^JAVA_VERSION=.*/JAVA_VERSION="25.0.99"/' moved/release
