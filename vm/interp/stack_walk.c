@@ -62,9 +62,7 @@ bool stack_walk_next_frame(StackWalk *walk)
  * handler, or once it is handed to compiled code with all of its arguments. */
 static void visit_frame(RegisterCode *code, const StackWalk *walk, bool is_calling, RootVisitor *visit, void *context)
 {
-    Kind kinds[code->slot_count + 1];
-    uint32_t index = insn_index(code, walk->ip);
-    (is_calling ? liveness_during : liveness_before)(code, index, kinds);
+    const Kind *kinds = liveness_remembered(code, insn_index(code, walk->ip), is_calling);
     for (uint32_t slot = 0; slot < code->slot_count; slot++) {
         if (kinds[slot] == KIND_REF)
             visit(&walk->fp[slot].ref, context);
