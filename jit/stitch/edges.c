@@ -4,6 +4,9 @@
 #define AS_NEGATION(name, text, negated, swapped) [CONDITION_##name] = CONDITION_##negated,
 static const Condition negations[CONDITION_COUNT] = {FOR_EACH_CONDITION(AS_NEGATION)};
 
+#define AS_SWAPPED(name, text, negated, swapped) [CONDITION_##name] = CONDITION_##swapped,
+static const Condition swaps[CONDITION_COUNT] = {FOR_EACH_CONDITION(AS_SWAPPED)};
+
 static void jump_if(Stitcher *s, Kind kind, Condition condition, bool with_constant, int32_t constant, Label label)
 {
     assemble(&s->as, stencil_for(RC_IF, kind, IF_VARIANT(condition, with_constant), with_constant && !constant),
@@ -25,9 +28,14 @@ uint32_t stitch_branch(Stitcher *s, const Scope *scope, uint32_t index, Edge *ot
     Condition condition = likelier ? info->variant / 2 : negations[info->variant / 2]; /* of the other edge */
     bool with_constant = info->variant % 2;
     uint32_t tested = frame_slot(scope, insn->a);
-    if (!with_constant)
-        load_b(s, frame_slot(scope, insn->b));
-    load_a(s, tested);
+    if (!with_constant && s->known.in_a == frame_slot(scope, insn->b)) { /* it may then stay unsaved */
+        load_b(s, tested);
+        condition = swaps[condition];
+    } else {
+        if (!with_constant)
+            load_b(s, frame_slot(scope, insn->b));
+        load_a(s, tested);
+    }
     if (*other->counter)
         other->label = label_new(&s->as);
     jump_if(s, info->kind, condition, with_constant, insn->x,

@@ -3,6 +3,7 @@
 
 #include "jit/stitch/stitcher.h"
 #include "vm/classfile/bytecodes.h"
+#include "vm/interp/routine.h"
 #include "vm/link/dispatch.h"
 #include "vm/link/dynamic.h"
 #include "vm/link/loader.h"
@@ -15,6 +16,8 @@ static const struct {
 } natives[] = {
     {"java/lang/Object", "getClass", GLUE_GET_CLASS},
     {"java/lang/Thread", "currentThread", GLUE_CURRENT_THREAD},
+    {"java/lang/Math", "sqrt", GLUE_SQUARE_ROOT},
+    {"java/lang/StrictMath", "sqrt", GLUE_SQUARE_ROOT},
     {"java/lang/Float", "floatToRawIntBits", GLUE_A_FROM_B},
     {"java/lang/Float", "intBitsToFloat", GLUE_A_FROM_B},
     {"java/lang/Double", "doubleToRawLongBits", GLUE_A_FROM_B},
@@ -25,7 +28,8 @@ static const struct {
 
 bool stitch_native(Stitcher *s, const Method *callee, const uint32_t *arguments)
 {
-    if (!(callee->access & ACC_NATIVE) || callee->owner->loader != boot_loader)
+    if (!(callee->access & ACC_NATIVE || (callee->bytecode && routine_find(callee))) ||
+        callee->owner->loader != boot_loader)
         return false;
     for (uint32_t i = 0; i < COUNT_OF(natives); i++) {
         if (strcmp(callee->name->text, natives[i].name) != 0 ||

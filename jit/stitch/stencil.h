@@ -16,9 +16,10 @@ typedef enum {
     GLUE_C_FROM_A,
     GLUE_SET_A, /* x: the low half; the high one is 0 */
     GLUE_FENCE,
-    GLUE_GET_CLASS, /* these three are the natives of shortcuts.c */
+    GLUE_GET_CLASS, /* these four are the natives of shortcuts.c */
     GLUE_CURRENT_THREAD,
     GLUE_GET_REFERENCE,
+    GLUE_SQUARE_ROOT,
     GLUE_JUMP,
     GLUE_COUNT,               /* x: a 32-bit counter */
     GLUE_COUNT_CLASS,         /* x: a count in a profile cell; slow when it is to be halved */
