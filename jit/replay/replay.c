@@ -93,6 +93,8 @@ void replay_note_compiled(Thread *t, const Method *method, const Record *record,
 {
     if (flags.RecordCompilation)
         replay_file_add(method, record, checkpoint_count);
+    if (flags.Precompile && !(record->flags & RECORD_ONLY_COUNTS))
+        return; /* what is hot while jars are read says nothing of the program */
     /* The next run is better off with code that is in the cache, and will refine it again. */
     if (keeps_records && !(is_refinement && record->flags & RECORD_HAS_VALUES))
         catalogs_add(t, method, record);

@@ -22,8 +22,7 @@
 /* A hot method waits for its record while classes are still being loaded or code installed, but not for ever. */
 #define PATIENCE_WITHOUT_PROGRESS MILLIS(250)
 #define PATIENCE MILLIS(4000)
-/* The build's records, and precompiled ones, say nothing of what is hot in this program or of the classes that it will
- * load. */
+/* For tier 3, and for the build's records, which say nothing of the classes that this program will load. */
 #define SHORT_PATIENCE (2 * MOST_SLEEP)
 enum { SHIPPED_LEAST_HEAT = 1000 };
 enum { MOST_BUILDS = 12 };
@@ -164,12 +163,22 @@ static void attempt(Thread *t, Pending *pending)
     pending->is_settled |= fit == FIT_NEVER;
 }
 
+/* Tier 3 does not beat being inlined by tier 2, so its code comes no earlier than it would have been asked for. */
+static bool is_stopgap(const Listing *listing)
+{
+    return listing->tier < tiers_last() || listing->is_precompiled;
+}
+
+static bool awaits_heat(const Pending *pending)
+{
+    return is_stopgap(pending->listing) ||
+           (listing_is_shipped(pending->listing) && tiers_heat(pending->method) < SHIPPED_LEAST_HEAT);
+}
+
 static bool is_worth_trying(Pending *pending, int64_t now)
 {
     const Record *record = pending->listing->record;
-    if (!pending->first_wanted &&
-        (pending->listing->is_precompiled ||
-         (listing_is_shipped(pending->listing) && tiers_heat(pending->method) < SHIPPED_LEAST_HEAT)))
+    if (!pending->first_wanted && awaits_heat(pending))
         return false;
     return pending->method->code && (!pending->must_be_warm || pending->method->tiers) && pending->next_try <= now &&
            (!record || readiness_has_classes(&pending->readiness, record, pending->method->owner->loader));
@@ -289,8 +298,7 @@ bool warm_start_expects(const Method *method, uint32_t entry_index)
         return true;
     pending->first_wanted = pending->first_wanted ?: now;
     if (now - MAX(last_progress, pending->first_wanted) < PATIENCE_WITHOUT_PROGRESS &&
-        now - pending->first_wanted <
-            (listing_is_shipped(listing) || listing->is_precompiled ? SHORT_PATIENCE : PATIENCE))
+        now - pending->first_wanted < (listing_is_shipped(listing) || is_stopgap(listing) ? SHORT_PATIENCE : PATIENCE))
         return true;
     drop(pending, 0,
          pending->builds              ? "its record needs objects that are missing"
