@@ -55,6 +55,8 @@ Object *view_reference(View *view, const Object *holder, uint32_t offset); /* or
  * if it is worth keeping the code out of the cache for. */
 bool field_is_public(const Field *field, const Object *holder);
 bool view_may_fold_private(View *view, bool is_worth_it);
+void view_note_private(View *view); /* one that has to be folded */
+void view_prefer_cache(View *view); /* from now on, none is worth it */
 
 bool view_is_recorded(const View *view); /* for a choice that is not worth recording: then take the safe way */
 

@@ -302,7 +302,8 @@ MethodView *view_method(View *view, Method *method)
         m->is_entered = true;
         VEC_PUSH(view->arena, view->entered, m);
         view_need(view, method->owner, 0);
-        view->has_values |= view->hides_values && has_private_numbers(method);
+        if (view->hides_values && has_private_numbers(method))
+            view_note_private(view);
     }
     return m;
 }

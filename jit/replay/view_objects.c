@@ -76,5 +76,15 @@ bool view_may_fold_private(View *view, bool is_worth_it)
 {
     if (!view || !view->hides_values)
         return true;
-    return view->has_values |= is_worth_it;
+    return view->has_values |= is_worth_it && !view->prefers_cache;
+}
+
+void view_note_private(View *view)
+{
+    view->has_values |= view->hides_values;
+}
+
+void view_prefer_cache(View *view)
+{
+    view->prefers_cache = true;
 }

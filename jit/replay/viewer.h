@@ -24,7 +24,8 @@ struct View {
     const Loader *loader; /* of the method that is compiled */
     const Record *guide;  /* or NULL */
     bool makes_record;
-    bool keeps_all; /* also what another inlining policy might ask for */
+    bool keeps_all;     /* also what another inlining policy might ask for */
+    bool prefers_cache; /* to any gain from folding a private value */
     bool hides_values, has_values, selects_by_type;
     const Method *foreseen; /* is compiled as if its instructions had these variants (jit/replay/precompile.h) */
     const uint8_t *foreseen_variants;
