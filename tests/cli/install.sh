@@ -19,6 +19,9 @@ done < <(
 run 0 find "$prefix" -mindepth 1 ! -type l \( ! -perm -o=r -o -perm -u=x ! -perm -o=x \)
 expect_no stdout .
 
+run 0 pkg-config --modversion "$KILN_BUILD_DIR/lib/pkgconfig/kiln.pc"
+grep -qx "version: $(<"$scratch/stdout")" "$prefix/share/doc/kiln/CITATION.cff" || fail "CITATION.cff has another version."
+
 compile_fixtures ShowProperties
 flag_count=$(grep -c '^| `' docs/flags.md)
 cd /

@@ -131,3 +131,21 @@ Test(database, a_reader_that_holds_the_lock_delays_a_writer_but_loses_nothing)
     cr_assert_eq(database_commit(writer), DATABASE_OK);
     cr_assert_eq(find_rows(reader), all_rows - 1);
 }
+
+Test(database, a_reader_of_a_deleted_file_leaves_its_successor_alone)
+{
+    Database *reader = NULL, *writer = NULL;
+    cr_assert_eq(database_open(path, DATABASE_READ, &reader), DATABASE_OK);
+    remove_file();
+    cr_assert_eq(database_open(path, DATABASE_WRITE, &writer), DATABASE_OK);
+    Row row = row_number(1);
+    database_begin(writer);
+    database_put(writer, &row);
+    cr_assert_eq(find_rows(reader), 0);
+    database_hold(reader);
+    cr_assert_eq(find_rows(reader), 0);
+    cr_assert_eq(database_commit(writer), DATABASE_OK);
+    cr_assert_eq(find_rows(writer), 1 << 1);
+    database_close(reader);
+    database_close(writer);
+}

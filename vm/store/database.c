@@ -266,8 +266,17 @@ static bool read_row(sqlite3_stmt *statement, Row *row)
     return hash_equal(checksum_of(row), column_hash(statement, COLUMN_CHECKSUM));
 }
 
+/* SQLite finds a journal by the file's name. Whoever locks a deleted file would take the journal of its successor for
+ * one that a dead writer left, and delete it in the middle of a write. */
+static bool may_lock(Database *d)
+{
+    return !database_has_moved(d);
+}
+
 DatabaseResult database_get(Database *d, Hash name, Row *row)
 {
+    if (sqlite.get_autocommit(d->connection) && !may_lock(d))
+        return DATABASE_ABSENT;
     sqlite3_stmt *statement = prepare_for(d, SQL_GET, &name);
     /* A damaged index may lead to a sound row of another name. */
     bool is_found = next_row(d, statement) && read_row(statement, row) && hash_equal(row->name, name);
@@ -283,7 +292,8 @@ DatabaseResult database_get(Database *d, Hash name, Row *row)
 
 void database_hold(Database *d)
 {
-    sqlite.exec(d->connection, "BEGIN", NULL, NULL, NULL);
+    if (may_lock(d))
+        sqlite.exec(d->connection, "BEGIN", NULL, NULL, NULL);
 }
 
 void database_let_go(Database *d)

@@ -44,7 +44,8 @@ bool database_has_moved(Database *database); /* its path leads to another file n
 /* How long to wait for a lock. After one wait in vain there is no other until a lock has been got. Any thread. */
 void database_set_patience(Database *database, int32_t millis);
 
-/* Gives only rows whose checksum is right. Their bytes are from malloc, and their texts are left out. */
+/* Gives only rows whose checksum is right. Their bytes are from malloc, and their texts are left out. A file
+ * that has moved has none. */
 DatabaseResult database_get(Database *database, Hash name, Row *row);
 
 /* Between these two, the first get takes the file's lock and the others need not. Nobody can write meanwhile. */

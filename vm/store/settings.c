@@ -52,7 +52,7 @@ static const char *reading_problem(const char *path)
     return result == DATABASE_OK ? NULL : database_result_text(result);
 }
 
-/* Returns it open and empty. A VM that is reading the old one keeps that. */
+/* Returns it open and empty. A VM that is reading the old one goes on without. */
 static int replace_file(const char *path)
 {
     struct stat status;
