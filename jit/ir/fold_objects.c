@@ -198,7 +198,8 @@ static Node *field_of(Simplifier *s, const Node *node, Node *holder, bool is_div
     if (node->order > ORDER_ONCE || (constancy == CHANGES && !may_assume(s->graph, field)))
         return NULL;
     bool is_public = holder->is_public || field_is_public(field, object);
-    bool is_worth_it = is_divisor || (is_static && node->block->frequency >= LOOP_FREQUENCY);
+    bool is_worth_it = field->kind != KIND_FLOAT && field->kind != KIND_DOUBLE && /* those are loaded in any case */
+                       (is_divisor || (is_static && node->block->frequency >= LOOP_FREQUENCY));
     if (field->kind != KIND_REF && !is_public && !view_may_fold_private(s->graph->view, is_worth_it))
         return NULL;
     if (constancy == CHANGES)
