@@ -1,5 +1,6 @@
 /* Conversions between bytes and chars. The chars are in a char[] or, with a shift of 1, in a byte[]. */
-#include "runtime/lang/routines/allocation.h"
+#include "runtime/lang/routines/routines.h"
+#include "vm/heap/copy.h"
 
 enum { VECTOR = sizeof(Bytes16), HALF = VECTOR / 2 };
 
@@ -45,12 +46,6 @@ static uint64_t inflate_to_bytes(const Array *source, int32_t from, const Array 
     return inflate(source, from, target, to, count, 1);
 }
 
-static inline Bytes16 low_bytes(Chars8 first, Chars8 second)
-{
-    return __builtin_shufflevector((Bytes16)first, (Bytes16)second, 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26,
-                                   28, 30);
-}
-
 /* Two runs of 8 chars, the second `gap` after the first; or nothing, if any char is above `most`. */
 static inline bool narrow_both(uint8_t *to, const uint16_t *from, ptrdiff_t gap, uint16_t most)
 {
@@ -58,7 +53,8 @@ static inline bool narrow_both(uint8_t *to, const uint16_t *from, ptrdiff_t gap,
     Chars8 low = AT(Chars8, from), high = AT(Chars8, from + gap);
     if (lane_bits((Bytes16)(((low | high) & (uint16_t)~most) != 0)))
         return false;
-    Bytes16 bytes = low_bytes(low, high);
+    Bytes16 bytes =
+        __builtin_shufflevector((Bytes16)low, (Bytes16)high, 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
     if (__builtin_constant_p(gap) && gap == HALF) {
         AT(Bytes16, to) = bytes;
     } else {
@@ -99,55 +95,6 @@ static uint64_t compress_bytes(const Array *source, int32_t from, const Array *t
     return narrow(source, from, 1, target, to, count, UINT8_MAX);
 }
 
-/* The array's first word has its length and four bytes, so three vectors of chars make its first three words. */
-enum { CHARS_IN_HEADER = 4, MAX_SHORT_CHARS = 3 * HALF - CHARS_IN_HEADER };
-
-/* Has no branch on the length, and writes whole words, from which a hash or a comparison can be served at once. The
- * words past the array's end are zero, and fall into the thread's free memory. */
-static inline Array *new_short_latin1(Thread *t, const uint16_t *chars, int32_t count)
-{
-    typedef uint64_t Words __attribute__((vector_size(VECTOR)));
-    static const uint16_t masks[3 * HALF + MAX_SHORT_CHARS] = {[0 ... 3 * HALF - 1] = 0xffff};
-    const Class *bytes = class_primitive_array(KIND_BYTE);
-    const Chars8 *from = (const Chars8 *)(chars - CHARS_IN_HEADER);
-    const Chars8 *mask = (const Chars8 *)(masks + MAX_SHORT_CHARS - count);
-    Chars8 first = from[0] & mask[0] & (Chars8){0, 0, 0, 0, 0xffff, 0xffff, 0xffff, 0xffff};
-    Chars8 second = from[1] & mask[1], third = from[2] & mask[2];
-    if (t->buffer.end - t->buffer.top < 2 * VECTOR || lane_bits((Bytes16)((first | second | third) >> 8 != 0)))
-        return NULL;
-    Array *array = new_array(t, bytes, count);
-    Words words = (Words)low_bytes(first, second);
-    volatile uint64_t *to = (uint64_t *)&array->length;
-    to[0] = words[0] | (uint32_t)count;
-    to[1] = words[1];
-    to[2] = ((Words)low_bytes(third, third))[0];
-    return array;
-}
-
-/* Another thread may change the chars meanwhile, and a UTF-16 value must have one that is not Latin-1. */
-static __attribute__((noinline)) uint64_t new_value_of_any(Thread *t, const Array *source, int32_t from, int32_t count)
-{
-    const Class *bytes = class_primitive_array(KIND_BYTE);
-    Array *value = new_array(t, bytes, count);
-    int32_t done = value ? (int32_t)compress_chars(source, from, value, 0, count) : count;
-    if (done == count)
-        return published(value);
-    if ((value = new_array(t, bytes, 2 * count)))
-        copy_narrow(bytes_of(value), chars_of(source) + from, 2 * (size_t)count);
-    return value && chars_of(value)[done] > UINT8_MAX ? published(value) : REFUSED;
-}
-
-/* The value of a string with these chars. */
-FOR_THIS_CPU static uint64_t new_value(const Array *source, int32_t from, int32_t count)
-{
-    if (!has_range(source, from, count))
-        return REFUSED;
-    Thread *t = thread_current();
-    bool is_short = count <= MAX_SHORT_CHARS && source->length - from >= MAX_SHORT_CHARS;
-    const Array *value = is_short ? new_short_latin1(t, chars_of(source) + from, count) : NULL;
-    return value ? published(value) : new_value_of_any(t, source, from, count);
-}
-
 static uint64_t encode_ascii(const Array *source, int32_t from, const Array *target, int32_t to, int32_t count)
 {
     return narrow(source, from, 0, target, to, count, INT8_MAX);
@@ -186,7 +133,6 @@ const Routine coder_routines[] = {
     {LATIN1, "inflate", "([BI[BII)V", FILLS(BYTE, inflate_to_bytes)},
     {UTF16, "compress", "([CI[BII)I", FILLS(BYTE, compress_chars)},
     {UTF16, "compress", "([BI[BII)I", FILLS(BYTE, compress_bytes)},
-    {UTF16, "compress", "([CII)[B", ALLOCATES(new_value)},
     {UTF16, "getChars", "([BII[CI)V", FILLS(CHAR, get_chars)},
     {"java/lang/StringCoding", "countPositives", "([BII)I", SCANS(count_positives)},
     {"java/lang/StringCoding", "implEncodeISOArray", "([BI[BII)I", FILLS(BYTE, compress_bytes)},

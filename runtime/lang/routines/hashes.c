@@ -5,8 +5,6 @@
 #include "runtime/lang/routines/routines.h"
 
 typedef uint32_t Ints8 __attribute__((vector_size(32), aligned(1)));
-typedef uint32_t Ints4 __attribute__((vector_size(16)));
-typedef uint64_t Words4 __attribute__((vector_size(32)));
 enum { SUMS = 4, BLOCK_BYTES = SUMS * sizeof(Ints8) };
 
 #define P2 (31U * 31)
@@ -89,30 +87,16 @@ static __attribute__((noinline)) uint64_t hash_long_latin1(const Array *text)
     return text && text->length <= MAX_ROUTINE_BYTES ? hash_range(text, 0, text->length, 0, 0, 0) : REFUSED;
 }
 
-/* Most strings fit in the array's first three words, which need no branch on the length. Being aligned, they can be
- * served from the stores that have just made the string. The zeros after the text multiply its hash by a power of 31,
- * which has an inverse. */
+/* Most strings fit in two words, which need no branch on the length. Either may be partly before the text. */
 FOR_THIS_CPU static uint64_t hash_latin1(const Array *text)
 {
-#define I1 0xbdef7bdfU
-#define I4 (I1 * I1 * I1 * I1)
-#define FOUR_INVERSES(first) (first), (first)*I1, (first)*I1 *I1, (first)*I1 *I1 *I1
-    enum { MAX_BYTES = 20 };
-    static const uint32_t inverses[MAX_BYTES + 1] = {FOUR_INVERSES(1U),
-                                                     FOUR_INVERSES(I4),
-                                                     FOUR_INVERSES(I4 * I4),
-                                                     FOUR_INVERSES(I4 * I4 * I4),
-                                                     FOUR_INVERSES(I4 * I4 * I4 * I4),
-                                                     I4 * I4 * I4 * I4 * I4};
-    if (!text || text->length > MAX_BYTES)
+    static const uint8_t masks[32] = {[16 ... 31] = 0xff};
+    if (!text || text->length > 16)
         return hash_long_latin1(text);
-    const uint64_t *words = (const uint64_t *)&text->length;
-    uint64_t has_second = text->length > 4, has_third = text->length > 12;
-    Ints8 lanes = (Ints8)(Words4){words[0], words[has_second] & -has_second, words[2 * has_third] & -has_third};
-    HASH_LANES(lanes, 0, 1U);
-    lanes *= (Ints8){0, P4 * P4 * P4 * P4, P4 * P4 * P4, P4 * P4, P4, 1};
-    Ints4 sums = __builtin_shufflevector(lanes, lanes, 0, 1, 2, 3) + __builtin_shufflevector(lanes, lanes, 4, 5, 6, 7);
-    return (uint32_t)((sums[0] + sums[1] + sums[2] + sums[3]) * inverses[MAX_BYTES - text->length]);
+    ptrdiff_t length = text->length;
+    uint64_t first = AT(Unaligned64, bytes_of(text) + MAX(length, 8) - 16) & AT(Unaligned64, masks + length);
+    uint64_t second = AT(Unaligned64, bytes_of(text) + length - 8) & AT(Unaligned64, masks + length + 8);
+    return hash_word(first, 0) * powers[8] + hash_word(second, 0);
 }
 
 /* The method is private, and its callers pass an array that suits the type. */
