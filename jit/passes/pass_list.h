@@ -18,6 +18,7 @@
     X(guess)     /* tries one comparison before a dear subtype test */                              \
     X(barriers)  /* drops the card marks of stores into new objects */                              \
     X(unroll)    /* replaces a loop of a few iterations by copies of its body */                    \
+    X(sidetrack) /* gives the rare calls of a loop their own way back to its header */              \
     X(nest)      /* gives the rare back edges of a loop an outer loop */                            \
     X(invert)    /* tests before a loop whether its body will run */                                \
     X(hoist)     /* moves invariant nodes and guards out of loops, and checks ranges before them */ \

@@ -36,6 +36,7 @@ PipelineStep pipeline[MAX_STEPS + 1] = {
     {&thread_pass, 4},
     {&locks_pass, 4},
     {&fences_pass, 4},
+    {&sidetrack_pass, 4},
     {&nest_pass, 4},
     {&invert_pass, 4},
     {&hoist_pass, 4},
