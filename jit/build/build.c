@@ -97,7 +97,7 @@ static Node *build_object_constant(Builder *b, const Insn *insn, const InsnInfo 
 static Node *build_number_constant(Builder *b, const Insn *insn, const InsnInfo *info)
 {
     if (info->op == RC_LOAD_CONSTANT && pool_tag(&b->scope->method->owner->pool, info->pool_index) == CONSTANT_DYNAMIC)
-        view_may_fold_private(b->view, true); /* the program has computed it */
+        view_note_private(b->view); /* the program has computed it */
     return graph_constant(b->graph, ir_type_of(info->kind),
                           (int64_t)((uint32_t)insn->x | (uint64_t)(uint32_t)insn->y << 32));
 }
@@ -401,6 +401,8 @@ static float build_round(Compilation *c, float bar, ArgumentArrays *arrays)
 
 void compilation_build_graph(Compilation *c)
 {
+    if (c->is_hurried) /* better code will follow, but the next run should start with this */
+        view_prefer_cache(c->view);
     ArgumentArrays arrays = {0};
     Round first = view_first_round(c->view);
     float bar = build_round(c, first.bar, &arrays);
