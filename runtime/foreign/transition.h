@@ -3,10 +3,11 @@
 #define KILN_TRANSITION_H
 #include "vm/thread/safepoint.h"
 
-/* What they need of libjvm.so and the C library; none of it on a plain call. */
+/* What they need of libjvm.so and the C library. */
 typedef struct {
+    _Atomic bool needs_no_fence; /* to start running again; see remote_fence_at_safepoints */
     void (*report_safe)(Thread *t);
-    void (*await_running)(Thread *t);
+    void (*become_running)(Thread *t);
     void (*monitor_enter)(Thread *t, Object *object);
     void (*monitor_exit)(Thread *t, Object *object);
     void (*throw_object)(Thread *t, Object *exception);
@@ -14,6 +15,7 @@ typedef struct {
     uint32_t downcall_offset; /* of NativeEntryPoint's field */
 } NativeRuntime;
 extern NativeRuntime native_runtime;
+void native_runtime_init(void);
 
 /* Java's convention preserves no register, so there are none to save: the collector scans the native stack from
  * `low_end` up. Returns what leave_native takes. */
@@ -27,8 +29,12 @@ static inline __attribute__((always_inline)) struct SafeContext *enter_native(Th
 
 static inline __attribute__((always_inline)) void leave_native(Thread *t, struct SafeContext *outer)
 {
-    if (UNLIKELY(!safepoint_try_running(t)))
-        native_runtime.await_running(t);
+    /* A fence would keep one call from overlapping the next, and so double the time of a short one. */
+    bool needs_no_fence = atomic_load_explicit(&native_runtime.needs_no_fence, memory_order_acquire);
+    atomic_store_explicit(&t->state, THREAD_RUNNING, memory_order_relaxed);
+    atomic_signal_fence(memory_order_seq_cst);
+    if (UNLIKELY(!needs_no_fence || atomic_load_explicit(&t->poll, memory_order_acquire) & POLL_SAFEPOINT))
+        native_runtime.become_running(t);
     t->safe_context = outer;
 }
 #endif

@@ -1,5 +1,4 @@
 /* The JNI function table, and its functions for exceptions, monitors and the VM as a whole. */
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -159,20 +158,10 @@ static void fill_table(JniTable *table)
         CHECK(*entry);
 }
 
-static int *errno_address(void)
-{
-    return &errno;
-}
-
 void jni_init(const char *java_home)
 {
     fill_table(&jni_table);
-    native_runtime = (NativeRuntime){.report_safe = safepoint_report_safe,
-                                     .await_running = safepoint_await_running,
-                                     .monitor_enter = monitor_enter,
-                                     .monitor_exit = monitor_exit,
-                                     .throw_object = throw_object,
-                                     .errno_address = errno_address};
+    native_runtime_init();
     runtime_hooks.bind_jni = jni_bind;
     runtime_hooks.jni_handler = (uintptr_t)op_call_out_jni;
     runtime_hooks.jni_register_entry = (uintptr_t)jni_from_compiled;

@@ -1,4 +1,5 @@
 /* JNI's field accessors. */
+#include "runtime/foreign/transition.h"
 #include "runtime/jni/functions.h"
 #include "vm/heap/volatile.h"
 #include "vm/link/finals.h"
@@ -15,6 +16,17 @@ static inline Value field_get(jobject object, jfieldID id, Kind kind)
     return (field->access & ACC_VOLATILE ? value_load_volatile : value_load)(field_address(object, field), kind);
 }
 
+/* One load, which cannot throw, is worth the quickest way in and out. */
+static inline Value field_get_primitive(JNIEnv *env, jobject object, jfieldID id, Kind kind)
+{
+    Thread *t = ((JniEnvironment *)env)->thread;
+    struct SafeContext *context = t->safe_context;
+    leave_native(t, context);
+    Value value = field_get(object, id, kind);
+    enter_native(t, context);
+    return value;
+}
+
 static inline void field_set(Thread *t, jobject object, jfieldID id, Kind kind, Value value)
 {
     const Field *field = (const Field *)id;
@@ -25,8 +37,7 @@ static inline void field_set(Thread *t, jobject object, jfieldID id, Kind kind, 
 #define DEFINE_PRIMITIVE_ACCESSORS(Name, type, kind, member, ...)                          \
     static type jni_Get##Name##Field(JNIEnv *env, jobject object, jfieldID id)             \
     {                                                                                      \
-        ENTER_VM(env);                                                                     \
-        return (type)field_get(object, id, KIND_##kind).member;                            \
+        return (type)field_get_primitive(env, object, id, KIND_##kind).member;             \
     }                                                                                      \
     static void jni_Set##Name##Field(JNIEnv *env, jobject object, jfieldID id, type value) \
     {                                                                                      \

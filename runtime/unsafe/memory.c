@@ -5,10 +5,11 @@
 #include "runtime/unsafe/unsafe.h"
 #include "vm/exception/exception.h"
 #include "vm/heap/copy.h"
+#include "vm/interp/routine.h"
 
-static Value allocate_memory(UNUSED Thread *t, Value *args)
+static void *allocate_memory(UNUSED Object *unsafe, size_t size_bytes)
 {
-    return (Value){.bits = (uintptr_t)malloc(args[1].bits)};
+    return malloc(size_bytes);
 }
 
 static Value reallocate_memory(UNUSED Thread *t, Value *args)
@@ -16,10 +17,10 @@ static Value reallocate_memory(UNUSED Thread *t, Value *args)
     return (Value){.bits = (uintptr_t)realloc((void *)args[1].bits, args[2].bits)};
 }
 
-static Value free_memory(UNUSED Thread *t, Value *args)
+static uint64_t free_memory(UNUSED Object *unsafe, void *memory)
 {
-    free((void *)args[1].bits);
-    return NO_VALUE;
+    free(memory);
+    return 0;
 }
 
 static Value set_memory(UNUSED Thread *t, Value *args)
@@ -85,9 +86,7 @@ static Value write_back(Thread *t, UNUSED Value *args)
 }
 
 static const VmNativeEntry natives[] = {
-    {UNSAFE, "allocateMemory0", NULL, allocate_memory},
     {UNSAFE, "reallocateMemory0", NULL, reallocate_memory},
-    {UNSAFE, "freeMemory0", NULL, free_memory},
     {UNSAFE, "setMemory0", NULL, set_memory_guarded},
     {UNSAFE, "copyMemory0", NULL, copy_memory_guarded},
     {UNSAFE, "copySwapMemory0", NULL, copy_swap_memory_guarded},
@@ -97,7 +96,14 @@ static const VmNativeEntry natives[] = {
     {"jdk/internal/util/ArraysSupport", "vectorizedMismatch", NULL, mismatch_guarded},
 };
 
+static const Routine routines[] = {
+    {UNSAFE, "allocateMemory0", NULL, FILLS(VOID, allocate_memory), .never_refuses = true},
+    {UNSAFE, "freeMemory0", NULL, FILLS(VOID, free_memory), .never_refuses = true},
+    {0},
+};
+
 void unsafe_memory_register(void)
 {
+    routine_register(routines);
     vm_native_register(natives, COUNT_OF(natives));
 }

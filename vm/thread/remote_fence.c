@@ -10,7 +10,7 @@
 
 enum { FENCES_BEFORE_REGISTERING = 64 };
 
-static _Atomic bool is_registered;
+static _Atomic bool is_registered, serves_safepoints;
 
 static void register_process(UNUSED void *argument)
 {
@@ -26,4 +26,16 @@ void fence_all_threads(Thread *t)
         safepoint_run_safe(t, register_process, NULL);
     if (!is_registered || syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) != 0)
         safepoint_stop_world(t, do_nothing, NULL);
+}
+
+bool remote_fence_at_safepoints(void)
+{
+    register_process(NULL);
+    return serves_safepoints = is_registered;
+}
+
+void remote_fence_for_safepoint(void)
+{
+    if (serves_safepoints)
+        CHECK(syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) == 0);
 }

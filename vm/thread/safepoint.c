@@ -4,6 +4,7 @@
 
 #include "vm/events/events.h"
 #include "vm/thread/futex.h"
+#include "vm/thread/remote_fence.h"
 
 enum { SPINS_BEFORE_SLEEP = 200, RECHECK_NANOS = 200000 };
 
@@ -71,6 +72,7 @@ static void stop_others(Thread *t)
     for (Thread *other = thread_list(); other; other = other->next)
         if (other != t)
             atomic_fetch_or(&other->poll, POLL_SAFEPOINT);
+    remote_fence_for_safepoint();
     for (Thread *other = thread_list(); other; other = other->next) {
         for (uint32_t tries = 0; other != t && atomic_load(&other->state) == THREAD_RUNNING; tries++) {
             if (tries < SPINS_BEFORE_SLEEP)

@@ -48,6 +48,8 @@ static Control control_of(const Loop *loop, const Block *block)
 
 static bool is_invariant_load(Graph *graph, const Loop *loop, const Node *node)
 {
+    if (node->op == IR_LOAD_THREAD)
+        return !loop->clobbers;
     if (!access_is_tracked(node) || node_has(node, OP_WRITES))
         return false;
     if (!bitset_has(loop->written, location_of(node)))
