@@ -8,9 +8,9 @@ NativeRuntime native_runtime;
 
 enum { MOST_QUICK_ARGUMENTS = 16 }; /* whatever is left in a larger array would keep objects alive */
 
-INLINE const Downcall *downcall_of(const Method *linker, const Value *args)
+INLINE const Downcall *downcall_of(Value entry_point)
 {
-    return OBJECT_FIELD(Downcall *, args[linker->arg_count - 1].ref, native_runtime.downcall_offset);
+    return OBJECT_FIELD(Downcall *, entry_point.ref, native_runtime.downcall_offset);
 }
 
 INLINE Value placeholder(const Downcall *downcall, const Value *args, uint32_t place)
@@ -23,9 +23,8 @@ INLINE Value call(const Downcall *downcall, Value *args)
 {
     Value results[RESULT_COUNT];
     void *function = (void *)placeholder(downcall, args, PLACE_TARGET).bits;
-    struct SafeContext *outer = NULL;
     if (LIKELY(!downcall->is_critical))
-        outer = enter_native(self, args);
+        enter_native(self, args);
     for (uint32_t i = 0; UNLIKELY(i < downcall->addend_count); i++)
         args[downcall->addends[i] - 1].bits += args[downcall->addends[i]].bits;
     Value result = c_call(&downcall->shape, function, args, results);
@@ -33,7 +32,7 @@ INLINE Value call(const Downcall *downcall, Value *args)
         __builtin_memcpy((void *)placeholder(downcall, args, PLACE_CAPTURED_STATE).bits, native_runtime.errno_address(),
                          sizeof(int));
     if (LIKELY(!downcall->is_critical))
-        leave_native(self, outer);
+        leave_native(self);
     if (UNLIKELY(downcall->results.count > 1)) {
         Value *buffer = (Value *)placeholder(downcall, args, PLACE_RETURN_BUFFER).bits;
         for (uint32_t i = 0; i < downcall->results.count; i++)
@@ -42,13 +41,49 @@ INLINE Value call(const Downcall *downcall, Value *args)
     return result;
 }
 
+/* Each argument goes in both kinds of register at first; where it belongs to one, those after it move up in the other.
+ */
+INLINE uint64_t call_simply(const Downcall *downcall, void *function, uint64_t a0, uint64_t a1, uint64_t a2)
+{
+    uint64_t (*gives_integer)(uint64_t, ...) = (uint64_t(*)(uint64_t, ...))function;
+    double (*gives_vector)(uint64_t, ...) = (double (*)(uint64_t, ...))function;
+    if (LIKELY(downcall->shape.style == STYLE_INTEGERS))
+        return gives_integer(a0, a1, a2);
+    Value integers[] = {{a0}, {a1}, {a2}}, vectors[] = {{a0}, {a1}, {a2}};
+    if (downcall->vector_mask & 2)
+        integers[1] = integers[2];
+    else
+        vectors[1] = vectors[2];
+    if (downcall->vector_mask & 1)
+        integers[0] = integers[1], integers[1] = integers[2];
+    else
+        vectors[0] = vectors[1], vectors[1] = vectors[2];
+#define ARGUMENTS integers[0].bits, integers[1].bits, integers[2].bits, vectors[0].d, vectors[1].d, vectors[2].d
+    return downcall->shape.style == STYLE_GIVES_VECTOR ? (Value){.d = gives_vector(ARGUMENTS)}.bits
+                                                       : gives_integer(ARGUMENTS);
+}
+
 /* Stack traces leave linkers out, so this one needs no frame of the interpreter's. */
 static uint64_t downcall_from_compiled(Method *linker, uint64_t a0, uint64_t a1, uint64_t a2, uint64_t a3, uint64_t a4)
 {
-    Value args[MOST_QUICK_ARGUMENTS];
-    spill_arguments(linker, args, a0, a1, a2, a3, a4, true);
+    uint32_t count = linker->arg_count;
+    uint64_t entry_point = count > REGISTER_ARGUMENTS ? self->overflow_args[count - REGISTER_ARGUMENTS - 1].bits
+                           : count == 5               ? a4
+                           : count == 4               ? a3
+                           : count == 3               ? a2
+                                                      : a1;
+    const Downcall *downcall = downcall_of((Value){entry_point});
+    Value args[MOST_QUICK_ARGUMENTS], result;
     self->stack.anchor.native_frame = __builtin_frame_address(0);
-    Value result = call(downcall_of(linker, args), args);
+    if (LIKELY(downcall->is_simple)) {
+        args[MOST_QUICK_ARGUMENTS - 1].bits = entry_point;
+        enter_native(self, &args[MOST_QUICK_ARGUMENTS - 1]);
+        result.bits = call_simply(downcall, (void *)a0, a1, a2, a3);
+        leave_native(self);
+    } else {
+        spill_arguments(linker, args, a0, a1, a2, a3, a4, true);
+        result = call(downcall, args);
+    }
     self->stack.anchor.native_frame = NULL;
     return result.bits;
 }
@@ -61,5 +96,5 @@ Value downcall_invoke(UNUSED Thread *t, Value *slots)
     Value args[linker->arg_count];
     for (uint32_t i = 0; i < linker->arg_count; i++)
         args[i] = slots[i];
-    return call(downcall_of(linker, args), args);
+    return call(downcall_of(args[linker->arg_count - 1]), args);
 }

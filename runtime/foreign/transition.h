@@ -18,16 +18,14 @@ extern NativeRuntime native_runtime;
 void native_runtime_init(void);
 
 /* Java's convention preserves no register, so there are none to save: the collector scans the native stack from
- * `low_end` up. Returns what leave_native takes. */
-static inline __attribute__((always_inline)) struct SafeContext *enter_native(Thread *t, void *low_end)
+ * `low_end` up. */
+static inline __attribute__((always_inline)) void enter_native(Thread *t, void *low_end)
 {
-    struct SafeContext *outer = t->safe_context;
     if (UNLIKELY(!safepoint_try_safe(t, low_end)))
         native_runtime.report_safe(t);
-    return outer;
 }
 
-static inline __attribute__((always_inline)) void leave_native(Thread *t, struct SafeContext *outer)
+static inline __attribute__((always_inline)) void leave_native(Thread *t)
 {
     /* A fence would keep one call from overlapping the next, and so double the time of a short one. */
     bool needs_no_fence = atomic_load_explicit(&native_runtime.needs_no_fence, memory_order_acquire);
@@ -35,6 +33,5 @@ static inline __attribute__((always_inline)) void leave_native(Thread *t, struct
     atomic_signal_fence(memory_order_seq_cst);
     if (UNLIKELY(!needs_no_fence || atomic_load_explicit(&t->poll, memory_order_acquire) & POLL_SAFEPOINT))
         native_runtime.become_running(t);
-    t->safe_context = outer;
 }
 #endif

@@ -22,24 +22,19 @@ static bool kind_is_floating(Kind kind)
 
 static NativeBinding *binding_new(const Method *method)
 {
-    size_t shape_bytes = c_shape_extra_bytes(method->arg_count);
-    NativeBinding *binding = checked_calloc(1, sizeof *binding + shape_bytes + method->arg_count);
-    binding->reference_slots = (uint8_t *)(binding + 1) + shape_bytes;
+    NativeBinding *binding = checked_calloc(1, sizeof *binding + c_shape_extra_bytes(method->arg_count));
     binding->converts_result =
         method->result_kind == KIND_REF || kind_widened(method->result_kind) != method->result_kind;
     CShape *shape = &binding->shape;
     CPlaces taken = {0};
     c_shape_set_result(shape, kind_is_floating(method->result_kind) ? RESULT_VECTORS : RESULT_INTEGERS);
-    c_shape_put(shape, c_next_place(&taken, false), method->arg_count + VALUE_ENVIRONMENT);
+    c_shape_put(shape, c_next_place(&taken, false), VALUE_ENVIRONMENT);
     if (method_is_static(method))
-        c_shape_put(shape, c_next_place(&taken, false), method->arg_count + VALUE_CLASS);
+        c_shape_put(shape, c_next_place(&taken, false), VALUE_CLASS);
     for (uint32_t i = 0; i < method->arg_count; i++) {
-        uint32_t value = i;
-        if (method->arg_kinds[i] == KIND_REF) {
-            value = method->arg_count + VALUE_FIRST_HANDLE + binding->reference_count;
-            binding->reference_slots[binding->reference_count++] = (uint8_t)i;
-        }
-        c_shape_put(shape, c_next_place(&taken, kind_is_floating(method->arg_kinds[i])), value);
+        if (method->arg_kinds[i] == KIND_REF && i < MOST_REGISTER_JNI_ARGUMENTS)
+            binding->reference_mask |= 1 << i;
+        c_shape_put(shape, c_next_place(&taken, kind_is_floating(method->arg_kinds[i])), VALUE_FIRST_ARGUMENT + i);
     }
     return binding;
 }

@@ -3,17 +3,17 @@
 #define KILN_JNI_BINDING_H
 #include "runtime/foreign/c_call.h"
 #include "vm/base/hooks.h"
+#include "vm/interp/jni_entry.h"
 #include "vm/interp/low.h"
 
-/* The shape's values are the slots of the method's frame. These follow its arguments. */
-enum { VALUE_ENVIRONMENT, VALUE_CLASS, VALUE_FIRST_HANDLE };
+/* The values of a binding's shape. A reference is its handle there. */
+enum { VALUE_ENVIRONMENT, VALUE_CLASS, VALUE_FIRST_ARGUMENT };
 
 typedef struct {
     void *_Atomic function; /* never NULL again, since a call may be on its way to it */
     _Atomic bool is_bound;  /* not after UnregisterNatives */
     bool converts_result;
-    uint16_t reference_count;
-    uint8_t *reference_slots;
+    uint16_t reference_mask; /* of the first arguments */
     CShape shape;
 } NativeBinding;
 

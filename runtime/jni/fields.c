@@ -21,7 +21,7 @@ static inline Value field_get_primitive(JNIEnv *env, jobject object, jfieldID id
 {
     Thread *t = ((JniEnvironment *)env)->thread;
     struct SafeContext *context = t->safe_context;
-    leave_native(t, context);
+    leave_native(t);
     Value value = field_get(object, id, kind);
     enter_native(t, context);
     return value;

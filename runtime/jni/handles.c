@@ -90,10 +90,11 @@ static bool pool_holds(const HandlePool *pool, jobject handle)
     return false;
 }
 
-/* The slot of a native method's argument, or where its class keeps its mirror. */
+/* The slot of a native method's argument, on either stack, or where its class keeps its mirror. */
 static bool is_argument(const Thread *t, jobject handle)
 {
     return ((Value *)handle >= t->stack.slot_base && (Value *)handle < stack_slot_top(&t->stack)) ||
+           ((void *)handle > __builtin_frame_address(0) && (char *)handle < t->stack.native_base) ||
            (uintptr_t)handle - METADATA_BASE < METADATA_END - METADATA_BASE;
 }
 

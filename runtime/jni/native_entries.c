@@ -1,5 +1,4 @@
-/* The call from Java code into a JNI function. The method has an interpreter frame, for stack walks and because the
- * handle of an argument is just the address of its slot. */
+/* The call from Java code into a JNI function. The handle of an argument is just the address of its slot. */
 #include "runtime/foreign/transition.h"
 #include "runtime/jni/binding.h"
 #include "runtime/jni/handles.h"
@@ -15,86 +14,110 @@ INLINE Value java_result(Value raw, Kind kind)
     return kind == KIND_BOOLEAN ? (Value){.bits = (uint8_t)raw.bits != 0} : value_load(&raw, kind);
 }
 
-/* The values beyond the frame are of no more use by the time that a callback takes their place. */
-INLINE void add_handles(const NativeBinding *binding, const Method *method, Value *fp)
+/* The arguments among the values are ready, and the collector scans the stack from `outer_exception` up. */
+INLINE Value call_function(const Method *method, const NativeBinding *binding, Value *values, Object **outer_exception)
 {
-    Value *more = fp + method->arg_count;
-    more[VALUE_ENVIRONMENT].bits = (uintptr_t)&self->jni->environment;
-    more[VALUE_CLASS].bits = (uintptr_t)&method->owner->mirror;
-    for (uint32_t i = 0; i < binding->reference_count; i++) {
-        const Value *slot = &fp[binding->reference_slots[i]];
-        more[VALUE_FIRST_HANDLE + i].bits = slot->ref ? (uintptr_t)slot : 0;
+    JniThread *jni = self->jni;
+    values[VALUE_ENVIRONMENT].bits = (uintptr_t)&jni->environment;
+    values[VALUE_CLASS].bits = (uintptr_t)&method->owner->mirror;
+    Object **outer_top = jni->locals.at.top, **outer_deleted = jni->locals.at.deleted;
+    uint32_t outer_frame_count = jni->frames.count;
+    jni->locals.at.deleted = NULL;
+    *outer_exception = NULL;
+    if (UNLIKELY(jni->exception != NULL)) {
+        *outer_exception = jni->exception;
+        jni->exception = NULL;
     }
-}
-
-/* Needs the thread to have no deleted local handles and no exception set aside, and leaves it so. */
-INLINE Value call_function(const Method *method, Value *fp)
-{
-    const NativeBinding *binding = binding_of(method);
-    add_handles(binding, method, fp);
-    Object **outer_top = self->jni->locals.at.top;
-    uint32_t outer_frame_count = self->jni->frames.count;
 
     Value results[RESULT_COUNT];
-    struct SafeContext *outer = enter_native(self, __builtin_frame_address(0));
-    Value result = c_call(&binding->shape, atomic_load_explicit(&binding->function, memory_order_relaxed), fp, results);
-    leave_native(self, outer);
+    enter_native(self, (void *)outer_exception);
+    void *function = atomic_load_explicit(&binding->function, memory_order_relaxed);
+    Value result = c_call(&binding->shape, function, values, results);
+    leave_native(self);
 
-    JniThread *jni = self->jni;
+    jni = self->jni;
     if (UNLIKELY(jni->exception != NULL)) {
         native_runtime.throw_object(self, jni->exception);
         jni->exception = NULL;
-    } else if (UNLIKELY(binding->converts_result)) {
+    } else if (binding->converts_result) {
         result = java_result(result, method->result_kind);
     }
-    jni->locals.at = (PoolPosition){.top = outer_top};
+    if (UNLIKELY(*outer_exception != NULL))
+        jni->exception = *outer_exception;
+    jni->locals.at.top = outer_top;
+    jni->locals.at.deleted = outer_deleted;
     jni->frames.count = outer_frame_count;
     return result;
 }
 
-/* A frame of its own, so that the collector scans all of its caller's. */
-__attribute__((noinline)) static Value call_function_apart(const Method *method, Value *fp)
+/* Not inlined, so that the collector scans all of its caller's frame. */
+__attribute__((noinline)) static Value call_on_slots(const Method *method, Value *fp)
 {
-    return call_function(method, fp);
-}
-
-/* For a synchronized method, and for a call within another that has left something in the thread. */
-__attribute__((noinline)) static Value call_with_care(const Method *method, Value *fp)
-{
-    Object *lock = !(method->access & ACC_SYNCHRONIZED) ? NULL
-                   : method_is_static(method)           ? method->owner->mirror
-                                                        : fp[0].ref;
-    if (lock)
-        native_runtime.monitor_enter(self, lock);
-    Object **deleted = self->jni->locals.at.deleted, *exception = self->jni->exception;
-    self->jni->locals.at.deleted = NULL;
-    self->jni->exception = NULL;
-    Value result = call_function_apart(method, fp);
-    self->jni->locals.at.deleted = deleted;
-    self->jni->exception = exception;
-    if (lock)
-        native_runtime.monitor_exit(self, lock);
-    return result;
-}
-
-INLINE Value call(const Method *method, Value *fp)
-{
-    uintptr_t left = (uintptr_t)self->jni->locals.at.deleted | (uintptr_t)self->jni->exception;
-    return UNLIKELY(left | (method->access & ACC_SYNCHRONIZED)) ? call_with_care(method, fp)
-                                                                : call_function(method, fp);
+    Value values[VALUE_FIRST_ARGUMENT + method->arg_count];
+    for (uint32_t i = 0; i < method->arg_count; i++)
+        values[VALUE_FIRST_ARGUMENT + i].bits =
+            method->arg_kinds[i] == KIND_REF && fp[i].ref ? (uintptr_t)&fp[i] : fp[i].bits;
+    Object *outer_exception;
+    return call_function(method, binding_of(method), values, &outer_exception);
 }
 
 uint64_t op_call_out_jni(const Insn *ip, Value *fp)
 {
     set_anchor(ip, fp);
-    Value result = call(frame_method(fp), fp);
+    const Method *method = frame_method(fp);
+    Object *lock = !(method->access & ACC_SYNCHRONIZED) ? NULL
+                   : method_is_static(method)           ? method->owner->mirror
+                                                        : fp[0].ref;
+    if (lock)
+        native_runtime.monitor_enter(self, lock);
+    Value result = call_on_slots(method, fp);
+    if (lock)
+        native_runtime.monitor_exit(self, lock);
     return UNLIKELY(self->exception) ? op_slow_unwind(ip, fp) : RETURN(result);
+}
+
+/* It takes the place of an interpreter frame. To find room for one takes a chain of loads, and the next call has to
+ * wait for stores whose addresses come late. What earlier calls have left here would keep objects alive, so it is
+ * small.
+ */
+typedef struct {
+    Object *outer_exception;
+    NativeFrame record; /* names the method; see is_method_record */
+    Value slots[MOST_REGISTER_JNI_ARGUMENTS];
+    Value values[VALUE_FIRST_ARGUMENT + MOST_REGISTER_JNI_ARGUMENTS];
+} QuickFrame;
+
+INLINE void pass_argument(QuickFrame *frame, uint32_t reference_mask, uint32_t index, uint64_t bits)
+{
+    if (reference_mask >> index & 1 && bits) {
+        frame->slots[index].bits = bits;
+        bits = (uintptr_t)&frame->slots[index];
+    }
+    frame->values[VALUE_FIRST_ARGUMENT + index].bits = bits;
+}
+
+INLINE void pass_arguments(QuickFrame *frame, uint32_t reference_mask, const uint64_t first[REGISTER_ARGUMENTS])
+{
+#pragma GCC unroll 5
+    for (uint32_t i = 0; i < REGISTER_ARGUMENTS; i++)
+        pass_argument(frame, reference_mask, i, first[i]);
 }
 
 uint64_t jni_from_compiled(Method *method, uint64_t a0, uint64_t a1, uint64_t a2, uint64_t a3, uint64_t a4)
 {
-    Entry entry;
-    Value result = call(method, open_native_frame(&entry, method, a0, a1, a2, a3, a4));
-    set_anchor(entry.outer.ip, entry.outer.fp);
+    const NativeBinding *binding = binding_of(method);
+    uint32_t mask = binding->reference_mask;
+    QuickFrame frame;
+    if (LIKELY(!mask))
+        pass_arguments(&frame, 0, (uint64_t[]){a0, a1, a2, a3, a4});
+    else
+        pass_arguments(&frame, mask, (uint64_t[]){a0, a1, a2, a3, a4});
+    for (uint32_t i = REGISTER_ARGUMENTS; UNLIKELY(i < method->arg_count); i++)
+        pass_argument(&frame, mask, i, self->overflow_args[i - REGISTER_ARGUMENTS].bits);
+    frame.record.caller = __builtin_frame_address(0);
+    frame.record.return_address = (uintptr_t)method;
+    self->stack.anchor.native_frame = &frame.record;
+    Value result = call_function(method, binding, frame.values, &frame.outer_exception);
+    self->stack.anchor.native_frame = NULL;
     return result.bits;
 }

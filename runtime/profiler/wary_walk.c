@@ -4,6 +4,7 @@
 #include "jit/inspect/lines.h"
 #include "jit/stitch/stitch.h"
 #include "vm/exception/backtrace.h"
+#include "vm/interp/jni_entry.h"
 
 #define IS_METADATA(pointer) is_within(pointer, sizeof *(pointer), METADATA_BASE, METADATA_END)
 
@@ -96,6 +97,11 @@ static void give_up(SampledStack *sampled)
 static void walk_compiled(const JavaStack *stack, uintptr_t return_address, const NativeFrame *frame,
                           SampledStack *sampled)
 {
+    if (is_method_record(return_address) && is_native_frame(stack, frame)) {
+        add_frames(sampled, &(CodePosition){(Method *)return_address, -1}, 1);
+        return_address = frame_return_address(stack, frame);
+        frame = frame->caller;
+    }
     while (compiled_code_at(return_address) && !sampled->missing) {
         add_compiled_frame(sampled, return_address, true);
         if (!is_native_frame(stack, frame))

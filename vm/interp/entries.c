@@ -5,6 +5,7 @@
 #include "vm/exception/exception.h"
 #include "vm/exception/memory_fault.h"
 #include "vm/interp/call.h"
+#include "vm/interp/jni_entry.h"
 #include "vm/interp/routine.h"
 #include "vm/interp/slow_paths.h"
 #include "vm/link/dispatch.h"
@@ -145,7 +146,8 @@ static Handler *enter_unbound(Thread *t, Method *method, Value *fp)
         return slow_unwind(t);
     shared->jni.handler = (Low)runtime_hooks.jni_handler;
     const Insn *expected = &shared->unbound;
-    if (atomic_compare_exchange_strong(&method->slot_entry, &expected, &shared->jni))
+    if (atomic_compare_exchange_strong(&method->slot_entry, &expected, &shared->jni) &&
+        jni_method_has_register_entry(method))
         method->register_entry = runtime_hooks.jni_register_entry;
     return go_to(t, &shared->jni, fp);
 }

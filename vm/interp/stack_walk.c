@@ -3,6 +3,7 @@
 #include "vm/code/liveness.h"
 #include "vm/continuation/continuation.h"
 #include "vm/interp/frame.h"
+#include "vm/interp/jni_entry.h"
 #include "vm/link/loader.h"
 
 uint32_t stack_invalidation_count;
@@ -12,7 +13,8 @@ StackWalk stack_walk_begin(const Thread *t)
     return stack_walk_of(&t->stack);
 }
 
-inline bool stack_walk_next_physical(StackWalk *walk)
+/* With `shows_natives`, a JNI method that has only a record counts too, and has neither fp nor return address. */
+static inline bool next_physical(StackWalk *walk, bool shows_natives)
 {
     Anchor *next = &walk->next;
     for (;;) {
@@ -24,6 +26,13 @@ inline bool stack_walk_next_physical(StackWalk *walk)
                 walk->return_address = return_address;
                 walk->callee_frame = next->native_frame;
                 next->native_frame = ((const NativeFrame *)stack_locate(walk->stack, next->native_frame))->caller;
+                return true;
+            }
+            if (is_method_record(return_address)) {
+                next->native_frame = next->native_frame->caller; /* such a stack is never frozen */
+                if (!shows_natives)
+                    continue;
+                *walk = (StackWalk){.method = (Method *)return_address, .bci = -1, .stack = walk->stack, .next = *next};
                 return true;
             }
         }
@@ -40,13 +49,20 @@ inline bool stack_walk_next_physical(StackWalk *walk)
     return true;
 }
 
+bool stack_walk_next_physical(StackWalk *walk)
+{
+    return next_physical(walk, false);
+}
+
 bool stack_walk_next_frame(StackWalk *walk)
 {
-    while (!stack_walk_next_physical(walk)) {
+    while (!next_physical(walk, true)) {
         if (!walk->stack->outer)
             return false;
         *walk = stack_walk_of(walk->stack->outer);
     }
+    if (!walk->fp && !walk->return_address)
+        return true;
     if (!walk->fp) {
         walk->inlined = jit_hooks.positions_at(walk->return_address, &walk->inlined_count);
         return stack_walk_next_inlined(walk);
