@@ -7,7 +7,15 @@
 void c_shape_set_result(CShape *shape, uint32_t result)
 {
     shape->result = (uint8_t)result;
-    shape->style = result == RESULT_VECTORS ? STYLE_GIVES_VECTOR : STYLE_INTEGERS;
+    shape->style = result == RESULT_VECTORS ? STYLE_VECTORS : STYLE_INTEGERS;
+}
+
+/* Which integer of a prototype would come to this place; UINT32_MAX if none. */
+static uint32_t integer_number(uint32_t place)
+{
+    if (place < PLACE_VECTORS)
+        return place - PLACE_INTEGERS;
+    return place >= PLACE_STACK ? place - PLACE_STACK + c_convention.integer_count : UINT32_MAX;
 }
 
 void c_shape_put(CShape *shape, uint32_t place, uint32_t value_index)
@@ -15,10 +23,15 @@ void c_shape_put(CShape *shape, uint32_t place, uint32_t value_index)
     shape->sources[place] = (uint16_t)value_index;
     if (place >= PLACE_STACK)
         shape->stack_words = MAX(shape->stack_words, place - PLACE_STACK + 1);
-    if (place < PLACE_INTEGERS + QUICK_INTEGERS || (place >= PLACE_TARGET && place <= PLACE_IGNORED))
+    uint32_t number = integer_number(place);
+    if (number < QUICK_INTEGERS || (place >= PLACE_TARGET && place <= PLACE_IGNORED))
         return;
-    bool is_quick_vector = place >= PLACE_VECTORS && place < PLACE_VECTORS + QUICK_VECTORS;
-    shape->style = is_quick_vector ? MAX(shape->style, STYLE_GIVES_INTEGER) : STYLE_ANY;
+    CStyle needed = place >= PLACE_VECTORS && place < PLACE_VECTORS + QUICK_VECTORS ? STYLE_VECTORS : STYLE_ANY;
+    if (number < QUICK_INTEGERS + MORE_INTEGERS) {
+        shape->more_sources[number - QUICK_INTEGERS] = (uint16_t)value_index;
+        needed = STYLE_MORE;
+    }
+    shape->style = MAX(shape->style, needed);
 }
 
 uint32_t c_next_place(CPlaces *taken, bool is_floating)

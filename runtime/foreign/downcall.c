@@ -8,8 +8,6 @@
 #include "vm/interp/call.h"
 #include "vm/link/known.h"
 
-enum { MOST_SIMPLE_ARGUMENTS = 3 };
-
 /* (MethodType, ABIDescriptor, arguments, results, needsReturnBuffer, capturedStateMask, needsTransition) */
 Value downcall_make(Thread *t, Value *args)
 {
@@ -21,7 +19,7 @@ Value downcall_make(Thread *t, Value *args)
     downcall->addends = checked_calloc(storages->length, sizeof *downcall->addends);
     downcall->results = storage_results(t, (const Array *)args[3].ref);
     c_shape_set_result(&downcall->shape, downcall->results.items[0].result);
-    downcall->is_simple = storages->length <= 1 + MOST_SIMPLE_ARGUMENTS && downcall->results.count <= 1;
+    downcall->is_simple = storages->length <= 1 + IN_ORDER_ARGUMENTS && downcall->results.count <= 1;
     for (int32_t i = 0; i < storages->length; i++) {
         const Object *storage = array_get_ref(storages, i);
         uint32_t place = storage ? storage_place(t, storage) : PLACE_IGNORED;
@@ -29,7 +27,7 @@ Value downcall_make(Thread *t, Value *args)
         c_shape_put(&downcall->shape, place, i);
         downcall->is_simple &= i == 0 ? place == PLACE_TARGET : place < PLACE_RESULT_ADDRESS;
         if (downcall->is_simple && i > 0 && place >= PLACE_VECTORS)
-            downcall->vector_mask |= 1 << (i - 1);
+            downcall->shape.vector_mask |= 1 << (i - 1);
         if (!storage)
             downcall->addends[downcall->addend_count++] = (uint16_t)i;
     }

@@ -9,8 +9,7 @@
 typedef struct {
     bool is_critical; /* the thread stays running, so nothing moves and the arguments may point into the heap */
     bool captures_errno;
-    bool is_simple;      /* the target, at most three arguments for C, and at most one result: most calls are */
-    uint8_t vector_mask; /* of those arguments */
+    bool is_simple; /* the target, and arguments that suit c_call_in_order: most calls are */
     uint16_t addend_count;
     uint16_t *addends; /* arguments that are offsets into the array, or the null, that comes before them */
     ResultList results;

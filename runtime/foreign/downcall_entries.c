@@ -41,28 +41,6 @@ INLINE Value call(const Downcall *downcall, Value *args)
     return result;
 }
 
-/* Each argument goes in both kinds of register at first; where it belongs to one, those after it move up in the other.
- */
-INLINE uint64_t call_simply(const Downcall *downcall, void *function, uint64_t a0, uint64_t a1, uint64_t a2)
-{
-    uint64_t (*gives_integer)(uint64_t, ...) = (uint64_t(*)(uint64_t, ...))function;
-    double (*gives_vector)(uint64_t, ...) = (double (*)(uint64_t, ...))function;
-    if (LIKELY(downcall->shape.style == STYLE_INTEGERS))
-        return gives_integer(a0, a1, a2);
-    Value integers[] = {{a0}, {a1}, {a2}}, vectors[] = {{a0}, {a1}, {a2}};
-    if (downcall->vector_mask & 2)
-        integers[1] = integers[2];
-    else
-        vectors[1] = vectors[2];
-    if (downcall->vector_mask & 1)
-        integers[0] = integers[1], integers[1] = integers[2];
-    else
-        vectors[0] = vectors[1], vectors[1] = vectors[2];
-#define ARGUMENTS integers[0].bits, integers[1].bits, integers[2].bits, vectors[0].d, vectors[1].d, vectors[2].d
-    return downcall->shape.style == STYLE_GIVES_VECTOR ? (Value){.d = gives_vector(ARGUMENTS)}.bits
-                                                       : gives_integer(ARGUMENTS);
-}
-
 /* Stack traces leave linkers out, so this one needs no frame of the interpreter's. */
 static uint64_t downcall_from_compiled(Method *linker, uint64_t a0, uint64_t a1, uint64_t a2, uint64_t a3, uint64_t a4)
 {
@@ -78,7 +56,7 @@ static uint64_t downcall_from_compiled(Method *linker, uint64_t a0, uint64_t a1,
     if (LIKELY(downcall->is_simple)) {
         args[MOST_QUICK_ARGUMENTS - 1].bits = entry_point;
         enter_native(self, &args[MOST_QUICK_ARGUMENTS - 1]);
-        result.bits = call_simply(downcall, (void *)a0, a1, a2, a3);
+        result = c_call_in_order(&downcall->shape, (void *)a0, 0, (Value[QUICK_INTEGERS]){{a1}, {a2}, {a3}, {a4}});
         leave_native(self);
     } else {
         spill_arguments(linker, args, a0, a1, a2, a3, a4, true);

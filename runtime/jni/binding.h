@@ -13,7 +13,9 @@ typedef struct {
     void *_Atomic function; /* never NULL again, since a call may be on its way to it */
     _Atomic bool is_bound;  /* not after UnregisterNatives */
     bool converts_result;
-    uint16_t reference_mask; /* of the first arguments */
+    bool is_in_order; /* it suits c_call_in_order, after the environment and the class or receiver */
+    bool is_static, has_references;
+    uint64_t reference_masks[MOST_REGISTER_JNI_ARGUMENTS]; /* of the arguments after those: all ones for a reference */
     CShape shape;
 } NativeBinding;
 
@@ -32,7 +34,7 @@ bool jni_bind(Thread *t, Method *method); /* RuntimeHooks.bind_jni */
 
 /* The entries of a bound method. These and the blocks are in libkiln-low.so. */
 Handler op_call_out_jni;
-RegisterEntry jni_from_compiled;
+RegisterEntry op_call_out_jni_registers;
 
 /* The JDK's libraries that the VM opens itself. */
 void libraries_init(const char *java_home);

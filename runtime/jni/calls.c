@@ -2,6 +2,7 @@
 #include <stdarg.h>
 
 #include "runtime/jni/functions.h"
+#include "runtime/jni/handles.h"
 #include "vm/exception/exception.h"
 #include "vm/interp/call.h"
 
@@ -52,9 +53,12 @@ static jvalue call(JNIEnv *env, CallMode mode, jobject target, jmethodID id, Arg
     for (; count < method->arg_count; count++)
         args[count] = java_argument(next_argument(&arguments, method->arg_kinds[count]), method->arg_kinds[count]);
 
+    Object **deleted = t->jni->locals.at.deleted; /* native calls are quicker with none */
+    t->jni->locals.at.deleted = NULL;
     Value result = mode == CALL_STATIC    ? java_call_static(t, method, args)
                    : mode == CALL_VIRTUAL ? java_call_virtual(t, method, args)
                                           : java_call(t, method, args);
+    t->jni->locals.at.deleted = deleted;
     if (exception_pending(t))
         return (jvalue){.j = 0};
     if (mode == CALL_NEW)

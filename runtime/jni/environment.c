@@ -164,7 +164,7 @@ void jni_init(const char *java_home)
     native_runtime_init();
     runtime_hooks.bind_jni = jni_bind;
     runtime_hooks.jni_handler = (uintptr_t)op_call_out_jni;
-    runtime_hooks.jni_register_entry = (uintptr_t)jni_from_compiled;
+    runtime_hooks.jni_register_entry = (uintptr_t)op_call_out_jni_registers;
     runtime_hooks.visit_roots = jni_visit_roots;
     runtime_hooks.visit_weak_roots = jni_visit_weak_roots;
     runtime_hooks.visit_ambiguous = jni_visit_critical;

@@ -10,14 +10,15 @@ static void *field_address(jobject object, const Field *field)
     return (char *)(object ? jni_object(object) : field->owner->mirror) + field->offset;
 }
 
-static inline Value field_get(jobject object, jfieldID id, Kind kind)
+static inline __attribute__((always_inline)) Value field_get(jobject object, jfieldID id, Kind kind)
 {
     const Field *field = (const Field *)id;
     return (field->access & ACC_VOLATILE ? value_load_volatile : value_load)(field_address(object, field), kind);
 }
 
 /* One load, which cannot throw, is worth the quickest way in and out. */
-static inline Value field_get_primitive(JNIEnv *env, jobject object, jfieldID id, Kind kind)
+static inline __attribute__((always_inline)) Value field_get_primitive(JNIEnv *env, jobject object, jfieldID id,
+                                                                       Kind kind)
 {
     Thread *t = ((JniEnvironment *)env)->thread;
     struct SafeContext *context = t->safe_context;
@@ -27,7 +28,8 @@ static inline Value field_get_primitive(JNIEnv *env, jobject object, jfieldID id
     return value;
 }
 
-static inline void field_set(Thread *t, jobject object, jfieldID id, Kind kind, Value value)
+static inline __attribute__((always_inline)) void field_set(Thread *t, jobject object, jfieldID id, Kind kind,
+                                                            Value value)
 {
     const Field *field = (const Field *)id;
     field_expose(t, field);
