@@ -34,6 +34,11 @@ static inline size_t c_shape_extra_bytes(uint32_t most_values)
 void c_shape_set_result(CShape *shape, uint32_t result);
 void c_shape_put(CShape *shape, uint32_t place, uint32_t value_index);
 
+static inline bool kind_is_floating(Kind kind)
+{
+    return kind == KIND_FLOAT || kind == KIND_DOUBLE;
+}
+
 /* Gives out places to the scalars of a C prototype, from left to right. */
 typedef struct {
     uint32_t integers, vectors, stack_words;

@@ -19,18 +19,20 @@ Value downcall_make(Thread *t, Value *args)
     downcall->addends = checked_calloc(storages->length, sizeof *downcall->addends);
     downcall->results = storage_results(t, (const Array *)args[3].ref);
     c_shape_set_result(&downcall->shape, downcall->results.items[0].result);
-    downcall->is_simple = storages->length <= 1 + IN_ORDER_ARGUMENTS && downcall->results.count <= 1;
+    bool is_in_order = storages->length <= 1 + IN_ORDER_ARGUMENTS && downcall->results.count <= 1;
     for (int32_t i = 0; i < storages->length; i++) {
         const Object *storage = array_get_ref(storages, i);
         uint32_t place = storage ? storage_place(t, storage) : PLACE_IGNORED;
         CHECK(place < PLACE_STACK + (uint32_t)storages->length);
         c_shape_put(&downcall->shape, place, i);
-        downcall->is_simple &= i == 0 ? place == PLACE_TARGET : place < PLACE_RESULT_ADDRESS;
-        if (downcall->is_simple && i > 0 && place >= PLACE_VECTORS)
+        is_in_order &= i == 0 ? place == PLACE_TARGET : place < PLACE_RESULT_ADDRESS;
+        if (is_in_order && i > 0 && place >= PLACE_VECTORS)
             downcall->shape.vector_mask |= 1 << (i - 1);
         if (!storage)
             downcall->addends[downcall->addend_count++] = (uint16_t)i;
     }
+    if (is_in_order)
+        downcall->order_key = ORDER_KEY(downcall->shape.vector_mask, downcall->shape.result == RESULT_VECTORS);
     if (downcall->results.count > 1)
         downcall->shape.style = STYLE_ANY;
     return (Value){.bits = (uintptr_t)downcall};

@@ -9,12 +9,14 @@
 typedef struct {
     bool is_critical; /* the thread stays running, so nothing moves and the arguments may point into the heap */
     bool captures_errno;
-    bool is_simple; /* the target, and arguments that suit c_call_in_order: most calls are */
+    uint8_t order_key; /* 0 unless the target comes first, and the rest suits c_call_in_order */
     uint16_t addend_count;
     uint16_t *addends; /* arguments that are offsets into the array, or the null, that comes before them */
     ResultList results;
     CShape shape;
 } Downcall;
+
+#define ORDER_KEY(vector_mask, gives_vector) ((vector_mask) << 2 | (gives_vector) << 1 | 1)
 
 /* In libkiln-low.so. It gives the linker a register entry too. */
 VmNative downcall_invoke;

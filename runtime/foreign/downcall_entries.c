@@ -1,4 +1,4 @@
-/* The two entries of MethodHandle.linkToNative, in libkiln-low.so. */
+/* The entries of MethodHandle.linkToNative, in libkiln-low.so. */
 #include "runtime/foreign/downcall.h"
 #include "runtime/foreign/transition.h"
 #include "vm/heap/fields.h"
@@ -41,36 +41,72 @@ INLINE Value call(const Downcall *downcall, Value *args)
     return result;
 }
 
-/* Stack traces leave linkers out, so this one needs no frame of the interpreter's. */
+/* Stack traces leave linkers out, so these need no frame of the interpreter's. */
 static uint64_t downcall_from_compiled(Method *linker, uint64_t a0, uint64_t a1, uint64_t a2, uint64_t a3, uint64_t a4)
 {
-    uint32_t count = linker->arg_count;
-    uint64_t entry_point = count > REGISTER_ARGUMENTS ? self->overflow_args[count - REGISTER_ARGUMENTS - 1].bits
-                           : count == 5               ? a4
-                           : count == 4               ? a3
-                           : count == 3               ? a2
-                                                      : a1;
-    const Downcall *downcall = downcall_of((Value){entry_point});
-    Value args[MOST_QUICK_ARGUMENTS], result;
+    Value args[MOST_QUICK_ARGUMENTS];
+    spill_arguments(linker, args, a0, a1, a2, a3, a4, true);
     self->stack.anchor.native_frame = __builtin_frame_address(0);
-    if (LIKELY(downcall->is_simple)) {
-        args[MOST_QUICK_ARGUMENTS - 1].bits = entry_point;
-        enter_native(self, &args[MOST_QUICK_ARGUMENTS - 1]);
-        result = c_call_in_order(&downcall->shape, (void *)a0, 0, (Value[QUICK_INTEGERS]){{a1}, {a2}, {a3}, {a4}});
-        leave_native(self);
-    } else {
-        spill_arguments(linker, args, a0, a1, a2, a3, a4, true);
-        result = call(downcall, args);
-    }
+    Value result = call(downcall_of(args[linker->arg_count - 1]), args);
     self->stack.anchor.native_frame = NULL;
     return result.bits;
+}
+
+/* The C function has `count` arguments. Once it is called, the Downcall is of no more use. */
+INLINE uint64_t call_in_order(uint32_t count, uint8_t vector_mask, bool gives_vector, Method *linker, uint64_t a0,
+                              uint64_t a1, uint64_t a2, uint64_t a3, uint64_t a4)
+{
+    Value entry_point = {count == 0   ? a1
+                         : count == 1 ? a2
+                         : count == 2 ? a3
+                         : count == 3 ? a4
+                                      : self->overflow_args[0].bits};
+    if (UNLIKELY(downcall_of(entry_point)->order_key != ORDER_KEY(vector_mask, gives_vector)))
+        return hidden_from_gcc(downcall_from_compiled)(linker, a0, a1, a2, a3, a4);
+    CShape shape = {vector_mask || gives_vector ? STYLE_VECTORS : STYLE_INTEGERS,
+                    gives_vector ? RESULT_VECTORS : RESULT_INTEGERS, .vector_mask = vector_mask};
+    self->stack.anchor.native_frame = __builtin_frame_address(0);
+    enter_native(self, __builtin_frame_address(0));
+    Value result = c_call_in_order(&shape, (void *)a0, 0, (Value[QUICK_INTEGERS]){{a1}, {a2}, {a3}, {a4}});
+    leave_native(self);
+    self->stack.anchor.native_frame = NULL;
+    return result.bits;
+}
+
+/* The usual signatures have entries of their own: by the count of C's arguments, and which of them are floating. */
+/* clang-format off */
+#define FOR_EACH_USUAL_SIGNATURE(X) \
+    X(0, 0) X(1, 0) X(1, 1) X(2, 0) X(2, 1) X(2, 2) X(2, 3) \
+    X(3, 0) X(3, 1) X(3, 2) X(3, 3) X(3, 4) X(3, 5) X(3, 6) X(3, 7) X(4, 0)
+/* clang-format on */
+#define ENTRY_NAME(count, mask, gives_vector) op_call_out_downcall_##count##_##mask##_##gives_vector
+#define DEFINE_ENTRY(count, mask, gives_vector)                                                                   \
+    static uint64_t ENTRY_NAME(count, mask, gives_vector)(Method * linker, uint64_t a0, uint64_t a1, uint64_t a2, \
+                                                          uint64_t a3, uint64_t a4)                               \
+    {                                                                                                             \
+        return call_in_order(count, mask, gives_vector, linker, a0, a1, a2, a3, a4);                              \
+    }
+#define AS_ENTRIES(count, mask) DEFINE_ENTRY(count, mask, 0) DEFINE_ENTRY(count, mask, 1)
+FOR_EACH_USUAL_SIGNATURE(AS_ENTRIES)
+
+static RegisterEntry *entry_for(const Method *linker)
+{
+    uint32_t count = linker->arg_count - 2, mask = 0;
+    for (uint32_t i = 0; i < count && i < IN_ORDER_ARGUMENTS; i++)
+        mask |= kind_is_floating(linker->arg_kinds[1 + i]) << i;
+#define AS_CHOICE(usual_count, usual_mask)                                                    \
+    if (count == (usual_count) && mask == (usual_mask))                                       \
+        return kind_is_floating(linker->result_kind) ? ENTRY_NAME(usual_count, usual_mask, 1) \
+                                                     : ENTRY_NAME(usual_count, usual_mask, 0);
+    FOR_EACH_USUAL_SIGNATURE(AS_CHOICE)
+    return downcall_from_compiled;
 }
 
 Value downcall_invoke(UNUSED Thread *t, Value *slots)
 {
     Method *linker = frame_method(slots);
-    if (register_entry_of(linker) != downcall_from_compiled && linker->arg_count <= MOST_QUICK_ARGUMENTS)
-        linker->register_entry = (uintptr_t)downcall_from_compiled;
+    if (register_entry_of(linker) == call_vm_native && linker->arg_count <= MOST_QUICK_ARGUMENTS)
+        linker->register_entry = (uintptr_t)entry_for(linker);
     Value args[linker->arg_count];
     for (uint32_t i = 0; i < linker->arg_count; i++)
         args[i] = slots[i];

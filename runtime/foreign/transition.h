@@ -1,6 +1,7 @@
 /* How the entries of native methods and downcalls, in libkiln-low.so, leave the running state and come back. */
 #ifndef KILN_TRANSITION_H
 #define KILN_TRANSITION_H
+#include "vm/interp/low.h"
 #include "vm/thread/safepoint.h"
 
 /* What they need of libjvm.so and the C library. */
@@ -16,6 +17,14 @@ typedef struct {
 } NativeRuntime;
 extern NativeRuntime native_runtime;
 void native_runtime_init(void);
+
+/* An entry must go on to another by a jump, or the stack walk would stop at its frame. The build checks that functions
+ * named op_call_out_* have an indirect one. */
+static inline RegisterEntry *hidden_from_gcc(RegisterEntry *entry)
+{
+    __asm__("" : "+r"(entry));
+    return entry;
+}
 
 /* Java's convention preserves no register, so there are none to save: the collector scans the native stack from
  * `low_end` up. */

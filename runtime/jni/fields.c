@@ -13,7 +13,8 @@ static void *field_address(jobject object, const Field *field)
 static inline __attribute__((always_inline)) Value field_get(jobject object, jfieldID id, Kind kind)
 {
     const Field *field = (const Field *)id;
-    return (field->access & ACC_VOLATILE ? value_load_volatile : value_load)(field_address(object, field), kind);
+    const void *address = field_address(object, field);
+    return UNLIKELY(field->access & ACC_VOLATILE) ? value_load_volatile(address, kind) : value_load(address, kind);
 }
 
 /* One load, which cannot throw, is worth the quickest way in and out. */
@@ -33,7 +34,10 @@ static inline __attribute__((always_inline)) void field_set(Thread *t, jobject o
 {
     const Field *field = (const Field *)id;
     field_expose(t, field);
-    (field->access & ACC_VOLATILE ? value_store_volatile : value_store)(field_address(object, field), kind, value);
+    if (UNLIKELY(field->access & ACC_VOLATILE))
+        value_store_volatile(field_address(object, field), kind, value);
+    else
+        value_store(field_address(object, field), kind, value);
 }
 
 #define DEFINE_PRIMITIVE_ACCESSORS(Name, type, kind, member, ...)                          \

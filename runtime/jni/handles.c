@@ -7,6 +7,7 @@
 #include "vm/base/layout.h"
 #include "vm/exception/exception.h"
 #include "vm/interp/frame.h"
+#include "vm/link/known.h"
 
 enum {
     CHUNK_BYTES = 1024,
@@ -224,8 +225,9 @@ static jint jni_PushLocalFrame(JNIEnv *env, jint capacity)
     if (jni_EnsureLocalCapacity(env, capacity) != JNI_OK)
         return JNI_ERR;
     ENTER_VM(env);
-    VEC_PUSH(NULL, t->jni->frames, t->jni->locals.at);
+    VEC_PUSH(NULL, t->jni->frames, (LocalFrame){t->jni->locals.at, t->stack.calls_from_c});
     t->jni->locals.at.deleted = NULL;
+    jni_local(t, known.Object->mirror);
     return JNI_OK;
 }
 
@@ -234,7 +236,7 @@ static jobject jni_PopLocalFrame(JNIEnv *env, jobject result)
     ENTER_VM(env);
     Object *kept = jni_object(result);
     if (t->jni->frames.count)
-        t->jni->locals.at = VEC_POP(t->jni->frames);
+        t->jni->locals.at = VEC_POP(t->jni->frames).outer;
     return jni_local(t, kept);
 }
 

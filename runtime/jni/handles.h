@@ -15,12 +15,18 @@ typedef struct {
     PoolPosition at;
 } HandlePool;
 
+/* One PushLocalFrame. It takes a slot, so a native method that leaves one open has moved the pool's top. */
+typedef struct {
+    PoolPosition outer;
+    uint32_t depth; /* the thread's calls_from_c, which is higher in each native method that is nested in another */
+} LocalFrame;
+
 typedef struct JniThread {
     JniEnvironment environment;
     HandlePool locals;
-    VEC(PoolPosition) frames; /* one for each PushLocalFrame */
-    Object *exception;        /* pending for native code */
-    VEC(Object *) critical;   /* arrays that native code points into, once for each Get; they do not move */
+    VEC(LocalFrame) frames;
+    Object *exception;      /* pending for native code */
+    VEC(Object *) critical; /* arrays that native code points into, once for each Get; they do not move */
 } JniThread;
 
 void jni_visit_roots(RootVisitor *visit, void *context);
