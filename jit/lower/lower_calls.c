@@ -44,13 +44,22 @@ static LirVar call_target(Lowering *l, const Node *node, LirVar receiver, LirVar
     return (is_in_table ? select_by_table : select_by_cache)(l, node->method, klass, method);
 }
 
+/* All of the word, since adapters and native entries load all of it, and would stall on a narrower store. */
+static void store_overflowing(Lowering *l, uint32_t index, IrType type, LirVar value)
+{
+    if (type == TYPE_F32)
+        value = lir_op(l, LIR_BITCAST, LIR_I32, value, 0);
+    if (type == TYPE_F32 || type == TYPE_I32)
+        value = lir_op(l, LIR_MOVE, LIR_I64, value, 0);
+    lir_store(l, thread_field(l, offsetof(Thread, overflow_args) + index * sizeof(Value)),
+              type == TYPE_REF   ? KIND_REF
+              : type == TYPE_F64 ? KIND_DOUBLE
+                                 : KIND_LONG,
+              ORDER_PLAIN, value);
+}
+
 static LirVar call_method(Lowering *l, const Node *node, LirVar *args)
 {
-    static const Kind kinds[] = {[TYPE_I32] = KIND_INT,
-                                 [TYPE_I64] = KIND_LONG,
-                                 [TYPE_F32] = KIND_FLOAT,
-                                 [TYPE_F64] = KIND_DOUBLE,
-                                 [TYPE_REF] = KIND_REF};
     uint32_t first = node->op == IR_CALL_INDIRECT, count = 1;
     LirVar all[1 + REGISTER_ARGUMENTS] = {first ? lir_op(l, LIR_MOVE, LIR_PTR, *args++, 0)
                                                 : lir_low_address(l, LIR_PTR, node->method)};
@@ -58,8 +67,7 @@ static LirVar call_method(Lowering *l, const Node *node, LirVar *args)
         if (i < REGISTER_ARGUMENTS)
             all[count++] = args[i];
         else
-            lir_store(l, thread_field(l, offsetof(Thread, overflow_args) + (i - REGISTER_ARGUMENTS) * sizeof(Value)),
-                      kinds[node->inputs[first + i]->type], ORDER_PLAIN, args[i]);
+            store_overflowing(l, i - REGISTER_ARGUMENTS, node->inputs[first + i]->type, args[i]);
     }
     /* Linking pays only in code that stays, and a native method has no code to link to. */
     _Static_assert(offsetof(Method, register_entry) == 0, "a CALL_ENTRY finds it at the method's address");
