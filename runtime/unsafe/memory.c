@@ -1,4 +1,5 @@
 /* Unsafe's native memory and bulk operations. Their Java callers have checked the arguments. */
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,9 +8,12 @@
 #include "vm/heap/copy.h"
 #include "vm/interp/routine.h"
 
+/* malloc puts a large block 16 bytes into a page. On an AMD EPYC, `rep movsb` from the start of another page to there
+ * is six times slower than to an aligned place, and that is how the kernel reads a file into a direct buffer. */
 static void *allocate_memory(UNUSED Object *unsafe, size_t size_bytes)
 {
-    return malloc(size_bytes);
+    enum { LARGE_BYTES = 8 << 10, CACHE_LINE_BYTES = 64 };
+    return size_bytes < LARGE_BYTES ? malloc(size_bytes) : memalign(CACHE_LINE_BYTES, size_bytes);
 }
 
 static Value reallocate_memory(UNUSED Thread *t, Value *args)
