@@ -79,9 +79,11 @@ static Value enter_special(Thread *t, Value *args)
 {
     Object *object = args[0].ref;
     set_occupied(object, false);
-    (args[1].i ? resume : start)(t, object, args[2].i);
+    bool is_virtual_thread = args[2].i;
+    (args[1].i ? resume : start)(t, object, is_virtual_thread);
     set_occupied(object, true);
-    virtual_thread_has_yielded(t);
+    if (is_virtual_thread)
+        virtual_threads_schedule_unblocked(t);
     return NO_VALUE;
 }
 

@@ -34,7 +34,6 @@ static Object *unblocked;
 static Wakeup unblocker_wakeup;
 
 static Method *unblock_method;
-static _Thread_local Object *pending_heir __attribute__((tls_model("initial-exec")));
 
 void virtual_threads_init(Thread *t)
 {
@@ -51,6 +50,24 @@ Object *virtual_thread_unmountable(const Thread *t)
                    continuation_pin_reason(t, c) == NOT_PINNED
                ? c->virtual_thread
                : NULL;
+}
+
+static void list_as_unblocked(Object *thread)
+{
+    if (atomic_exchange(&FIELD(bool, thread, onWaitingList), true))
+        return;
+    pthread_mutex_lock(&unblocked_mutex);
+    object_set_ref(thread, fields.next, unblocked);
+    __atomic_store_n(&unblocked, thread, __ATOMIC_RELAXED);
+    pthread_mutex_unlock(&unblocked_mutex);
+}
+
+static Object *take_list(void)
+{
+    pthread_mutex_lock(&unblocked_mutex);
+    Object *first = __atomic_exchange_n(&unblocked, NULL, __ATOMIC_RELAXED);
+    pthread_mutex_unlock(&unblocked_mutex);
+    return first;
 }
 
 static Thread *yield_as(Thread *t, int32_t state)
@@ -71,23 +88,10 @@ void virtual_thread_prepare_wait(Object *thread)
 
 Thread *virtual_thread_wait(Thread *t, int64_t millis, Object *heir)
 {
-    pending_heir = heir;
+    if (heir)
+        list_as_unblocked(heir); /* no signal, as this carrier is about to look */
     FIELD(int64_t, t->current_thread, timeout) = millis;
     return yield_as(t, millis ? TIMED_WAITING : WAITING);
-}
-
-/* The carrier has nothing else to do, and is much quicker than a detour through the unblocker thread. */
-void virtual_thread_has_yielded(Thread *t)
-{
-    Object *heir = pending_heir;
-    if (!heir)
-        return;
-    pending_heir = NULL;
-    Object *yielded = t->current_thread;
-    t->current_thread = t->carrier_thread;
-    java_call(t, unblock_method, ARGS(REF_VALUE(heir)));
-    t->current_thread = yielded;
-    exception_take(t); /* its scheduler's refusal is no concern of this one's */
 }
 
 /* In any other state, the library has yet to read `notified`, or the thread is about to run anyway. */
@@ -101,26 +105,33 @@ void virtual_thread_notify(Object *thread)
 
 void virtual_thread_unblock(Object *thread)
 {
-    if (atomic_exchange(&FIELD(bool, thread, onWaitingList), true))
-        return;
-    pthread_mutex_lock(&unblocked_mutex);
-    object_set_ref(thread, fields.next, unblocked);
-    unblocked = thread;
-    pthread_mutex_unlock(&unblocked_mutex);
+    list_as_unblocked(thread);
     wakeup_signal(&unblocker_wakeup);
 }
 
 Object *virtual_threads_take_unblocked(Thread *t)
 {
-    for (;;) {
-        pthread_mutex_lock(&unblocked_mutex);
-        Object *first = unblocked;
-        unblocked = NULL;
-        pthread_mutex_unlock(&unblocked_mutex);
-        if (first)
-            return first;
+    Object *first;
+    while (!(first = take_list()))
         wakeup_await(t, &unblocker_wakeup, NO_DEADLINE);
+    return first;
+}
+
+/* What the unblocker thread would do, which may lack a processor while the carriers are busy. */
+void virtual_threads_schedule_unblocked(Thread *t)
+{
+    if (!__atomic_load_n(&unblocked, __ATOMIC_RELAXED) || exception_pending(t))
+        return;
+    Object *current = t->current_thread;
+    t->current_thread = t->carrier_thread;
+    for (Object *thread = take_list(), *next; thread; thread = next) {
+        next = object_get_ref(thread, fields.next);
+        object_set_ref(thread, fields.next, NULL);
+        FIELD(bool, thread, onWaitingList) = false;
+        java_call(t, unblock_method, ARGS(REF_VALUE(thread)));
+        exception_take(t); /* its scheduler's refusal is no concern of this carrier's */
     }
+    t->current_thread = current;
 }
 
 JavaThreadStatus virtual_thread_status(const Object *thread)

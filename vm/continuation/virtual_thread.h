@@ -12,7 +12,6 @@ Object *virtual_thread_unmountable(const Thread *t);
 [[nodiscard]] Thread *virtual_thread_block(Thread *t); /* until it is unblocked */
 /* Or interrupted, or its time is up. It has the virtual thread `heir` unblocked, unless that is NULL. */
 [[nodiscard]] Thread *virtual_thread_wait(Thread *t, int64_t millis, Object *heir);
-void virtual_thread_has_yielded(Thread *t); /* by the carrier, before any safepoint */
 
 /* None of these reaches a safepoint. */
 void virtual_thread_prepare_wait(Object *thread); /* before anyone can notify it */
@@ -22,4 +21,6 @@ JavaThreadStatus virtual_thread_status(const Object *thread); /* of one that is 
 
 /* For the library's unblocker thread: waits for some, and returns them chained through `next`. */
 Object *virtual_threads_take_unblocked(Thread *t);
+/* For a carrier, whenever a virtual thread has yielded or ended. Runs Java code. */
+void virtual_threads_schedule_unblocked(Thread *t);
 #endif
