@@ -152,7 +152,8 @@ void monitor_enter(Thread *t, Object *object)
     enter(t, object, false);
 }
 
-Thread *monitor_enter_from_java(Thread *t, Object *object)
+/* A sanitizer would put guards round the locals of monitor_try_enter, which could not move with the stack. */
+__attribute__((no_sanitize("address"))) Thread *monitor_enter_from_java(Thread *t, Object *object)
 {
     return monitor_try_enter(t, object) ? t : enter(t, object, true);
 }
