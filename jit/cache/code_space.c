@@ -175,7 +175,7 @@ void code_space_publish(uintptr_t address, size_t size_bytes)
     machine_flush_code(address, size_bytes);
     machine_synchronize_cores();
     note_written(space, size_bytes);
-    if (space == &spaces[COMPILED_SPACE])
+    if (space == &spaces[COMPILED_SPACE] && flags.UseTransparentHugePages)
         use_huge_pages(space, address + size_bytes);
 }
 

@@ -52,7 +52,9 @@ static const char *const full[] = {
     /* These two would keep a field's address, or a reference both as a pointer and as an integer, in a register. */
     "-fno-tree-fre", "-fno-tree-forwprop",
     "-fno-tree-copy-prop", "-fno-tree-reassoc", "-fira-region=one", "-falign-loops",
-    "-fno-tree-loop-optimize", "-fno-tree-ch", "-fno-move-loop-invariants", /* in loops with calls, these only spill */
+    "--param=max-combine-insns=2", /* longer combinations only take time */
+    /* In loops with calls, these only spill. */
+    "-fno-tree-loop-optimize", "-fno-tree-ch", "-fno-move-loop-invariants", "-fno-tree-loop-im",
     NULL,
 };
 
