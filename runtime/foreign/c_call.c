@@ -29,7 +29,7 @@ void c_shape_put(CShape *shape, uint32_t place, uint32_t value_index)
     CStyle needed = place >= PLACE_VECTORS && place < PLACE_VECTORS + QUICK_VECTORS ? STYLE_VECTORS : STYLE_ANY;
     if (number < QUICK_INTEGERS + MORE_INTEGERS) {
         shape->more_sources[number - QUICK_INTEGERS] = (uint16_t)value_index;
-        needed = STYLE_MORE;
+        needed = number < QUICK_INTEGERS + 2 ? STYLE_TWO_MORE : STYLE_MORE;
     }
     shape->style = MAX(shape->style, needed);
 }

@@ -11,6 +11,7 @@ enum { QUICK_INTEGERS = 6, MORE_INTEGERS = 6, QUICK_VECTORS = 4 };
 typedef enum __attribute__((packed)) {
     STYLE_INTEGERS, /* at most QUICK_INTEGERS, and no vector among the arguments or the results */
     STYLE_VECTORS,  /* at most QUICK_VECTORS besides */
+    STYLE_TWO_MORE, /* two integers besides */
     STYLE_MORE,     /* MORE_INTEGERS besides: the remaining registers, and then stack words */
     STYLE_ANY,
 } CStyle;
@@ -67,6 +68,9 @@ static inline __attribute__((always_inline)) Value c_call(const CShape *shape, v
         return C_CALL_FOR_INTEGER(function, I(0), I(1), I(2), I(3), I(4), I(5));
     if (shape->style == STYLE_VECTORS)
         return C_CALL_FOR_RESULT(shape, function, I(0), I(1), I(2), I(3), I(4), I(5), V(0), V(1), V(2), V(3));
+    if (shape->style == STYLE_TWO_MORE)
+        return C_CALL_FOR_RESULT(shape, function, I(0), I(1), I(2), I(3), I(4), I(5), M(0), M(1), V(0), V(1), V(2),
+                                 V(3));
     if (shape->style == STYLE_MORE)
         return C_CALL_FOR_RESULT(shape, function, I(0), I(1), I(2), I(3), I(4), I(5), M(0), M(1), M(2), M(3), M(4),
                                  M(5), V(0), V(1), V(2), V(3));

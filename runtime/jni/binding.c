@@ -41,12 +41,13 @@ static NativeBinding *binding_new(const Method *method)
 
 static void add_binding(Method *method)
 {
+    enum { MOST_BINDINGS = 1 << 21 }; /* only the pages in use take memory */
     uint32_t index = ++last_index;
-    if (index / BINDINGS_PER_BLOCK == MAX_BINDING_BLOCKS)
+    if (index == MOST_BINDINGS)
         exit_with_error("more than %u native methods are bound", index);
-    NativeBinding ***block = &binding_blocks[index / BINDINGS_PER_BLOCK];
-    *block = *block ?: checked_calloc(BINDINGS_PER_BLOCK, sizeof(NativeBinding *));
-    (*block)[index % BINDINGS_PER_BLOCK] = binding_new(method);
+    if (!jni_bindings)
+        jni_bindings = checked_calloc(MOST_BINDINGS, sizeof(NativeBinding *));
+    jni_bindings[index] = binding_new(method);
     method->jni_index = index;
 }
 

@@ -31,20 +31,18 @@ typedef struct {
     CShape shape;
 } NativeBinding;
 
-/* Method.jni_index numbers the bindings, because metadata may hold no address of a library. Blocks never move, so
- * readers take no lock. */
-enum { BINDINGS_PER_BLOCK = 256, MAX_BINDING_BLOCKS = 1 << 14 };
-extern NativeBinding **binding_blocks[MAX_BINDING_BLOCKS];
+/* By Method.jni_index, because metadata may hold no address of a library. It never moves, so readers take no lock. */
+extern NativeBinding **jni_bindings;
 
 static inline NativeBinding *binding_of(const Method *method)
 {
     uint32_t index = atomic_load_explicit(&method->jni_index, memory_order_acquire);
-    return binding_blocks[index / BINDINGS_PER_BLOCK][index % BINDINGS_PER_BLOCK];
+    return jni_bindings[index];
 }
 
 bool jni_bind(Thread *t, Method *method); /* RuntimeHooks.bind_jni */
 
-/* The entries of a bound method. These and the blocks are in libkiln-low.so. */
+/* The entries of a bound method. These and jni_bindings are in libkiln-low.so. */
 Handler op_call_out_jni;
 RegisterEntry op_call_out_jni_registers; /* gives way to one that suits the signature */
 

@@ -4,7 +4,7 @@
 #include "runtime/jni/handles.h"
 #include "vm/interp/handlers/adapters.h"
 
-NativeBinding **binding_blocks[MAX_BINDING_BLOCKS];
+NativeBinding **jni_bindings;
 
 /* C leaves the upper bits of a narrow result undefined. */
 INLINE Value java_result(Value raw, Kind kind)
