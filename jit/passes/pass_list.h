@@ -7,6 +7,7 @@
     X(phis)      /* replaces phis that have only one value, or that repeat another */               \
     X(dead)      /* removes what no effect depends on, frame states counting as uses */             \
     X(simplify)  /* folds nodes, guards, branches and switches */                                   \
+    X(casts)     /* moves a guard for one class up to a cast that it implies */                     \
     X(cleanup)   /* merges, bypasses and threads blocks */                                          \
     X(thread)    /* copies code onto an edge that decides the branches after a merge */             \
     X(loads)     /* reuses what earlier loads and stores have shown memory to hold */               \

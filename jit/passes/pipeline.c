@@ -13,6 +13,7 @@ FOR_EACH_PASS(AS_PASS)
 PipelineStep pipeline[MAX_STEPS + 1] = {
     {&phis_pass, 3},
     {&simplify_pass, 4},
+    {&casts_pass, 4},
     {&dead_pass, 3},
     {&cleanup_pass, 3},
     {&loads_pass, 4},

@@ -3,6 +3,7 @@
  */
 #include "jit/passes/objects/casts.h"
 
+#include "jit/passes/pass_list.h"
 #include "vm/link/dispatch.h"
 
 enum { MAX_NODES_SEARCHED = 32 };
@@ -43,14 +44,45 @@ static bool is_subsumed_from(Search *s, const Node *node)
     return false;
 }
 
+static bool is_cast(const Node *node)
+{
+    const Node *test = node->op == IR_GUARD && node->flag ? node->inputs[0] : NULL;
+    return test && test->op == IR_IS_SUBTYPE && test->inputs[1]->op == IR_CLASS;
+}
+
 void remove_subsumed_casts(Graph *graph)
 {
-    FOR_BLOCKS(block, graph) {
-        FOR_NODES(node, block) {
-            const Node *test = node->op == IR_GUARD && node->flag ? node->inputs[0] : NULL;
-            if (test && test->op == IR_IS_SUBTYPE && test->inputs[1]->op == IR_CLASS &&
-                is_subsumed_from(&(Search){node, test, 0}, node->next))
+    FOR_BLOCKS(block, graph)
+        FOR_NODES(node, block)
+            if (is_cast(node) && is_subsumed_from(&(Search){node, node->inputs[0], 0}, node->next))
                 node_remove(node);
-        }
+}
+
+/* The guard resumes where the cast would, but still blames its own instruction, so a wrong guess is not made again. */
+static void strengthen(Graph *graph, Node *cast_guard)
+{
+    Search s = {cast_guard, cast_guard->inputs[0], 0};
+    for (Node *node = cast_guard->next; node && ++s.searched_count <= MAX_NODES_SEARCHED; node = node->next) {
+        if (node->op != IR_GUARD || !implies_cast(&s, node->inputs[0], node->flag))
+            continue;
+        Node *test = node_clone(graph, node->inputs[0]);
+        node_insert_before(cast_guard, test);
+        cast_guard->inputs[0] = test;
+        cast_guard->flag = node->flag;
+        cast_guard->reason = node->reason;
+        cast_guard->method = node->method;
+        cast_guard->number = node->number;
+        node_remove(node);
+        return;
     }
+}
+
+/* Where a guard for one class follows in any case, it takes the cast's place. This must come before `cleanup`, whose
+ * guards have states that are right only if their own tests fail. */
+void casts_run(Graph *graph)
+{
+    FOR_BLOCKS(block, graph)
+        for (Node *node = block->first; node; node = node->next)
+            if (is_cast(node))
+                strengthen(graph, node);
 }

@@ -26,11 +26,11 @@ FOR_THIS_CPU static uint64_t encode(const Object *encoder, const Array *source, 
                                     const Array *target)
 {
     int64_t count = (int64_t)end - from, letter_count = (count * 4 + 2) / 3;
-    int64_t length = READ_FIELD(ENCODER, "doPadding", encoder).i ? (count + 2) / 3 * 4 : letter_count;
-    if (READ_FIELD(ENCODER, "linemax", encoder).i > 0 || !has_range(source, from, count) ||
+    int64_t length = READ_FIELD(uint8_t, ENCODER, "doPadding", encoder) ? (count + 2) / 3 * 4 : letter_count;
+    if (READ_FIELD(int32_t, ENCODER, "linemax", encoder) > 0 || !has_range(source, from, count) ||
         !has_range(target, 0, length) || source == target)
         return REFUSED;
-    const uint8_t *last = last_letters[READ_FIELD(ENCODER, "isURL", encoder).i & 1];
+    const uint8_t *last = last_letters[READ_FIELD(uint8_t, ENCODER, "isURL", encoder) & 1];
     const uint8_t *bytes = bytes_of(source) + from;
     uint8_t *to = bytes_of(target), few_bytes[2 * LETTERS] = {0}, few_letters[2 * LETTERS];
     for (; count >= LETTERS; count -= BYTES, bytes += BYTES, to += LETTERS)
@@ -70,7 +70,7 @@ FOR_THIS_CPU static uint64_t decode(const Object *decoder, const Array *source, 
     int64_t length = count * 3 / 4;
     if (count % 4 == 1 || !has_range(target, 0, length))
         return REFUSED;
-    const uint8_t *last = last_letters[READ_FIELD(DECODER, "isURL", decoder).i & 1];
+    const uint8_t *last = last_letters[READ_FIELD(uint8_t, DECODER, "isURL", decoder) & 1];
     uint8_t *to = bytes_of(target), few_letters[LETTERS];
     uint64_t strays;
     for (; count >= LETTERS; count -= LETTERS, letters += LETTERS, to += BYTES) {

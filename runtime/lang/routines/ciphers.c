@@ -5,6 +5,7 @@
 
 #include "runtime/lang/routines/fields.h"
 #include "vm/base/library.h"
+#include "vm/link/loader.h"
 
 #define PROVIDER "com/sun/crypto/provider/"
 enum { BLOCK = sizeof(Bytes16), CHUNK_BYTES = 32 * BLOCK, KEY_SIZES = 3 };
@@ -59,9 +60,9 @@ static bool load_key(Key *key, const Object *cipher, bool decrypts)
     if (!cipher || object_class(cipher)->name != SYM(PROVIDER "AESCrypt") ||
         object_class(cipher)->loader != boot_loader)
         return false;
-    const Array *both = (const Array *)READ_FIELD(PROVIDER "AESCrypt", "sessionK", cipher).ref;
+    const Array *both = (const Array *)READ_REFERENCE(PROVIDER "AESCrypt", "sessionK", cipher);
     const Array *words = has_range(both, 0, 2) ? (const Array *)array_get_ref(both, 0) : NULL;
-    if (!words || READ_FIELD(PROVIDER "AESCrypt", "K", cipher).ref != array_get_ref(both, decrypts) ||
+    if (!words || READ_REFERENCE(PROVIDER "AESCrypt", "K", cipher) != array_get_ref(both, decrypts) ||
         words->length < WORDS_FOR_128_BITS || words->length > MAX_KEY_WORDS)
         return false;
     for (int32_t i = 0; i < words->length; i++)
@@ -88,12 +89,12 @@ static Texts find_texts(const Array *input, int32_t from, int32_t count, const A
 
 static bool load_key_of_mode(Key *key, const Object *mode, bool decrypts)
 {
-    return load_key(key, READ_FIELD(PROVIDER "FeedbackCipher", "embeddedCipher", mode).ref, decrypts);
+    return load_key(key, READ_REFERENCE(PROVIDER "FeedbackCipher", "embeddedCipher", mode), decrypts);
 }
 
-static uint8_t *block_in(Value field)
+static uint8_t *block_in(const Object *bytes)
 {
-    const Array *array = (const Array *)field.ref;
+    const Array *array = (const Array *)bytes;
     return array && array->length == BLOCK ? bytes_of(array) : NULL;
 }
 
@@ -134,7 +135,7 @@ static uint64_t encrypt_chained(MODE_PARAMETERS)
 {
     SCOPED_KEY(key);
     Texts texts = MODE_TEXTS;
-    uint8_t *last = block_in(READ_FIELD(PROVIDER "CipherBlockChaining", "r", mode));
+    uint8_t *last = block_in(READ_REFERENCE(PROVIDER "CipherBlockChaining", "r", mode));
     if (!texts.from || !last || !load_key_of_mode(&key, mode, false))
         return REFUSED;
     for (int32_t at = 0; at < count; at += BLOCK) {
@@ -149,7 +150,7 @@ static uint64_t decrypt_chained(MODE_PARAMETERS)
 {
     SCOPED_KEY(key);
     Texts texts = MODE_TEXTS;
-    uint8_t *last = block_in(READ_FIELD(PROVIDER "CipherBlockChaining", "r", mode)), chunk[CHUNK_BYTES];
+    uint8_t *last = block_in(READ_REFERENCE(PROVIDER "CipherBlockChaining", "r", mode)), chunk[CHUNK_BYTES];
     if (!texts.from || !last || !load_key_of_mode(&key, mode, true))
         return REFUSED;
     for (int32_t at = 0; at < count; at += BLOCK) {
@@ -167,8 +168,8 @@ static uint64_t crypt_by_counter(MODE_PARAMETERS)
 {
     SCOPED_KEY(key);
     Texts texts = MODE_TEXTS;
-    Unaligned64 *counter = (Unaligned64 *)block_in(READ_FIELD(PROVIDER "CounterMode", "counter", mode));
-    if (!texts.from || !counter || READ_FIELD(PROVIDER "CounterMode", "used", mode).i != BLOCK ||
+    Unaligned64 *counter = (Unaligned64 *)block_in(READ_REFERENCE(PROVIDER "CounterMode", "counter", mode));
+    if (!texts.from || !counter || READ_FIELD(int32_t, PROVIDER "CounterMode", "used", mode) != BLOCK ||
         !load_key_of_mode(&key, mode, false))
         return REFUSED;
     uint64_t high = be64toh(counter[0]), low = be64toh(counter[1]);

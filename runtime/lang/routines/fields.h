@@ -2,39 +2,32 @@
 #ifndef KILN_ROUTINE_FIELDS_H
 #define KILN_ROUTINE_FIELDS_H
 #include "runtime/lang/routines/routines.h"
-#include "vm/link/loader.h"
 
 typedef struct {
     const char *class_name, *name;
     const Field *_Atomic field;
 } LazyField;
 
+const Field *look_up_field(LazyField *lazy);
+
 /* NULL until the boot loader has the class. */
 static inline const Field *find_field(LazyField *lazy)
 {
-    if (UNLIKELY(!lazy->field)) {
-        const Class *c = class_find_loaded(boot_loader, symbol_of(lazy->class_name));
-        const Field *field = c ? class_declared_field(c, symbol_of(lazy->name), NULL) : NULL;
-        if (field)
-            lazy->field = field;
-    }
-    return lazy->field;
+    return lazy->field ?: look_up_field(lazy);
 }
 
-/* With no holder, a static. Zero if the field is not there. */
-static inline Value read_field(LazyField *lazy, const Object *holder)
+/* With no holder, a static. A field that is not there reads as zero. */
+static inline const void *field_address(LazyField *lazy, const Object *holder)
 {
+    static const uint64_t zero;
     const Field *field = find_field(lazy);
-    if (!field)
-        return (Value){0};
-    Value value = value_load((const char *)(holder ?: field->owner->mirror) + field->offset, field->kind);
-    atomic_thread_fence(memory_order_acquire);
-    return value;
+    return field ? (const char *)(holder ?: field->owner->mirror) + field->offset : (const char *)&zero;
 }
 
-#define READ_FIELD(class_name, name, holder)              \
-    ({                                                    \
-        static LazyField lazy = {class_name, name, NULL}; \
-        read_field(&lazy, holder);                        \
+#define READ_FIELD(Type, class_name, name, holder)                                     \
+    ({                                                                                 \
+        static LazyField lazy = {class_name, name, NULL};                              \
+        __atomic_load_n((const Type *)field_address(&lazy, holder), __ATOMIC_ACQUIRE); \
     })
+#define READ_REFERENCE(class_name, name, holder) ref_decode(READ_FIELD(Ref, class_name, name, holder))
 #endif

@@ -149,7 +149,7 @@ static uint64_t double_to_string(uint64_t bits)
 static uint64_t append_double(const Object *printer, const Array *target, int32_t index, uint64_t bits)
 {
     uint8_t buffer[MAX_TEXT_BYTES], *end = buffer + MAX_TEXT_BYTES, *start = put_double(end, (Value){bits}.d);
-    if (!start || !READ_FIELD("jdk/internal/math/ToDecimal", "latin1", printer).i ||
+    if (!start || !READ_FIELD(uint8_t, "jdk/internal/math/ToDecimal", "latin1", printer) ||
         !has_range(target, index, end - start))
         return REFUSED;
     copy_narrow(bytes_of(target) + index, start, (size_t)(end - start));

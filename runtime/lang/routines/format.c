@@ -36,9 +36,10 @@ static Kind unbox(const Object *object, Value *value)
         const Field *field = find_field(box);
         if (!field || field->owner != object_class(object))
             continue;
-        *value = read_field(box, object);
-        if (kind_widened(field->kind) == KIND_INT)
-            value->j = value->i;
+        const char *place = (const char *)object + field->offset;
+        value->j = kind_is_wide(field->kind)                              ? AT(const int64_t, place)
+                   : field->kind == KIND_INT || field->kind == KIND_FLOAT ? AT(const int32_t, place)
+                                                                          : value_load(place, field->kind).i;
         return field->kind;
     }
     return KIND_NONE;
@@ -55,14 +56,14 @@ static uint8_t find_point(const Object *locale, uint32_t flags)
 {
     if (!locale)
         return '.';
-    const Object *symbols = READ_FIELD("java/util/Formatter", "DFS", NULL).ref;
-    if (!symbols || READ_FIELD(SYMBOLS, "locale", symbols).ref != locale ||
-        READ_FIELD(SYMBOLS, "zeroDigit", symbols).i != '0')
+    const Object *symbols = READ_REFERENCE("java/util/Formatter", "DFS", NULL);
+    if (!symbols || READ_REFERENCE(SYMBOLS, "locale", symbols) != locale ||
+        READ_FIELD(uint16_t, SYMBOLS, "zeroDigit", symbols) != '0')
         return 0;
-    if (flags & GROUPED &&
-        (locale != READ_FIELD(LOCALE, "US", NULL).ref || READ_FIELD(SYMBOLS, "groupingSeparator", symbols).i != ','))
+    if (flags & GROUPED && (locale != READ_REFERENCE(LOCALE, "US", NULL) ||
+                            READ_FIELD(uint16_t, SYMBOLS, "groupingSeparator", symbols) != ','))
         return 0;
-    int32_t point = READ_FIELD(SYMBOLS, "decimalSeparator", symbols).i;
+    int32_t point = READ_FIELD(uint16_t, SYMBOLS, "decimalSeparator", symbols);
     return point <= UINT8_MAX ? (uint8_t)point : 0;
 }
 
@@ -210,7 +211,7 @@ static bool put_all(Output *out, const uint8_t *at, const uint8_t *end, const Ar
             out->text[out->length++] = *at;
             at += 1 + (*at == '%');
         } else if (at + 1 < end && at[1] == 'n') {
-            const Object *separator = READ_FIELD("java/lang/System", "lineSeparator", NULL).ref;
+            const Object *separator = READ_REFERENCE("java/lang/System", "lineSeparator", NULL);
             if (!separator || !put_string(out, &as_it_is, separator))
                 return false;
             at += 2;
@@ -237,7 +238,7 @@ static uint64_t format_for(const Object *locale, const Object *format, const Arr
 
 static uint64_t format_by_default(const Object *format, const Array *arguments)
 {
-    const Object *locale = READ_FIELD(LOCALE, "defaultFormatLocale", NULL).ref;
+    const Object *locale = READ_REFERENCE(LOCALE, "defaultFormatLocale", NULL);
     return locale ? format_for(locale, format, arguments) : REFUSED;
 }
 
