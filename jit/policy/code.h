@@ -23,6 +23,7 @@ typedef struct Code {
     _Atomic bool is_invalid; /* an assumption is broken, so its frames must leave too */
     bool is_running;         /* see code_find_running */
     bool has_failed_often;
+    bool awaits_idle_worker; /* see upgrades_use_idle_worker */
     uint32_t failure_count, failures_in_a_row;
     uint32_t forgiven_failures; /* to come, which the policy will not hear of */
     MachineCode *machine;

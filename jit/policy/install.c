@@ -1,10 +1,12 @@
 #include "jit/policy/install.h"
 
 #include "jit/inspect/loaded.h"
+#include "jit/passes/loops/effort.h"
 #include "jit/policy/assumptions.h"
 #include "jit/policy/queue.h"
 #include "jit/policy/sampler.h"
 #include "jit/policy/tiers.h"
+#include "jit/policy/upgrades.h"
 #include "jit/replay/replay.h"
 #include "vm/flags/flags.h"
 #include "vm/link/loader.h"
@@ -36,13 +38,16 @@ static void note_grade(Code *code, const Compilation *c)
     MethodTiers *tiers = code->method->tiers;
     GraphMeasure measure = measure_graph(c->graph);
     code->calls_per_node = measure.calls_per_node;
-    code->grade = c->is_warm_spot  ? GRADE_WARM_SPOT
-                  : c->is_hot_spot ? GRADE_HOT_SPOT
-                  : c->is_hurried  ? GRADE_HURRIED
-                                   : GRADE_NORMAL;
+    code->grade = c->is_warm_spot                                ? GRADE_WARM_SPOT
+                  : c->is_hot_spot                               ? GRADE_HOT_SPOT
+                  : c->is_hurried || c->view->has_forgone_values ? GRADE_HURRIED
+                                                                 : GRADE_NORMAL;
     tiers->is_hot_spot |= code->grade == GRADE_HOT_SPOT && !flags.StressHotSpots;
-    if (c->entry_index == STANDARD_ENTRY)
-        tiers->compiled_nodes = measure.nodes;
+    if (c->entry_index != STANDARD_ENTRY)
+        return;
+    tiers->compiled_nodes = measure.nodes;
+    if (code->grade == GRADE_HURRIED && (c->view->has_forgone_values || effort_for(c->graph) == EFFORT_LOOPS))
+        upgrades_promise(code);
 }
 
 /* Requests are refused until some code dies (code_make_not_entrant). */

@@ -10,6 +10,7 @@
 #include "jit/plugin/final_ir.h"
 #include "jit/policy/failures.h"
 #include "jit/policy/install.h"
+#include "jit/policy/sampler.h"
 #include "jit/policy/tiers.h"
 #include "jit/replay/replay.h"
 #include "jit/replay/stored_code.h"
@@ -49,6 +50,14 @@ static Compilation *open_with(Job *job, Method *method, uint32_t entry_index, in
     return &job->compilation;
 }
 
+/* First code folds no private value, so that the next run finds it in the cache. The sampler makes up for that. */
+static bool should_prefer_cache(const Method *method, uint32_t entry_index, Grade grade)
+{
+    const Code *old = code_in_use(method, entry_index);
+    return grade == GRADE_NORMAL && !(old && old->id.tier == 4 && !old->has_failed_often) && replay_keeps_records() &&
+           !flags.RecordCompilation && sampler_is_wanted();
+}
+
 void job_open(Job *job, Method *method, uint32_t entry_index, int tier, Grade grade)
 {
     Compilation *c = open_with(job, method, entry_index, tier, NULL);
@@ -59,6 +68,7 @@ void job_open(Job *job, Method *method, uint32_t entry_index, int tier, Grade gr
     c->is_hot_spot = grade >= GRADE_WARM_SPOT;
     c->is_warm_spot = grade == GRADE_WARM_SPOT;
     c->is_hurried = grade == GRADE_HURRIED;
+    c->view->prefers_cache = should_prefer_cache(method, entry_index, grade);
 }
 
 void job_open_recorded(Job *job, Method *method, const Record *record)
@@ -71,6 +81,7 @@ void job_open_recorded(Job *job, Method *method, const Record *record)
     c->is_warm_spot = record->is_warm_spot;
     c->is_hot_spot = record->flags & RECORD_IS_HOT_SPOT || c->is_warm_spot;
     c->is_hurried = record->flags & RECORD_IS_HURRIED;
+    c->view->prefers_cache = !flags.ReplayCompilation;
 }
 
 /* The graph's constants include those that were folded away, after the class or the target that they led to was used.

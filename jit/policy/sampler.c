@@ -154,8 +154,10 @@ static int64_t take_sample(Thread *t)
     vm_mutex_lock(t, &jit_lock);
     int64_t started = monotonic_nanos();
     safepoint_stop_world(t, sample_threads, &running);
+    int64_t pause = monotonic_nanos() - started;
+    upgrades_use_idle_worker(t);
     vm_mutex_unlock(&jit_lock);
-    return monotonic_nanos() - started;
+    return pause;
 }
 
 static void sleep_for(void *nanos)
@@ -174,8 +176,13 @@ static void sample_for_good(Thread *t, UNUSED void *argument)
 }
 
 /* Under -Xbatch what is compiled must not depend on time. */
+bool sampler_is_wanted(void)
+{
+    return flags.HotSpotSampleInterval && flags.BackgroundCompilation && flags.Inline && tiers_last() == 4;
+}
+
 void sampler_start(void)
 {
-    if (flags.HotSpotSampleInterval && flags.BackgroundCompilation && flags.Inline && tiers_last() == 4)
+    if (sampler_is_wanted())
         thread_start_internal("kiln sampler", sample_for_good, NULL);
 }

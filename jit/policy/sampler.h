@@ -6,7 +6,9 @@
  * below it. So a thread stops the world now and then and looks at the stacks. */
 #ifndef KILN_SAMPLER_H
 #define KILN_SAMPLER_H
+#include <stdbool.h>
 
+bool sampler_is_wanted(void); /* by the flags */
 void sampler_start(void);
 void sampler_note_new_code(void); /* the program may have entered a new phase, so samples become frequent again */
 #endif

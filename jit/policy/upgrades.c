@@ -61,3 +61,27 @@ void upgrades_consider(Thread *t, Method *method, const Code *running, Grade des
              (grade = grade_for_loop(running, deserved)) > running->grade)
         queue_request_upgrade(t, method, running->entry_index, grade, time_share);
 }
+
+static bool has_promises;
+
+void upgrades_promise(Code *code)
+{
+    code->awaits_idle_worker = has_promises = true;
+}
+
+/* The oldest goes first, as it was the most urgent. */
+void upgrades_use_idle_worker(Thread *t)
+{
+    if (!has_promises || !queue_is_idle())
+        return;
+    Code *oldest = NULL;
+    for (Code *code = all_code; code; code = code->next)
+        if (code->awaits_idle_worker && code->state == CODE_IN_USE)
+            oldest = code;
+    has_promises = oldest;
+    if (!oldest || oldest->method->tiers->is_queued[false])
+        return;
+    oldest->awaits_idle_worker = false;
+    if (!oldest->method->tiers->is_uncompilable && tiers_best_grade(oldest->method) >= GRADE_NORMAL)
+        queue_request_upgrade(t, oldest->method, STANDARD_ENTRY, GRADE_NORMAL, NOTABLE_TIME_SHARE);
+}

@@ -76,6 +76,7 @@ bool view_may_fold_private(View *view, bool is_worth_it)
 {
     if (!view || !view->hides_values)
         return true;
+    view->has_forgone_values |= is_worth_it && view->prefers_cache && !view->has_values;
     return view->has_values |= is_worth_it && !view->prefers_cache;
 }
 

@@ -26,6 +26,7 @@ struct View {
     bool makes_record;
     bool keeps_all;     /* also what another inlining policy might ask for */
     bool prefers_cache; /* to any gain from folding a private value */
+    bool has_forgone_values;
     bool hides_values, has_values, selects_by_type;
     const Method *foreseen; /* is compiled as if its instructions had these variants (jit/replay/precompile.h) */
     const uint8_t *foreseen_variants;

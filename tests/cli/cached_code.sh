@@ -45,11 +45,17 @@ run 0 "$KILN" -XX:-UseDiskCache -Xbatch -XX:-TieredCompilation -XX:CompileOnly=W
 expect stdout "$secret"
 expect stdout "$((0x4853554848535548))"
 
-# Other values, other numbers for the proxies, another order of the lambdas. A constant divisor is worth a compile.
+# Other values, other numbers for the proxies, another order of the lambdas.
 warm_run -Dsecret=$other_secret -Dword=MUMMUMMUMMUMMUMMUMMU -Dshuffle=true
-expect_cached Secrets Lambda Proxy Virtual Reflection Set Plugin
-expect_compiled Division
+expect_cached Secrets Division Lambda Proxy Virtual Reflection Set Plugin
 expect_no stdout ' 3 +Warm[^ ]*::hot' # the profile was there already
+
+# A constant divisor is worth a second compile in each run, though this loop has no poll at which a sample could find it.
+compiled="${at_tier_4/NAME/Remainders}\([0-9]+ bytes\)\n"
+for pattern in "(?s)$compiled.*$compiled" "$compiled"; do
+    run 0 "$KILN" "${flags[@]}" -Dsecret=$other_secret -cp "$scratch/classes" Warm divide "$pattern"
+done
+expect_cached Remainders
 
 # A hit needs no worker, whichever way Set.of goes in this run, and meets no guard that fails.
 mkdir "$scratch/empty"
