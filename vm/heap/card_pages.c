@@ -40,7 +40,7 @@ static bool read_entries(int map, size_t first, size_t end)
 static bool tells_the_truth(int map)
 {
     madvise(space_cards(), HEAP_END >> CARD_SHIFT, MADV_NOHUGEPAGE);
-    release_range(page_address(0), page_address(1));
+    resident_release_range(page_address(0), page_address(1));
     if (!read_entries(map, 0, 1) || (entries[0] & PAGE_EXISTS))
         return false;
     card_mark(NULL);
@@ -74,7 +74,7 @@ static void release_clean_pages(size_t first, size_t end)
         while (page < end && is_releasable(page))
             entries[page++] = 0;
         if (page > start)
-            release_range(page_address(start), page_address(page));
+            resident_release_range(page_address(start), page_address(page));
     }
 }
 
@@ -111,5 +111,6 @@ void card_pages_note_scan(size_t region, bool was_clean)
 
 void card_pages_clean_all(void)
 {
-    release_range(&space_cards()[space.first_line], &space_cards()[ALIGN_UP(space.top_line, (size_t)getpagesize())]);
+    resident_release_range(&space_cards()[space.first_line],
+                           &space_cards()[ALIGN_UP(space.top_line, (size_t)getpagesize())]);
 }

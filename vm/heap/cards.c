@@ -11,6 +11,7 @@ enum {
 };
 
 static VEC(uint32_t) regions;
+static uint32_t dirty_lines[MOST_WORKERS][REGION_LINES];
 
 ALWAYS_INLINE void push(Ref *field, void *top)
 {
@@ -84,7 +85,7 @@ _Static_assert(BLOCK_LINES == 4 * GROUP_LINES && CARD_DIRTY == 1, "as take_dirty
 static void trace_regions(uint32_t worker, uintptr_t from, uintptr_t to)
 {
     Tracer *tracer = tracer_of(worker);
-    uint32_t dirty[REGION_LINES];
+    uint32_t *dirty = dirty_lines[worker];
     Object *last = NULL;
     for (size_t index = from; index < to; index++) {
         size_t count = take_dirty_cards(regions.items[index], dirty);

@@ -9,6 +9,7 @@
 #include "vm/heap/collector.h"
 #include "vm/link/loader.h"
 #include "vm/thread/futex.h"
+#include "vm/thread/mutex.h"
 #include "vm/thread/safepoint.h"
 
 enum { WIPED_STACK_BYTES = 8 << 10 };
@@ -32,7 +33,7 @@ void heap_init(void)
 HeapUsage heap_usage(void)
 {
     size_t used_lines = MIN(space.used_lines, space_capacity_lines());
-    size_t touched_lines = MIN(release_resident_lines(), space_capacity_lines());
+    size_t touched_lines = MIN(resident_lines(), space_capacity_lines());
     size_t committed_lines = MAX(MAX(touched_lines, used_lines), sizing_target_lines());
     size_t eden_lines = MIN(sizing_eden_lines(), used_lines); /* other threads may be allocating */
     size_t eden_room_lines = MAX(sizing_eden_budget_lines(), eden_lines) - eden_lines;
@@ -103,23 +104,9 @@ static void give_back_memory(const Collection *collection)
 {
     size_t initial_lines = lines_for((size_t)flags.InitialHeapSize);
     if (collection_is_full(collection) || space.top_line > space.end_line)
-        release_beyond(collection->is_idle ? initial_lines : sizing_target_lines());
+        resident_release_beyond(collection->is_idle ? initial_lines : sizing_target_lines());
     if (collection->is_idle)
-        release_free_pages(space.first_line + initial_lines);
-}
-
-static void touch_lines(UNUSED uint32_t worker, uintptr_t first, uintptr_t end)
-{
-    space_touch(first, end);
-}
-
-/* Fresh pages can cost more than the copying into them. If the heap has just grown, the next pause will want as much.
- */
-static void prepare_for_growth(size_t grown_lines)
-{
-    size_t end = MIN(space.top_line + grown_lines + grown_lines / 4, space.first_line + sizing_target_lines());
-    if (grown_lines >= REGION_LINES && end > space.top_line)
-        gang_leave_chore(touch_lines, ALIGN_UP(space.top_line, REGION_LINES), end, REGION_LINES);
+        resident_release_free(space.first_line + initial_lines);
 }
 
 static void collect(Collection collection)
@@ -135,7 +122,7 @@ static void collect(Collection collection)
     reclaim(&collection);
     give_back_memory(&collection);
     if (!full && space.top_line > last_top_line)
-        prepare_for_growth(space.top_line - last_top_line);
+        resident_prepare(space.top_line - last_top_line, sizing_target_lines());
     int64_t pause_nanos = monotonic_nanos() - start_nanos;
     if (flags.VerifyHeap)
         verify_heap("after");
@@ -187,6 +174,10 @@ static void stop_and_collect(Thread *t, void (*operation)(Thread *t, void *argum
     wipe_dead_stack();
     safepoint_stop_world_as(t, "collect", operation, argument);
     wipe_dead_stack();
+}
+
+static void wake_followers(Thread *t)
+{
     references_notify(t);
     idle_watch(t);
 }
@@ -203,10 +194,16 @@ static void grant_request(Thread *t, void *argument)
     request->granted = escalate(t, request->size_bytes);
 }
 
+/* Many threads run out of memory at once. Those that have waited for the first need not stop the world again. */
 bool collector_make_room(Thread *t, size_t size_bytes)
 {
-    Request request = {.size_bytes = size_bytes};
-    stop_and_collect(t, grant_request, &request);
+    static VmMutex turn = VM_MUTEX_INITIALIZER;
+    vm_mutex_lock(t, &turn);
+    Request request = {size_bytes, .granted = allocator_refill(t, size_bytes)};
+    if (!request.granted)
+        stop_and_collect(t, grant_request, &request);
+    vm_mutex_unlock(&turn);
+    wake_followers(t);
     return request.granted;
 }
 
@@ -218,6 +215,7 @@ static void collect_operation(UNUSED Thread *t, void *collection)
 void collector_run(Thread *t, Collection collection)
 {
     stop_and_collect(t, collect_operation, &collection);
+    wake_followers(t);
 }
 
 void heap_collect(Thread *t)

@@ -21,7 +21,7 @@ static atomic_bool is_watching;
 
 static bool has_memory_to_give(void)
 {
-    return release_resident_lines() > lines_for((size_t)flags.InitialHeapSize) + LEAST_GAIN_LINES;
+    return resident_lines() > lines_for((size_t)flags.InitialHeapSize) + LEAST_GAIN_LINES;
 }
 
 static void sleep_until(void *deadline)

@@ -14,6 +14,7 @@
 #define EARLY_NANOS (3000L * 1000 * 1000)
 #define LEAST_OLD_GROWTH_LINES (16 * MB_LINES)
 
+enum { COSTLY_BEFORE_LARGE = 4 };
 enum { MOST_NANOS_PER_COPIED_BYTE = 4, MOST_NANOS_PER_CARD = 500 }; /* on a slow machine */
 
 /* Shares of the run time. */
@@ -155,13 +156,16 @@ static bool would_more_nursery_pay(Survival survival, int64_t cost_nanos)
 
 static void adapt_nursery(Survival survival, int64_t cost_nanos, int64_t period_nanos)
 {
-    young_cost = (young_cost + (double)cost_nanos / (double)MAX(period_nanos, 1)) / 2;
+    static uint32_t costly_in_a_row;
+    double cost = (double)cost_nanos / (double)MAX(period_nanos, 1);
+    young_cost = (young_cost + cost) / 2;
+    costly_in_a_row = cost > LARGE_YOUNG_TOO_COSTLY && nursery_lines >= USUAL_NURSERY_LINES ? costly_in_a_row + 1 : 0;
     bool would_pay = would_more_nursery_pay(survival, cost_nanos);
     if (nursery_lines < USUAL_NURSERY_LINES && young_cost > tolerated_young_cost())
         nursery_lines = MIN(nursery_lines * 2, USUAL_NURSERY_LINES);
-    else if (young_cost > LARGE_YOUNG_TOO_COSTLY && would_pay)
+    else if (costly_in_a_row >= COSTLY_BEFORE_LARGE && would_pay)
         nursery_lines = MAX(nursery_lines, MIN(eden_lines + eden_lines / 2, largest_nursery_lines()));
-    else if (nursery_lines > USUAL_NURSERY_LINES && (young_cost < YOUNG_TOO_COSTLY || !would_pay))
+    else if (nursery_lines > USUAL_NURSERY_LINES && (young_cost < LARGE_YOUNG_TOO_COSTLY / 2 || !would_pay))
         nursery_lines = MAX(nursery_lines - nursery_lines / 4, USUAL_NURSERY_LINES);
     else if (young_cost < YOUNG_NEGLIGIBLE)
         nursery_lines -= nursery_lines / 8;

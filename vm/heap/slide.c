@@ -167,7 +167,7 @@ size_t slide_and_sweep(const Collection *collection)
         slide(collection->wanted_lines);
     sweep_lines();
 
-    release_range(&space.live[space.first_line], &space.live[top * REGION_LINES]);
-    release_range(&space.destinations[space.first_line], &space.destinations[top * REGION_LINES]);
+    resident_release_range(&space.live[space.first_line], &space.live[top * REGION_LINES]);
+    resident_release_range(&space.destinations[space.first_line], &space.destinations[top * REGION_LINES]);
     return live_bytes;
 }

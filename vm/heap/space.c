@@ -166,7 +166,7 @@ static Run claim(size_t start, size_t end, LineState state)
     space.used_lines += end - start;
     for (size_t region = start / REGION_LINES; region * REGION_LINES < end; region++) {
         space.regions[region] |= state;
-        release_note_used(region);
+        resident_note_used(region);
     }
     raise_top(end);
     return run;
@@ -201,7 +201,7 @@ Run space_take_with_annex(size_t lines)
             return (Run){0};
         mapped_end_line = end;
     }
-    release_free_pages(space.first_line);
+    resident_release_free(space.first_line);
     return claim(start, start + lines, LINE_EDEN);
 }
 

@@ -156,11 +156,13 @@ static inline bool space_next(LineState mask, size_t *line)
     return *line < space.top_line;
 }
 
-/* release.c: giving memory back to the system. */
-void release_range(void *from, void *to);   /* which then reads as zero */
-void release_free_pages(size_t first_line); /* all from there on */
+/* resident.c */
+/* The heap has grown by so much in this pause. A helper touches as much again, unless that is more than is wanted. */
+void resident_prepare(size_t grown_lines, size_t wanted_lines);
+void resident_release_range(void *from, void *to); /* which then reads as zero */
+void resident_release_free(size_t first_line);     /* all from there on */
 /* Releases the highest free regions until about `wanted_lines` are resident, and all that is free in the annex. */
-void release_beyond(size_t wanted_lines);
-size_t release_resident_lines(void); /* at most; may be asked at any time */
-void release_note_used(size_t region);
+void resident_release_beyond(size_t wanted_lines);
+size_t resident_lines(void); /* at most; may be asked at any time */
+void resident_note_used(size_t region);
 #endif

@@ -90,7 +90,7 @@ static void sweep_region(size_t region)
     for (size_t i = 0; i < GROUP_LINES; i++)
         space.regions[region] |= ages[i];
     if (space.regions[region])
-        release_note_used(region);
+        resident_note_used(region);
     if (freed) {
         freed_lines += freed;
         space_note_freed(region);
