@@ -13,8 +13,10 @@
 #define EARLY_NURSERY_LINES (16 * MB_LINES)
 #define EARLY_NANOS (3000L * 1000 * 1000)
 #define LEAST_OLD_GROWTH_LINES (16 * MB_LINES)
+#define NOTICEABLE_LIVE_LINES (48 * MB_LINES) /* a full collection takes tens of milliseconds */
 
 enum { COSTLY_BEFORE_LARGE = 4 };
+enum { YOUNG_PER_NOTICEABLE_FULL = 150, MOST_OLD_GROWTH = 6 };      /* the second in multiples of the live data */
 enum { MOST_NANOS_PER_COPIED_BYTE = 4, MOST_NANOS_PER_CARD = 500 }; /* on a slow machine */
 
 /* Shares of the run time. */
@@ -28,7 +30,7 @@ static const double WAITING_PAYS = 0.7;
 static const double WAITING_IS_IN_VAIN = 0.85;
 
 static size_t nursery_lines, survivor_lines = SIZE_MAX, old_limit_lines;
-static size_t still_young_bytes, last_live_lines;
+static size_t still_young_bytes, used_after_young_lines, used_after_full_lines, young_since_full;
 static size_t steady_live_lines = SIZE_MAX; /* unless the live data are growing */
 static int64_t full_cost_nanos;
 static size_t eden_budget_lines, eden_lines;
@@ -175,6 +177,8 @@ static void adapt_nursery(Survival survival, int64_t cost_nanos, int64_t period_
 void sizing_after_young(Survival survival, int64_t cost_nanos)
 {
     int64_t end_nanos = monotonic_nanos();
+    used_after_young_lines = space.used_lines;
+    young_since_full++;
     adapt_survivors(survival);
     if (!flags.NewSize)
         adapt_nursery(survival, cost_nanos, end_nanos - last_end_nanos);
@@ -182,17 +186,30 @@ void sizing_after_young(Survival survival, int64_t cost_nanos)
     start_eden();
 }
 
+/* Where full pauses are long enough to notice, they should also be rare among the others. */
+static size_t old_growth_lines(size_t live_lines, size_t promoted_lines, int64_t cost_nanos, int64_t period_nanos)
+{
+    size_t lines = (double)cost_nanos > FULL_TOO_COSTLY * (double)period_nanos ? live_lines * 2 : live_lines * 2 / 3;
+    if (steady_live_lines == SIZE_MAX || live_lines < NOTICEABLE_LIVE_LINES)
+        return lines;
+    size_t rare_lines = promoted_lines / MAX(young_since_full, 1) * YOUNG_PER_NOTICEABLE_FULL;
+    return MAX(lines, MIN(rare_lines, MOST_OLD_GROWTH * live_lines));
+}
+
 void sizing_after_full(const Collection *collection, size_t live_bytes, int64_t cost_nanos)
 {
     int64_t end_nanos = monotonic_nanos();
     size_t live_lines = lines_for(live_bytes);
-    bool is_costly = (double)cost_nanos > FULL_TOO_COSTLY * (double)(end_nanos - last_full_end_nanos);
-    set_old_limit(is_costly && !collection->is_idle ? live_lines * 2 : live_lines * 2 / 3);
+    size_t promoted_lines = used_after_young_lines - MIN(used_after_young_lines, used_after_full_lines);
+    steady_live_lines = live_lines < used_after_full_lines + promoted_lines / 2 ? live_lines : SIZE_MAX;
+    set_old_limit(collection->is_idle
+                      ? live_lines * 2 / 3
+                      : old_growth_lines(live_lines, promoted_lines, cost_nanos, end_nanos - last_full_end_nanos));
     if (!flags.NewSize && !collection->wanted_lines) /* the program may have let go of what it was sized for */
         nursery_lines =
             collection->is_idle ? least_nursery_lines() : MIN(nursery_lines, MAX(USUAL_NURSERY_LINES, live_lines));
-    steady_live_lines = live_lines < last_live_lines + last_live_lines / 4 ? live_lines : SIZE_MAX;
-    last_live_lines = live_lines;
+    used_after_young_lines = used_after_full_lines = space.used_lines;
+    young_since_full = 0;
     still_young_bytes = 0;
     full_cost_nanos = cost_nanos;
     last_end_nanos = last_full_end_nanos = end_nanos;
