@@ -13,27 +13,55 @@ enum {
 static VEC(uint32_t) regions;
 static uint32_t dirty_lines[MOST_WORKERS][REGION_LINES];
 
+/* The parts of an object are mostly made just before or after it. */
 ALWAYS_INLINE void push(Ref *field, void *top)
 {
-    *(Edge **)top = push_if_young(*(Edge **)top, field, ref_decode(*field));
+    Object *target = ref_decode(*field);
+    for (ptrdiff_t offset = -2 * CACHE_LINE_BYTES; offset <= CACHE_LINE_BYTES; offset += CACHE_LINE_BYTES)
+        __builtin_prefetch((char *)target + offset, 1);
+    *(*(Edge **)top)++ = (Edge){field, target};
 }
 
-/* `last` is the last object of an earlier card, or NULL. Returns that of this one. */
-static Object *push_fields_on_card(Tracer *tracer, size_t line, Object *last)
+/* A bit for each of 64 words that leads to a region with young lines, if it is a reference at all. */
+ALWAYS_INLINE uint64_t find_suspects(const Ref *words)
 {
-    char *from = line_address(line), *to = from + LINE_BYTES;
+    uint64_t suspects = 0;
+    for (size_t first = 0; first < 64; first += 16) {
+        uint64_t some = 0;
+#pragma GCC unroll 16
+        for (size_t i = 16; i-- > 0;)
+            some = 2 * some + (space.regions[region_of(ref_decode(words[first + i]))] & LINE_CONDEMNED);
+        suspects |= some / LINE_CONDEMNED << first;
+    }
+    return suspects;
+}
+
+/* `last` spares the search for the start of a long object. */
+ALWAYS_INLINE Object *holder_of(const Ref *word, Object **last)
+{
+    size_t line = line_of(word);
+    uint64_t starts = space.starts[line] & (start_bit(word) * 2 - 1);
+    if (starts)
+        return first_object(line, UINT64_C(1) << (63 - __builtin_clzl(starts)));
+    if (!*last || (char *)*last + object_size_in_class(*last, object_class(*last)) <= (const char *)word)
+        *last = space_object_containing(word);
+    return *last;
+}
+
+/* Few fields of a card lead to young objects. Sifting all its words without a branch, and asking only then which of
+ * them are fields, is quicker than walking its objects. */
+ALWAYS_INLINE void push_fields_on_card(Tracer *tracer, size_t line, Object **last)
+{
     Edge *top = reserve_stack(tracer, tracer->top, LINE_BYTES / sizeof(Ref));
-    uint64_t starts = space.starts[line];
-    if (!last || (char *)last + object_size_in_class(last, object_class(last)) <= from)
-        last = starts & 1 ? NULL : space_object_containing(from);
-    if (last)
-        object_visit_fields_between(last, from, to, push, &top);
-    for (; starts; starts &= starts - 1) {
-        last = first_object(line, starts);
-        object_visit_fields_between(last, from, to, push, &top);
+    for (Ref *words = (Ref *)line_address(line); words < (Ref *)line_address(line + 1); words += 64) {
+        for (uint64_t suspects = find_suspects(words); suspects; suspects &= suspects - 1) {
+            Ref *word = &words[__builtin_ctzl(suspects)];
+            Object *holder = space.lines[line_of(ref_decode(*word))] & LINE_CONDEMNED ? holder_of(word, last) : NULL;
+            if (holder)
+                object_visit_fields_between(holder, (char *)word, (char *)(word + 1), push, &top);
+        }
     }
     tracer->top = top;
-    return last;
 }
 
 /* The header of the object that reaches into the card is mostly just before it. */
@@ -43,17 +71,6 @@ ALWAYS_INLINE void prefetch_card(size_t line)
 #pragma GCC unroll 9
     for (ptrdiff_t offset = -CACHE_LINE_BYTES; offset < LINE_BYTES; offset += CACHE_LINE_BYTES)
         __builtin_prefetch(line_address(line) + offset);
-}
-
-/* The parts of an object are mostly made just before or after it. */
-ALWAYS_INLINE void prefetch_neighbours(const Edge *edge, const Edge *end)
-{
-    for (edge = MAX(edge, end - GATHERED_FIELDS); edge < end; edge++) {
-        const char *target = (const char *)edge->target;
-        __builtin_prefetch(target - 2 * CACHE_LINE_BYTES, 1);
-        __builtin_prefetch(target - CACHE_LINE_BYTES, 1);
-        __builtin_prefetch(target + CACHE_LINE_BYTES, 1);
-    }
 }
 
 /* Lists and cleans the dirty cards of old lines. Those of other lines are being dirtied for the next collection. */
@@ -82,7 +99,7 @@ static size_t take_dirty_cards(size_t region, uint32_t *dirty)
 }
 _Static_assert(BLOCK_LINES == 4 * GROUP_LINES && CARD_DIRTY == 1, "as take_dirty_cards reads them");
 
-static void trace_regions(uint32_t worker, uintptr_t from, uintptr_t to)
+FOR_THIS_CPU static void trace_regions(uint32_t worker, uintptr_t from, uintptr_t to)
 {
     Tracer *tracer = tracer_of(worker);
     uint32_t *dirty = dirty_lines[worker];
@@ -95,9 +112,7 @@ static void trace_regions(uint32_t worker, uintptr_t from, uintptr_t to)
         for (size_t i = 0; i < count; i++) {
             if (i + PREFETCHED_CARDS < count)
                 prefetch_card(dirty[i + PREFETCHED_CARDS]);
-            size_t gathered = (size_t)(tracer->top - tracer->bottom);
-            last = push_fields_on_card(tracer, dirty[i], last);
-            prefetch_neighbours(tracer->bottom + gathered, tracer->top);
+            push_fields_on_card(tracer, dirty[i], &last);
             if (tracer->top - tracer->bottom >= GATHERED_FIELDS)
                 trace_drain(tracer);
         }

@@ -55,7 +55,7 @@ ALWAYS_INLINE void object_visit_fields_between(Object *object, char *from, char 
     if ((c->flags & CLASS_IS_MIRROR) && mirror_class(object)) {
         char *statics = (char *)object + mirror_statics_offset();
         char *end = MIN(statics + (size_t)mirror_class(object)->static_ref_count * 8, to);
-        for (char *field = MAX(statics, from); field < end; field += 8)
+        for (char *field = MAX(statics, (char *)ALIGN_UP((uintptr_t)from, 8)); field < end; field += 8)
             visit((Ref *)field, context);
     }
 }

@@ -14,7 +14,8 @@ enum {
     LEAST_WASTE_BYTES = 2 << 20,
     SPANS_PER_WORKER = 8,
     SPAN_REQUESTS = 8, /* a span is that many times the wanted run, which must fit in what it frees */
-    SHARED_ARRAY_ELEMENTS = 1 << 16,
+    CLEARED_REGIONS_PER_TASK = 32,
+    SHARED_ARRAY_BYTES = 256 << 10,
 };
 
 static bool slides[REGION_COUNT];
@@ -70,6 +71,7 @@ FOR_THIS_CPU static void plan_span(UNUSED uint32_t worker, uintptr_t first_regio
             withheld += state == LINE_FREE;
             space.lines[line] = LINE_CONDEMNED | (state & LINE_FIXED ? LINE_KEPT : 0);
             if (state & LINE_FIXED) {
+                space.destinations[line] = 0;
                 next = ref_encode((Object *)line_address(line + 1));
             } else if (state & LINE_KEPT) {
                 space.destinations[line] = next;
@@ -98,17 +100,17 @@ ALWAYS_INLINE void slide_object(Object *object)
     const Class *c = object_class(object);
     size_t size_bytes = object_size_in_class(object, c);
     Object *moved = destination_of(object);
-    if (UNLIKELY(c->element_kind == KIND_REF && ((Array *)object)->length > SHARED_ARRAY_ELEMENTS) && moved == object) {
-        Ref *elements = ARRAY_DATA(Ref, object);
-        gang_add(update_elements, (uintptr_t)elements, (uintptr_t)(elements + ((Array *)object)->length),
-                 SHARED_ARRAY_ELEMENTS * sizeof(Ref));
-    } else {
-        object_visit_fields(object, update_field, NULL);
-    }
     if (moved != object) {
         move_object(moved, object, size_bytes);
         if (UNLIKELY(size_bytes >= LARGE_OBJECT_BYTES))
             space_note_large(moved, size_bytes);
+    }
+    if (UNLIKELY(size_bytes > SHARED_ARRAY_BYTES) && c->element_kind == KIND_REF) {
+        Ref *elements = ARRAY_DATA(Ref, moved);
+        gang_add(update_elements, (uintptr_t)elements, (uintptr_t)(elements + ((Array *)moved)->length),
+                 SHARED_ARRAY_BYTES);
+    } else {
+        object_visit_fields(moved, update_field, NULL);
     }
     space_set_start(moved);
     keep_lines_of(moved, size_bytes);
@@ -122,7 +124,7 @@ FOR_THIS_CPU static void slide_span(UNUSED uint32_t worker, uintptr_t first_regi
             continue;
         space.starts[line] = 0;
         for (size_t offset = 0; offset < LINE_BYTES; offset += 64)
-            __builtin_prefetch(line_address(line + 4) + offset);
+            __builtin_prefetch(line_address(line + 6) + offset);
         for (; starts; starts &= starts - 1)
             slide_object(first_object(line, starts));
     }
@@ -154,6 +156,12 @@ static void slide(size_t wanted_lines)
     roots_visit_weak(update_root, NULL, false);
 }
 
+static void clear_marks(UNUSED uint32_t worker, uintptr_t first_region, uintptr_t end_region)
+{
+    memset(&space.live[first_region * REGION_LINES], 0,
+           (end_region - first_region) * REGION_LINES * sizeof *space.live);
+}
+
 size_t slide_and_sweep(const Collection *collection)
 {
     size_t first = space_first_region(), top = space_top_region(), end = space.end_line / REGION_LINES;
@@ -167,7 +175,12 @@ size_t slide_and_sweep(const Collection *collection)
         slide(collection->wanted_lines);
     sweep_lines();
 
-    resident_release_range(&space.live[space.first_line], &space.live[top * REGION_LINES]);
-    resident_release_range(&space.destinations[space.first_line], &space.destinations[top * REGION_LINES]);
+    /* A large heap that has filled up will do so again, and faulting the tables back in would slow that down. */
+    if (collection->wanted_lines && resident_lines() > LARGE_HEAP_LINES) {
+        gang_run(clear_marks, first, top, CLEARED_REGIONS_PER_TASK);
+    } else {
+        resident_release_range(&space.live[space.first_line], &space.live[space.annex_end_line]);
+        resident_release_range(&space.destinations[space.first_line], &space.destinations[space.annex_end_line]);
+    }
     return live_bytes;
 }

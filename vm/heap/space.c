@@ -11,8 +11,7 @@
 #include "vm/heap/image.h"
 
 enum { RUN_CLASSES = 32 };
-enum { SMALL_TABLE_LINES = (512 << 20) / LINE_BYTES }; /* the tables of the lines beyond get huge pages */
-enum { ANNEX_CAPACITIES = 2 };                         /* so that an array in it can grow by copying */
+enum { ANNEX_CAPACITIES = 2 }; /* so that an array in it can grow by copying */
 
 /* No positive int, and so no address of code or metadata, decodes to this address or above, and the low half of a
  * pointer into one of malloc's 64 MB arenas seldom does. A heap that starts here is spared most false hits of the
@@ -59,7 +58,7 @@ static void ask_for_huge_pages(void *from, void *to)
 
 static void raise_top(size_t line)
 {
-    size_t large = space.first_line + SMALL_TABLE_LINES, end = space.end_line;
+    size_t large = space.first_line + LARGE_HEAP_LINES, end = space.end_line;
     if (space.top_line <= large && line > large) {
         ask_for_huge_pages(&space.starts[large], &space.starts[end]);
         ask_for_huge_pages(&space.live[space.first_line], &space.live[end]);

@@ -10,7 +10,8 @@ enum { LINE_SHIFT = CARD_SHIFT, LINE_BYTES = 1 << LINE_SHIFT };
 enum { BLOCK_LINES = 64, BLOCK_BYTES = BLOCK_LINES * LINE_BYTES, PATCH_LINES = 8 };
 /* A region is a huge page. A young collection passes over most of them without looking at their lines. */
 enum { REGION_LINES = 4096, REGION_BYTES = REGION_LINES * LINE_BYTES, REGION_COUNT = HEAP_END / REGION_BYTES };
-enum { LARGE_OBJECT_BYTES = 16 << 10 }; /* from this size on, an object ages where it is */
+enum { LARGE_HEAP_LINES = (128 << 20) / LINE_BYTES }; /* from this size on, the tables get huge pages too */
+enum { LARGE_OBJECT_BYTES = 16 << 10 };               /* from this size on, an object ages where it is */
 
 typedef uint8_t LineState;
 enum {
@@ -32,9 +33,9 @@ typedef struct {
     /* A bit for every 8 bytes. Every old or survivor object has its bit. In eden only the start of each run is sure
      * to: from there objects follow one another, and then zeros. They are a young collection's mark bits. */
     uint64_t *starts;
-    /* These two are zero outside a full collection. Its marks are a bit for every 8 bytes of each live object. */
+    /* A full collection's marks, a bit for every 8 bytes of each live object. Zero at other times. */
     uint64_t *live;
-    Ref *destinations; /* where the first live word of each line slides to; 0 if it stays */
+    Ref *destinations; /* while it slides: where the first live word of each line goes; 0 if it stays */
     Ref *covers;       /* for each block, the large object that its first byte was last seen in */
     size_t first_line, end_line;
     /* The annex is the address space from end_line to here, for an object that fits no gap between pinned ones. Its

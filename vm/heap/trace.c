@@ -47,6 +47,11 @@ Tracer *tracer_of(uint32_t worker)
     return &tracers[worker];
 }
 
+ALWAYS_INLINE bool is_condemned(const Object *object)
+{
+    return space.lines[line_of(object)] & LINE_CONDEMNED;
+}
+
 Edge *tracer_grow_stack(Tracer *tracer, Edge *top, size_t wanted)
 {
     size_t count = (size_t)(top - tracer->bottom);
@@ -58,14 +63,17 @@ Edge *tracer_grow_stack(Tracer *tracer, Edge *top, size_t wanted)
     return tracer->stack + count;
 }
 
-/* In a full collection, a field that has not been traced yet can lead only to a condemned line. */
+/* In a full collection, a field that has not been traced yet can lead only to a condemned line. A young one asks the
+ * table of regions first, which stays in the cache, whereas that of a large heap's lines does not. */
 ALWAYS_INLINE Edge *push_field(Edge *top, Ref *field, Ref value, bool full)
 {
+    Object *target = ref_decode(value);
+    if (full ? !value : !(space.regions[region_of(target)] & LINE_CONDEMNED) || !is_condemned(target))
+        return top;
     if (!full)
-        return push_if_young(top, field, ref_decode(value));
-    if (value)
-        *top++ = (Edge){field, ref_decode(value)};
-    return top;
+        __builtin_prefetch(target, 1);
+    *top = (Edge){field, target};
+    return top + 1;
 }
 
 /* Backwards, so that the first is traced first. */
@@ -376,19 +384,21 @@ FOR_THIS_CPU static void drain_young(Tracer *tracer)
  * queue would scatter the objects of an image. */
 FOR_THIS_CPU static void drain_full(Tracer *tracer)
 {
-    Edge *top = tracer->top, queue[PREFETCHED_FIELDS];
+    Edge *top = tracer->top;
+    Ref *fields[PREFETCHED_FIELDS]; /* apart, as one wide load would wait for the two stores of a push */
+    Object *targets[PREFETCHED_FIELDS];
     size_t most_queued = trace.is_for_image ? 1 : PREFETCHED_FIELDS;
     for (size_t head = 0, tail = 0;; head++) {
-        while (tail - head < most_queued && fill_stack(tracer, &top, true)) {
-            const Object *target = (--top)->target;
-            queue[tail++ % PREFETCHED_FIELDS] = (Edge){top->field, (Object *)target};
+        for (; tail - head < most_queued && fill_stack(tracer, &top, true); tail++) {
+            fields[tail % PREFETCHED_FIELDS] = (--top)->field;
+            const Object *target = targets[tail % PREFETCHED_FIELDS] = top->target;
             __builtin_prefetch(target);
             __builtin_prefetch(target + 3); /* its fields may be in the next cache line */
             __builtin_prefetch(marks_of(target, true), 1);
         }
         if (head == tail)
             break;
-        follow(tracer, &top, queue[head % PREFETCHED_FIELDS], true);
+        follow(tracer, &top, (Edge){fields[head % PREFETCHED_FIELDS], targets[head % PREFETCHED_FIELDS]}, true);
     }
 }
 
@@ -406,11 +416,6 @@ void trace_finish(void)
         trace_drain(&tracers[0]);
         gang_finish();
     } while (continuations_trace_reached());
-}
-
-static bool is_condemned(const Object *object)
-{
-    return space.lines[line_of(object)] & LINE_CONDEMNED;
 }
 
 void trace_hold(const Object *object)

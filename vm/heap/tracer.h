@@ -42,14 +42,4 @@ ALWAYS_INLINE Edge *reserve_stack(Tracer *tracer, Edge *top, size_t wanted)
 {
     return LIKELY(top + wanted <= tracer->limit) ? top : tracer_grow_stack(tracer, top, wanted);
 }
-
-/* The table of regions stays in the first cache, whereas that of a large heap's lines does not. */
-ALWAYS_INLINE Edge *push_if_young(Edge *top, Ref *field, Object *target)
-{
-    if ((space.regions[region_of(target)] & LINE_CONDEMNED) && (space.lines[line_of(target)] & LINE_CONDEMNED)) {
-        __builtin_prefetch(target, 1);
-        *top++ = (Edge){field, target};
-    }
-    return top;
-}
 #endif
