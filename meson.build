@@ -15,6 +15,9 @@ emulator = meson.get_external_property('emulator', '')
 # Java memory is read through many types, and stack walks follow frame pointers.
 add_project_arguments('-D_GNU_SOURCE', '-fno-strict-aliasing', '-fno-omit-frame-pointer', '-ffp-contract=off',
   '-DKILN_VERSION="@0@"'.format(meson.project_version()), language: 'c')
+# AArch64 signs a return address with the stack pointer, which changes when a continuation moves. Distributions' CFLAGS
+# ask for that, and only a target's own arguments come after those.
+plain_returns = cpu == 'aarch64' ? ['-mbranch-protection=none'] : []
 root_include = include_directories('.')
 jdk_headers = declare_dependency(compile_args: ['-isystem', jdk_home / 'include', '-isystem', jdk_home / 'include/linux'])
 
@@ -56,7 +59,7 @@ endif
 vm_archive = static_library('kiln-vm', jvm_sources,
   include_directories: root_include,
   dependencies: jvm_dependencies,
-  c_args: '-fno-semantic-interposition',
+  c_args: ['-fno-semantic-interposition'] + plain_returns,
   gnu_symbol_visibility: 'hidden',
   pic: true)
 

@@ -6,7 +6,7 @@ handler_arguments = [
   '-O2', '-fno-stack-protector', '-fcf-protection=none', '-fno-tree-slp-vectorize', '-fno-crossjumping',
   '-fno-tree-tail-merge', '-fno-ipa-icf', '-fno-semantic-interposition', '-fno-math-errno',
   '-fno-tree-loop-distribute-patterns',
-]
+] + plain_returns
 # Java code keeps the thread in one register and preserves no other.
 if cpu == 'x86_64'
   handler_arguments += '-ffixed-r15'
