@@ -21,6 +21,7 @@ enum {
     FREQUENT_CALLS_PER_SECOND = 4, /* from here on, the next call comes about as soon as GCC's code */
     RIVAL_DIVISOR = 10,
     SMALL_INSTRUCTIONS = 40,
+    LONG_LOOP_ITERATIONS = 100,
     BUSY_INSTRUCTIONS_PER_SECOND = 10 * 1000 * 1000,
     FIXED_COMPILE_INSTRUCTIONS = 15, /* GCC takes as long over an empty function */
     /* Failed guards before code is compiled again. The lower tiers profile the new paths meanwhile. */
@@ -85,7 +86,7 @@ static double urgency(const QueuedQuestion *q)
 static int tier_when_taken(const QueuedQuestion *q)
 {
     bool is_busy = instructions_per_second(q) > BUSY_INSTRUCTIONS_PER_SECOND;
-    bool loops_long = !q->is_loop && q->iterations_per_second > ITERATIONS_PER_CALL * q->calls_per_second;
+    bool loops_long = !q->is_loop && q->iterations_per_second > LONG_LOOP_ITERATIONS * q->calls_per_second;
     bool skips =
         q->waiting_per_worker > BEHIND_REQUESTS || (is_busy && (q->instructions > SMALL_INSTRUCTIONS || loops_long));
     return skips && flags.BackgroundCompilation ? 4 : q->tier;
