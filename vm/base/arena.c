@@ -21,7 +21,6 @@ enum {
 typedef struct ArenaChunk {
     struct ArenaChunk *next;
     size_t size_bytes; /* with this header */
-    char memory[];
 } ArenaChunk;
 
 /* Mapped chunks that wait for the next compile, as new pages cost it a fault each. */
@@ -60,7 +59,9 @@ static __attribute__((noinline)) void add_chunk(Arena *arena, size_t least_bytes
     size_bytes = is_mapped ? MAX(size_bytes, MAPPED_CHUNK_BYTES) : size_bytes;
     ArenaChunk *chunk = is_mapped ? map_chunk(size_bytes) : checked_realloc(NULL, size_bytes);
     *chunk = (ArenaChunk){arena->chunks, size_bytes};
-    *arena = (Arena){chunk, chunk->memory, (char *)chunk + size_bytes};
+    arena->chunks = chunk;
+    arena->top = (char *)(chunk + 1);
+    arena->end = (char *)chunk + size_bytes;
 }
 
 void *arena_alloc(Arena *arena, size_t size_bytes)

@@ -150,18 +150,40 @@ static void destroy(Thread *caller, Thread *ended)
     java_stack_free_locks(&stack);
 }
 
+/* The launcher asks for a stack with no guard, so a recursion in native code would run on into whatever lies below. The
+ * process's first stack has the kernel's. */
+static _Thread_local void *added_guard;
+
+static void add_stack_guard(void *low, size_t free_bytes)
+{
+    enum { LEAST_PAGES = 8 };
+    size_t page_bytes = (size_t)getpagesize();
+    if (gettid() != getpid() && free_bytes >= LEAST_PAGES * page_bytes && mprotect(low, page_bytes, PROT_NONE) == 0)
+        added_guard = low;
+}
+
+static void remove_stack_guard(void)
+{
+    if (added_guard)
+        mprotect(added_guard, (size_t)getpagesize(), PROT_READ | PROT_WRITE);
+    added_guard = NULL;
+}
+
 static void measure_native_stack(Thread *t)
 {
     pthread_attr_t attributes;
     void *low;
-    size_t size_bytes;
+    size_t size_bytes, guard_bytes;
     if (pthread_getattr_np(pthread_self(), &attributes) != 0)
         exit_with_error("cannot find the bounds of a thread's stack");
     pthread_attr_getstack(&attributes, &low, &size_bytes);
+    pthread_attr_getguardsize(&attributes, &guard_bytes);
     pthread_attr_destroy(&attributes);
 
     char *here = __builtin_frame_address(0);
     size_t free_bytes = (size_t)(here - (char *)low);
+    if (t->is_foreign && !guard_bytes)
+        add_stack_guard(low, free_bytes);
     size_t reserve_bytes =
         t->is_foreign && free_bytes / 2 < NATIVE_RESERVE_BYTES ? free_bytes / 2 : NATIVE_RESERVE_BYTES;
     size_t java_bytes = free_bytes - reserve_bytes;
@@ -212,6 +234,7 @@ void thread_detach(Thread *t)
     safepoint_leave_vm(t, (VmEntry){0});
     current = NULL;
     remove_signal_stack();
+    remove_stack_guard();
     destroy(NULL, t);
 }
 
