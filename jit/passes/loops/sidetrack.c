@@ -87,7 +87,9 @@ static void connect_copy(Sidetrack *s, Block *block)
 {
     Block *copy = copy_of(s, block);
     for (uint32_t i = 0; i < block->successors.count; i++) {
-        Block *successor = block->successors.items[i], *target = copy_of(s, successor) ?: successor;
+        Block *successor = block->successors.items[i], *target = copy_of(s, successor);
+        if (!target)
+            target = successor;
         connect_like(s->graph, copy, target, block, successor);
         if (target == successor && block->last->op != IR_GOTO) { /* that has become a merge */
             block_split_edge(s->graph, block, successor);
