@@ -17,6 +17,8 @@
 #include "jit/backend/scratch.h"
 #include "vm/flags/flags.h"
 
+enum { RETRY_MILLIS = 100 };
+
 struct Worker {
     pid_t pid; /* also its process group; 0 while there is no process */
     int socket;
@@ -79,22 +81,38 @@ static int spawn(char *program, int socket, pid_t *pid)
     return error;
 }
 
+/* Returns an errno value. */
+static int connect_to_new(Worker *worker, char *program)
+{
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return errno;
+    int error = spawn(program, ends[1], &worker->pid);
+    close(ends[1]);
+    if (error)
+        close(ends[0]);
+    else
+        worker->socket = ends[0];
+    return error;
+}
+
+static bool is_shortage(int error)
+{
+    return error == EMFILE || error == ENFILE || error == EAGAIN || error == ENOMEM;
+}
+
+/* Workers start throughout a run, so some meet a server's worst moment, which must not end its compiling. Under -Xbatch
+ * nothing is waited for, as the thread that could free something may be waiting too. */
 static bool start(Worker *worker)
 {
     char program[PATH_MAX];
     find_program(program);
-    int ends[2], error;
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
-        error = errno;
-    } else {
-        error = spawn(program, ends[1], &worker->pid);
-        close(ends[1]);
-        if (!error) {
-            worker->socket = ends[0];
-            return true;
-        }
-        close(ends[0]);
-    }
+    int64_t patience_millis = flags.BackgroundCompilation ? flags.CompilerTimeout : 0;
+    int error;
+    while (is_shortage(error = connect_to_new(worker, program)) && (patience_millis -= RETRY_MILLIS) > 0)
+        usleep(RETRY_MILLIS * 1000);
+    if (!error)
+        return true;
     worker->pid = 0;
     set_problem(worker, "cannot start the compiler worker %s: %s", program, strerror(error));
     return false;

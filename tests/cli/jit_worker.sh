@@ -18,6 +18,10 @@ run 0 "$KILN" -Xbatch -XX:+PrintCompilation -cp "$scratch/classes" Hot worker-le
 expect stdout '^workers: 1, then 0, then 1$'
 expect stdout ' 4 +Hot::fickle '
 
+run 0 prlimit --nofile=100 "$KILN" -XX:-UseDiskCache -XX:CompileCommand=quiet '-XX:CompileCommand=compileonly,Hot::*' -cp "$scratch/classes" Hot no-descriptors
+expect stdout '^workers: 1$'
+expect_count stderr 0 0 .
+
 run_like_hotspot -Xbatch "-XX:CompilerWorker=$scratch/missing" -- Hot surprises
 if ((${#EMULATOR[@]})); then
     expect_one_warning 'could not be loaded' # under qemu, posix_spawn does not learn why its child failed
