@@ -8,6 +8,18 @@
 #include "vm/interp/call.h"
 #include "vm/link/known.h"
 
+/* For a call that is in order but for one value. */
+static uint8_t order_key_of_special(const Downcall *downcall)
+{
+    const uint16_t *sources = downcall->shape.sources;
+    if (downcall->shape.style != STYLE_INTEGERS || downcall->results.count > 1 || sources[PLACE_TARGET] != 0)
+        return 0;
+    if (downcall->captures_errno)
+        return !downcall->addend_count && sources[PLACE_CAPTURED_STATE] == 1 ? ORDER_KEY_ERRNO : 0;
+    return downcall->addend_count == 1 && downcall->addends[0] == 2 && sources[PLACE_INTEGERS] == 1 ? ORDER_KEY_HEAP
+                                                                                                    : 0;
+}
+
 /* (MethodType, ABIDescriptor, arguments, results, needsReturnBuffer, capturedStateMask, needsTransition) */
 Value downcall_make(Thread *t, Value *args)
 {
@@ -33,6 +45,8 @@ Value downcall_make(Thread *t, Value *args)
     }
     if (is_in_order)
         downcall->order_key = ORDER_KEY(downcall->shape.vector_mask, downcall->shape.result == RESULT_VECTORS);
+    else
+        downcall->order_key = order_key_of_special(downcall);
     if (downcall->results.count > 1)
         downcall->shape.style = STYLE_ANY;
     return (Value){.bits = (uintptr_t)downcall};

@@ -17,6 +17,8 @@ typedef struct {
 } Downcall;
 
 #define ORDER_KEY(vector_mask, gives_vector) ((vector_mask) << 2 | (gives_vector) << 1 | 1)
+/* All is integers, and after the target comes the place for errno; or an array and an offset, which are one address. */
+enum { ORDER_KEY_ERRNO = 1 << 6, ORDER_KEY_HEAP = 1 << 7 };
 
 /* In libkiln-low.so. It gives the linker a register entry too. */
 VmNative downcall_invoke;

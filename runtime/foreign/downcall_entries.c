@@ -52,6 +52,25 @@ static uint64_t downcall_from_compiled(Method *linker, uint64_t a0, uint64_t a1,
     return result.bits;
 }
 
+INLINE uint64_t call_for_errno(void *function, void *state, uint64_t a0, uint64_t a1, uint64_t a2)
+{
+    self->stack.anchor.native_frame = __builtin_frame_address(0);
+    enter_native(self, __builtin_frame_address(0));
+    Value result = C_CALL_FOR_INTEGER(function, a0, a1, a2);
+    __builtin_memcpy(state, native_runtime.errno_address(), sizeof(int));
+    leave_native(self);
+    self->stack.anchor.native_frame = NULL;
+    return result.bits;
+}
+
+INLINE uint64_t call_on_heap(void *function, uint64_t address, uint64_t a1, uint64_t a2)
+{
+    self->stack.anchor.native_frame = __builtin_frame_address(0);
+    Value result = C_CALL_FOR_INTEGER(function, address, a1, a2);
+    self->stack.anchor.native_frame = NULL;
+    return result.bits;
+}
+
 /* The C function has `count` arguments. Once it is called, the Downcall is of no more use. */
 INLINE uint64_t call_in_order(uint32_t count, uint8_t vector_mask, bool gives_vector, Method *linker, uint64_t a0,
                               uint64_t a1, uint64_t a2, uint64_t a3, uint64_t a4)
@@ -61,8 +80,15 @@ INLINE uint64_t call_in_order(uint32_t count, uint8_t vector_mask, bool gives_ve
                          : count == 2 ? a3
                          : count == 3 ? a4
                                       : self->overflow_args[0].bits};
-    if (UNLIKELY(downcall_of(entry_point)->order_key != ORDER_KEY(vector_mask, gives_vector)))
+    uint8_t key = downcall_of(entry_point)->order_key;
+    if (UNLIKELY(key != ORDER_KEY(vector_mask, gives_vector))) {
+        bool may_be_special = count > 0 && !vector_mask && !gives_vector;
+        if (may_be_special && key == ORDER_KEY_ERRNO)
+            return call_for_errno((void *)a0, (void *)a1, a2, a3, a4);
+        if (may_be_special && key == ORDER_KEY_HEAP)
+            return call_on_heap((void *)a0, a1 + a2, a3, a4);
         return hidden_from_gcc(downcall_from_compiled)(linker, a0, a1, a2, a3, a4);
+    }
     CShape shape = {vector_mask || gives_vector ? STYLE_VECTORS : STYLE_INTEGERS,
                     gives_vector ? RESULT_VECTORS : RESULT_INTEGERS, .vector_mask = vector_mask};
     self->stack.anchor.native_frame = __builtin_frame_address(0);
