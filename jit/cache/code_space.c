@@ -1,7 +1,6 @@
 #include "jit/cache/code_space.h"
 
 #include <errno.h>
-#include <linux/mman.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/param.h>
@@ -12,6 +11,10 @@
 #include "vm/base/layout.h"
 #include "vm/events/events.h"
 #include "vm/flags/flags.h"
+
+#ifndef MADV_COLLAPSE /* glibc has it from 2.37 */
+#define MADV_COLLAPSE 25
+#endif
 
 typedef struct {
     uintptr_t start, end;
