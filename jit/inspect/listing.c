@@ -4,10 +4,9 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "jit/inspect/cpu.h"
 #include "jit/inspect/describe.h"
+#include "jit/inspect/disassembler.h"
 #include "jit/inspect/xml_log.h"
-#include "vm/base/library.h"
 #include "vm/events/names.h"
 #include "vm/events/stdout_log.h"
 #include "vm/flags/flags.h"
@@ -15,32 +14,11 @@
 
 enum { COMMENT_COLUMN = 66, CONSTANT_ROW_BYTES = 8 };
 
-#define QUOTED(number) #number
-#define CAPSTONE_SONAME(major) "libcapstone.so." QUOTED(major)
-
-static struct {
-    __typeof__(cs_open) *open;
-    __typeof__(cs_option) *option;
-    __typeof__(cs_malloc) *malloc;
-    __typeof__(cs_disasm_iter) *disasm_iter;
-    __typeof__(cs_free) *free;
-    __typeof__(cs_close) *close;
-} cs;
-static const Import imports[] = {{"cs_open", &cs.open},
-                                 {"cs_option", &cs.option},
-                                 {"cs_malloc", &cs.malloc},
-                                 {"cs_disasm_iter", &cs.disasm_iter},
-                                 {"cs_free", &cs.free},
-                                 {"cs_close", &cs.close},
-                                 {0}};
-static Library capstone = {.soname = CAPSTONE_SONAME(CS_API_MAJOR), .imports = imports};
 static cs_opt_value syntax = CS_OPT_SYNTAX_ATT;
 
 static csh open_disassembler(void)
 {
-    csh handle;
-    if (cs.open(this_cpu.architecture, this_cpu.mode, &handle) != CS_ERR_OK)
-        exit_with_error("%s cannot disassemble %s", capstone.soname, this_cpu.name);
+    csh handle = disassembler_open("printing assembly");
     if (this_cpu.has_two_syntaxes)
         cs.option(handle, CS_OPT_SYNTAX, syntax);
     return handle;
@@ -53,9 +31,8 @@ void listing_init(void)
         syntax = CS_OPT_SYNTAX_INTEL;
     else if (strcmp(options, "att") != 0)
         exit_with_error("-XX:PrintAssemblyOptions is att or intel, not '%s'", options);
-    if (!library_open(&capstone))
-        exit_with_error("printing assembly needs %s; on Debian, install libcapstone%d", capstone.soname, CS_API_MAJOR);
-    cs.close(&(csh){open_disassembler()}); /* capstone sets itself up in the first call, with no lock */
+    csh handle = open_disassembler();
+    cs.close(&handle);
 }
 
 void listing_remark(Listing *listing, uint32_t offset, const char *text)

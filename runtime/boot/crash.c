@@ -151,8 +151,10 @@ static void handle_fatal_signal(int signal_number, siginfo_t *info, void *contex
 {
     if (signal_number == SIGBUS && info->si_code > 0) {
         unsafe_recover_from_bus_error();
-        if (code_cache_contains(fault_place(context).pc) && memory_fault_defer(thread_current(), info->si_addr))
+        if (code_cache_contains(fault_place(context).pc) && fault_skip_access(context)) {
+            memory_fault_defer(thread_current());
             return;
+        }
     }
 
     static _Atomic pid_t reporter;

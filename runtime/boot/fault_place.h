@@ -10,4 +10,7 @@ typedef struct {
 } FaultPlace;
 
 FaultPlace fault_place(const ucontext_t *context);
+/* Moves the thread past the access that has faulted; false if it is none. A loaded integer becomes 0, since the code
+ * may rely on its range. */
+bool fault_skip_access(ucontext_t *context);
 #endif

@@ -1,13 +1,15 @@
 /* Bus errors in compiled code, which accesses memory outside the heap with no frame state to throw from. Memory that
  * maps a file raises one where the file has been cut short, or cannot be read.
  *
- * The code goes on over a page of zeros, and an InternalError is thrown at its next poll or return. */
+ * The access is skipped, and an InternalError is thrown at its next poll or return. */
 #ifndef KILN_MEMORY_FAULT_H
 #define KILN_MEMORY_FAULT_H
 #include "vm/thread/thread.h"
 
-/* For the signal's handler; false if the code cannot go on. */
-bool memory_fault_defer(Thread *t, void *address);
+static inline void memory_fault_defer(Thread *t)
+{
+    atomic_fetch_or(&t->poll, POLL_MEMORY_FAULT);
+}
 
 static inline bool memory_fault_is_due(const Thread *t)
 {
