@@ -72,7 +72,8 @@ void code_space_init(CodeSpaceKind kind, size_t size_bytes)
     CHECK(size_bytes <= space->limit - space->base);
     space->size_bytes = size_bytes;
     reserve_fixed(space->base, size_bytes, "the code cache");
-    if (!(flags.PerfMap && map_anonymous_twice(space)) && !map_file_twice(space))
+    bool is_mapped = flags.PerfMap && map_anonymous_twice(space);
+    if (!is_mapped && !map_file_twice(space) && !map_anonymous_twice(space)) /* the last needs no descriptor */
         exit_with_error("cannot map the code cache: %s", strerror(errno));
     VEC_PUSH(NULL, space->gaps, (Gap){space->base, space->base + size_bytes});
 }
