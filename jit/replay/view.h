@@ -31,6 +31,7 @@ typedef enum {
     ASK_BOOLEAN_PROFILE,
     ASK_SITE,
 } Question;
+_Static_assert(ASK_LOADED == 7 && ASK_SITE == 13, "stored replay files hold these numbers");
 
 /* A hint is an answer that only steers choices, so that any value would give right code. The second form is for one
  * that is dear to work out: if it returns false, give the answer to the first. */

@@ -16,7 +16,7 @@
     X(BOOL,   AlwaysPreTouch, false, 0, 1, "Touch the pages of the initial heap at the start") \
     X(BOOL,   DisableExplicitGC, false, 0, 1, "System.gc() does nothing") \
     X(BOOL,   ExitOnOutOfMemoryError, false, 0, 1, "Exit with status 3 when the heap runs out") \
-    X(BOOL,   UseTransparentHugePages, true, 0, 1, "Ask the kernel for huge pages under the heap") \
+    X(BOOL,   UseTransparentHugePages, true, 0, 1, "Ask the kernel for huge pages under the heap and the code cache") \
     X(INT,    ActiveProcessorCount, -1, -1, 1 << 16, "Processors that the VM counts on; by default those of its affinity mask and CPU quota") \
     X(BOOL,   UseCompressedOops, true, 0, 1, "Always on: a reference in the heap is 32 bits") \
     X(BOOL,   UseCompressedClassPointers, true, 0, 1, "Always on: an object names its class in 32 bits") \
