@@ -33,10 +33,9 @@ static void take_edge(Builder *b, uint32_t edge)
     jump_to(b, scope, insn_edge_target(scope->code, scope->index, edge), NULL);
 }
 
-void build_if(Builder *b, const Insn *insn, const InsnInfo *info, Node *left, Node *right)
+void build_if(Builder *b, const InsnInfo *info, Node *left, Node *right)
 {
-    Node *test =
-        emit_compare(b, left, info->variant / 2, right ? right : graph_constant(b->graph, left->type, insn->x));
+    Node *test = emit_compare(b, left, info->variant / 2, right ? right : build_literal(b, left->type));
     EdgeProfile profile = read_profile(b);
     bool is_open = simplify_truth(b->simplifier, b->path.block, test) == TRUTH_UNKNOWN;
     if (is_open && (is_pruned(&profile, 0) || is_pruned(&profile, 1))) {
@@ -65,6 +64,9 @@ void build_switch(Builder *b, const Insn *insn, Node *key)
         take_edge(b, edge);
         return;
     }
+
+    if (scope->view->private_literals && scope->view->private_literals[scope->index])
+        view_note_private(b->view); /* keys cannot be loaded at run time */
 
     /* Cases that end as the default does are left to it: the pruned ones if it is pruned, else those with its target.
      */

@@ -13,7 +13,7 @@
 enum { MAX_ROUNDS = 3 };
 enum { CALL_NODES = 8 }; /* as many cost GCC what a call and its poll do, so the budget does not count them */
 
-static Node *build_arithmetic(Builder *b, const Insn *insn, const InsnInfo *info, Node *left, Node *right)
+static Node *build_arithmetic(Builder *b, const InsnInfo *info, Node *left, Node *right)
 {
     static const IrOp ops[RC_OP_COUNT] = {[RC_ADD] = IR_ADD, [RC_SUB] = IR_SUB, [RC_MUL] = IR_MUL,  [RC_DIV] = IR_DIV,
                                           [RC_REM] = IR_REM, [RC_AND] = IR_AND, [RC_OR] = IR_OR,    [RC_XOR] = IR_XOR,
@@ -21,7 +21,7 @@ static Node *build_arithmetic(Builder *b, const Insn *insn, const InsnInfo *info
     CHECK(left);
     bool is_shift = info->op == RC_SHL || info->op == RC_SHR || info->op == RC_USHR;
     if (!right)
-        right = graph_constant(b->graph, is_shift ? TYPE_I32 : left->type, insn->x);
+        right = build_literal(b, is_shift ? TYPE_I32 : left->type);
     if ((info->op == RC_DIV || info->op == RC_REM) && ir_type_is_integer(left->type)) {
         right = simplify_divisor(b->simplifier, b->path.block, right);
         emit_check(b, emit_compare(b, right, CONDITION_NE, graph_constant(b->graph, left->type, 0)), REASON_ARITHMETIC,
@@ -94,12 +94,11 @@ static Node *build_object_constant(Builder *b, const Insn *insn, const InsnInfo 
     return constant;
 }
 
-static Node *build_number_constant(Builder *b, const Insn *insn, const InsnInfo *info)
+static Node *build_number_constant(Builder *b, const InsnInfo *info)
 {
     if (info->op == RC_LOAD_CONSTANT && pool_tag(&b->scope->method->owner->pool, info->pool_index) == CONSTANT_DYNAMIC)
         view_note_private(b->view); /* the program has computed it */
-    return graph_constant(b->graph, ir_type_of(info->kind),
-                          (int64_t)((uint32_t)insn->x | (uint64_t)(uint32_t)insn->y << 32));
+    return build_literal(b, ir_type_of(info->kind));
 }
 
 /* Such a test has only ever seen null. */
@@ -126,13 +125,13 @@ static Node *build_insn(Builder *b, const Insn *insn, const InsnInfo *info, Node
     case RC_MOVE: return in[1];
     case RC_CONSTANT:
     case RC_LOAD_CONSTANT:
-        return type == TYPE_REF ? build_object_constant(b, insn, info) : build_number_constant(b, insn, info);
+        return type == TYPE_REF ? build_object_constant(b, insn, info) : build_number_constant(b, info);
     case RC_NEG: return EMIT_NODE(b, NODE(NEG, type, ), in[1]);
     case RC_CONVERT:
         return type == ir_type_of(info->variant) ? emit_narrow(b, in[1], info->kind)
                                                  : EMIT_NODE(b, NODE(CONVERT, type, ), in[1]);
     case RC_ORDERING: return EMIT_NODE(b, NODE(ORDERING, TYPE_I32, .number = insn->x), in[1], in[2]);
-    case RC_IF: build_if(b, insn, info, in[0], in[1]); return NULL;
+    case RC_IF: build_if(b, info, in[0], in[1]); return NULL;
     case RC_GOTO: jump_to(b, scope, insn_edge_target(scope->code, scope->index, 0), NULL); return NULL;
     case RC_SWITCH: build_switch(b, insn, in[0]); return NULL;
     case RC_RETURN: build_return(b, in[0]); return NULL;
@@ -155,7 +154,7 @@ static Node *build_insn(Builder *b, const Insn *insn, const InsnInfo *info, Node
     case RC_MONITOR_ENTER: build_monitor(b, IR_MONITOR_ENTER, in[0]); return NULL;
     case RC_MONITOR_EXIT: build_monitor(b, IR_MONITOR_EXIT, in[0]); return NULL;
     case RC_CALL: return build_call(b, insn, info);
-    default: return build_arithmetic(b, insn, info, in[1], in[2]);
+    default: return build_arithmetic(b, info, in[1], in[2]);
     }
 }
 

@@ -169,8 +169,12 @@ bool build_early_exits(Builder *b, Method *method, Node **args, Join *results);
 /* early_exits.c. Marks the scope's other blocks as left out; false if that would leave too little or too much. */
 bool keep_only_early_exits(Builder *b, Scope *scope);
 
+/* literals.c. The second gives the number in the current instruction. */
+bool literal_is_loaded(Builder *b, uint32_t index);
+Node *build_literal(Builder *b, IrType type);
+
 /* branches.c */
-void build_if(Builder *b, const Insn *insn, const InsnInfo *info, Node *left, Node *right);
+void build_if(Builder *b, const InsnInfo *info, Node *left, Node *right);
 void build_switch(Builder *b, const Insn *insn, Node *key);
 
 /* exceptions.c */

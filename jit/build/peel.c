@@ -36,7 +36,7 @@ static int64_t iterations_left(Builder *b, const FlowBlock *header, Probe *probe
     const Scope *scope = b->scope;
     const RegisterCode *code = scope->code;
     uint32_t last = flow_last_insn(code, header);
-    if (code->info[last].op != RC_IF)
+    if (code->info[last].op != RC_IF || literal_is_loaded(b, last))
         return -1;
     bool stays_if_taken = flow_loop_has(header, scope->flow.at[insn_edge_target(code, last, 0)]);
     if (stays_if_taken == flow_loop_has(header, scope->flow.at[insn_edge_target(code, last, 1)]))

@@ -43,6 +43,8 @@ enum { ANY_INPUTS = -1 };
     X(CLASS,            "class",            0,          OP_PURE | OP_FLOATS,             HAS_CLASS) /* an i32 */ \
     X(PARAMETER,        "parameter",        0,          0,                               HAS_NUMBER) \
     X(OSR_SLOT,         "osr_slot",         0,          0,                               HAS_NUMBER) \
+    /* An i32: the `x`, or with `flag` the `y`, of an instruction, loaded at run time. */ \
+    X(LITERAL,          "literal",          0,          0,                               HAS_SITE | HAS_FLAG) \
     X(PHI,              "phi",              ANY_INPUTS, 0,                               0) \
     /* Java's arithmetic on the node's type. An integer divisor is not 0. */ \
     X(ADD,              "add",              2,          OP_PURE | OP_COMMUTES,           0) \

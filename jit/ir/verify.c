@@ -45,6 +45,7 @@ static const char *signature_of(IrOp op)
     case IR_NARROW:
     case IR_IS_SUBTYPE:
     case IR_COMPONENT:
+    case IR_LITERAL:
     case IR_EXCEPTION_PENDING: return "ii";
     case IR_COMPARE: return "iT";
     case IR_ORDERING: return "iN";

@@ -1,6 +1,7 @@
 /* Lowers the graph's blocks, edges and phis, and hands each other node to its part. */
 #include "jit/lower/locks.h"
 #include "jit/lower/referents.h"
+#include "vm/code/register_code.h"
 #include "vm/thread/thread.h"
 
 LirInsn lower_test(Lowering *l, Node *test)
@@ -68,6 +69,13 @@ static LirVar lower_argument(Lowering *l, const Node *node)
     return is_float ? lir_op(l, LIR_BITCAST, type, bits, 0) : bits;
 }
 
+static LirVar lower_literal(Lowering *l, const Node *node)
+{
+    Address half = {lir_low_address(l, LIR_PTR, &node->method->code->insns[node->number]),
+                    .offset = node->flag ? offsetof(Insn, y) : offsetof(Insn, x)};
+    return lir_load(l, LIR_I32, half, KIND_INT, ORDER_PLAIN);
+}
+
 static LirVar lower_node(Lowering *l, Node *node)
 {
     LirVar loaded;
@@ -76,6 +84,7 @@ static LirVar lower_node(Lowering *l, Node *node)
     case IR_OPAQUE: return lir_op(l, LIR_OPAQUE, lir_type(node->type), lir_value(l, node->inputs[0]), 0);
     case IR_PARAMETER:
     case IR_OSR_SLOT: return lower_argument(l, node);
+    case IR_LITERAL: return lower_literal(l, node);
     case IR_CLASS_OF:
     case IR_IS_SUBTYPE:
     case IR_COMPONENT:

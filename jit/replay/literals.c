@@ -66,14 +66,14 @@ static bool has_private_number(const Insn *insn, const InsnInfo *info, int64_t m
     }
 }
 
-bool has_private_numbers(const Method *method)
+const bool *find_private_literals(Arena *arena, const Method *method)
 {
     if (literals_are_public(method->owner))
-        return false;
+        return NULL;
     const RegisterCode *code = method->code;
     int64_t most = most_position(code);
+    bool *are_private = ARENA_NEW(arena, bool, code->insn_count);
     for (uint32_t i = 0; i < code->insn_count; i++)
-        if (has_private_number(&code->insns[i], &code->info[i], most))
-            return true;
-    return false;
+        are_private[i] = has_private_number(&code->insns[i], &code->info[i], most);
+    return are_private;
 }

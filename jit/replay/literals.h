@@ -2,9 +2,9 @@
  * be the program's data. */
 #ifndef KILN_LITERALS_H
 #define KILN_LITERALS_H
-#include "vm/base/base.h"
+#include "vm/base/arena.h"
 
 bool literals_are_public(const Class *c);
-/* Of a translated method. Its numbers are part of its instructions, so they cannot be loaded at run time instead. */
-bool has_private_numbers(const Method *method);
+/* For each instruction of a translated method, whether a number in it must stay out. NULL if none must. */
+const bool *find_private_literals(Arena *arena, const Method *method);
 #endif

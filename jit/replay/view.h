@@ -77,6 +77,7 @@ typedef struct {
     RegisterCode *code; /* a copy, in which the variants do not change */
     Cell *cells;        /* by instruction; NULL if it has no profile */
     uint64_t iterations_per_call;
+    const bool *private_literals; /* by instruction, or NULL; see jit/replay/literals.h */
     /* The rest is the view's own. */
     uint8_t *states;
     Class **caught;

@@ -302,8 +302,7 @@ MethodView *view_method(View *view, Method *method)
         m->is_entered = true;
         VEC_PUSH(view->arena, view->entered, m);
         view_need(view, method->owner, 0);
-        if (view->hides_values && has_private_numbers(method))
-            view_note_private(view);
+        m->private_literals = view->hides_values ? find_private_literals(view->arena, method) : NULL;
     }
     return m;
 }

@@ -17,7 +17,14 @@ for mode in -Xbatch -Xmixed; do
     expect stdout "^$expected\$"
     [[ $mode != -Xbatch ]] || expect_count stdout 7 14 ' 4 +(MadeNumber|MadeText|Dynamic|home.dir.Script|Memory|Shorts|Keys)::applyAsLong'
 done
-for secret in MmNumbR3 WORD dYnAmIc7 sErVeD64 mEmOrY64 sHRt kEy9; do
+# Code that loads such numbers at run time is kept.
+expected=$("$JDK/bin/java" -Xint -cp classes Defining numbers)
+for _ in first second; do
+    run 0 "$KILN" -XX:+TrainDiskCache -XX:+VerifyIR "${eager[@]}" '-XX:CompileOnly=*::applyAsLong' Defining numbers
+    expect stdout "^$expected\$"
+done
+expect stdout ' 4 +Defining.Numbers::applyAsLong .*disk cache'
+for secret in LiTeRaL8 MmNumbR3 WORD dYnAmIc7 sErVeD64 mEmOrY64 sHRt kEy9; do
     ! grep -qa "$secret" "$KILN_CACHE_DIR/kiln-cache.db" || fail "the cache holds $secret"
 done
 # The numbers of a proxy are only positions.
