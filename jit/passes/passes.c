@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "jit/inspect/inspect.h"
+#include "jit/ir/pause.h"
 #include "jit/ir/text.h"
 #include "jit/ir/verify.h"
 #include "jit/passes/pipeline.h"
@@ -48,6 +49,7 @@ static void verify(const Graph *graph, const char *title, const char *step)
 void pass_run(const Pass *pass, Graph *graph, int tier, const char *title)
 {
     inspect_graph(graph, BEFORE_STEP, pass->name);
+    graph_pause(graph);
     running = pass;
     TIMED_STEP(pass->name, tier, pass->run(graph));
     if (pass->plugin)

@@ -112,10 +112,10 @@ static bool simplify_block(Simplifier *s, Block *block)
 
 Simplifier *simplify_graph(Graph *graph)
 {
-    graph_pause(graph);
     Simplifier *s = simplifier_new(graph);
     bool has_other_edges = false;
     FOR_BLOCKS(block, graph) {
+        graph_pause(graph);
         if (!has_other_edges || is_reachable(block))
             has_other_edges |= simplify_block(s, block);
         else

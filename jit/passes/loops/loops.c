@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "jit/ir/pause.h"
 #include "vm/link/known.h"
 
 /* From names, not addresses, so that every run compiles a method alike. */
@@ -35,6 +36,7 @@ static void note_member(Loop *loop, Block *block)
 
 bool loop_find(Loop *loop, Arena *arena, const Graph *graph, Block *header)
 {
+    graph_pause(graph);
     if (header->id >= graph->blocks.count || graph->blocks.items[header->id] != header)
         return false;
     *loop = (Loop){.header = header, .block_limit = graph->blocks.count, .is_innermost = true};

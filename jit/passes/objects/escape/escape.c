@@ -2,6 +2,7 @@
  * escape (Stadler, Würthinger and Mössenböck, CGO 2014). */
 #include "jit/passes/objects/escape/escape.h"
 
+#include "jit/ir/pause.h"
 #include "vm/flags/flags.h"
 
 /* A round can free one more level of objects that fields hold across merges. Both limits only bound the time. */
@@ -20,6 +21,7 @@ static void sweep(Escape *e)
         (*object)->account = (Account){0};
     }
     FOR_BLOCKS(block, e->graph) {
+        graph_pause(e->graph);
         Place *place = &e->at_end[block->id];
         escape_enter_block(e, block, place);
         FOR_NODES(node, block)
