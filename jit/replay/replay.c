@@ -64,7 +64,7 @@ static void reach_checkpoint(Thread *t, bool is_counted, bool is_urgent)
     if (!uses_names || t->is_quiet || !(flags.RecordCompilation || flags.ReplayCompilation))
         return;
     names_start(t);
-    uint64_t count = checkpoint_count += is_counted;
+    uint64_t count = atomic_fetch_add(&checkpoint_count, is_counted) + is_counted;
     if (flags.ReplayCompilation)
         replayer_advance(t, count, is_urgent);
 }

@@ -68,8 +68,9 @@ bool stitched_record_follow(const Record *record, Method *root)
 {
     SCOPED_ARENA(arena);
     View *view = view_new(&arena, root, record);
-    for (uint32_t i = 0; i < record->method_count; i++) {
-        Method *method = i ? method_named(record_methods(record)[i].name, root->owner->loader) : root;
+    raise_profile(view, view_method(view, root));
+    for (uint32_t i = 1; i < record->method_count; i++) {
+        Method *method = method_named(record_methods(record)[i].name, root->owner->loader);
         if (method && method->code)
             raise_profile(view, view_method(view, method));
     }

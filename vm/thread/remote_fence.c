@@ -31,7 +31,8 @@ void fence_all_threads(Thread *t)
 bool remote_fence_at_safepoints(void)
 {
     register_process(NULL);
-    return serves_safepoints = is_registered;
+    serves_safepoints = is_registered;
+    return is_registered;
 }
 
 void remote_fence_for_safepoint(void)

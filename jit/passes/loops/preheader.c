@@ -119,7 +119,9 @@ static bool element_exists_at_entry(const Preheader *p, const Node *load)
 /* Nodes do not record which guards they depend on. So one that could fault needs facts to show that it cannot. */
 bool preheader_can_run(const Preheader *p, const Node *node)
 {
-    Node *input = node->input_count ? node->inputs[0] : NULL;
+    if (!node->input_count)
+        return true;
+    Node *input = node->inputs[0];
     switch (node->op) {
     case IR_DIV:
     case IR_REM:
