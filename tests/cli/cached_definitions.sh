@@ -28,7 +28,7 @@ for secret in LiTeRaL8 MmNumbR3 WORD dYnAmIc7 sErVeD64 mEmOrY64 sHRt kEy9; do
     ! grep -qa "$secret" "$KILN_CACHE_DIR/kiln-cache.db" || fail "the cache holds $secret"
 done
 # The numbers of a proxy are only positions.
-run 0 "$KILN_BUILD_DIR/kiln-aot" list
+run 0 "${EMULATOR[@]}" "$KILN_BUILD_DIR/kiln-aot" list
 expect stdout '^code .*Proxy[0-9]+::last'
 
 eager+=('-XX:CompileOnly=*::hot,*::take,*::plain')
