@@ -45,3 +45,19 @@ Test(text, integers_reach_both_ends)
     text_add_integer(&text, INT64_MAX);
     cr_expect_str_eq(text.chars, "-9223372036854775808 0 9223372036854775807");
 }
+
+Test(text, a_character_is_escaped_alike_at_every_place_in_a_name)
+{
+    SCOPED_ARENA(arena);
+    for (Syntax syntax = SYNTAX_LINE; syntax <= SYNTAX_DOT; syntax++) {
+        for (int byte = 1; byte < 256; byte++) {
+            const char *alone = escaped(&arena, (char[]){(char)byte, '\0'}, syntax);
+            for (int before = 0; before < 35; before++) {
+                const char *name = arena_printf(&arena, "%*s%c%*s", before, "", byte, 34 - before, "");
+                const char *wanted = arena_printf(&arena, "%*s%s%*s", before, "", alone, 34 - before, "");
+                if (strcmp(escaped(&arena, name, syntax), wanted) != 0)
+                    cr_assert_fail("byte %d after %d spaces, in syntax %d", byte, before, syntax);
+            }
+        }
+    }
+}

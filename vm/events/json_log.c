@@ -5,19 +5,23 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "vm/base/simd.h"
 #include "vm/events/events.h"
 #include "vm/events/line_log.h"
 #include "vm/events/names.h"
 #include "vm/flags/flags.h"
 #include "vm/link/class.h"
 
+enum { RECENT_METHODS = 256 };
+
 static LineLog *json_log;
 static Text line; /* sinks run one at a time */
 
-/* One function for each type of field. A key comes with its comma, quotes and colon. */
+/* One function for each type of field. A key comes with its comma, quotes and colon, and inlining makes its length
+ * a constant. */
 #define KEY(name) ",\"" #name "\":"
 
-static void add_INT(const char *key, int64_t value)
+ALWAYS_INLINE void add_INT(const char *key, int64_t value)
 {
     text_add(&line, key);
     text_add_integer(&line, value);
@@ -36,7 +40,7 @@ static void add_BOOL(const char *key, bool value)
     text_add(&line, value ? "true" : "false");
 }
 
-static void add_TEXT(const char *key, const char *value)
+ALWAYS_INLINE void add_TEXT(const char *key, const char *value)
 {
     text_add(&line, key);
     text_add(&line, value ? "\"" : "null");
@@ -46,14 +50,31 @@ static void add_TEXT(const char *key, const char *value)
     }
 }
 
-static void add_METHOD(const char *key, const Method *method)
+/* A failing guard names the same methods thousands of times. Another method may take an unloadable one's address. */
+static const Text *quoted_name(const Method *method)
+{
+    static struct {
+        const Method *method;
+        Text text;
+    } recent[RECENT_METHODS];
+    __auto_type entry = &recent[(uintptr_t)method / sizeof *method % RECENT_METHODS];
+    if (entry->method != method) {
+        entry->method = method->owner->flags & CLASS_UNLOADABLE ? NULL : method;
+        entry->text.length = 0;
+        text_add(&entry->text, "\"");
+        text_add_method(&entry->text, method, SYNTAX_JSON);
+        text_add(&entry->text, "\"");
+    }
+    return &entry->text;
+}
+
+ALWAYS_INLINE void add_METHOD(const char *key, const Method *method)
 {
     if (!method)
         return add_TEXT(key, NULL);
+    const Text *name = quoted_name(method);
     text_add(&line, key);
-    text_add(&line, "\"");
-    text_add_method(&line, method, SYNTAX_JSON);
-    text_add(&line, "\"");
+    text_add_bytes(&line, name->chars, name->length);
 }
 
 static void add_CLASS(UNUSED const char *key, const Class *c)
@@ -67,7 +88,7 @@ static void add_CLASS(UNUSED const char *key, const Class *c)
     }
 }
 
-static void add_ORIGIN(const char *key, Origin origin)
+ALWAYS_INLINE void add_ORIGIN(const char *key, Origin origin)
 {
     add_TEXT(key, origin_name(origin));
 }
@@ -92,12 +113,11 @@ static void add_IDS(const char *key, EventIDS ids)
 
 static void add_NOTHING(UNUSED const char *key, UNUSED EventNOTHING nothing) {}
 
-static void begin_line(const char *name, int64_t nanos)
+static void add_time_and_thread(int64_t nanos)
 {
     static _Thread_local pid_t thread;
     if (!thread)
         thread = gettid();
-    add_TEXT("{\"event\":", name);
     add_INT(KEY(time_nanos), nanos);
     add_INT(KEY(thread), thread);
 }
@@ -107,7 +127,8 @@ static void begin_line(const char *name, int64_t nanos)
     static void write_##name(const Event *event)     \
     {                                                \
         __auto_type fields = &event->name;           \
-        begin_line(#name, event->nanos);             \
+        text_add(&line, "{\"event\":\"" #name "\""); \
+        add_time_and_thread(event->nanos);           \
         written_fields text_add(&line, "}\n");       \
         line_log_add(json_log, &line);               \
     }

@@ -37,14 +37,16 @@ void line_log_flush(LineLog *log)
     pthread_mutex_unlock(&log->lock);
 }
 
+/* While lines keep coming it only sleeps and writes, so that nobody has to wake it. */
 static void *flush_soon(void *argument)
 {
-    for (LineLog *log = argument;; line_log_flush(log)) {
+    for (LineLog *log = argument;; usleep(DELAY_MICROS)) {
         pthread_mutex_lock(&log->lock);
-        while (!log->pending.length)
+        if (log->pending.length)
+            write_pending(log);
+        else
             pthread_cond_wait(&log->has_lines, &log->lock);
         pthread_mutex_unlock(&log->lock);
-        usleep(DELAY_MICROS);
     }
     return NULL;
 }

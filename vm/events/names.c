@@ -22,8 +22,8 @@ void text_add_class(Text *text, const Class *c, Syntax syntax)
     }
     size_t start = text->length;
     text_add_escaped(text, c->name->text, syntax);
-    for (char *slash = text->chars + start; (slash = strchr(slash, '/'));)
-        *slash = '.';
+    for (char *at = text->chars + start, *end = text->chars + text->length; at < end; at++)
+        *at = *at == '/' ? '.' : *at;
 }
 
 void text_add_method(Text *text, const Method *method, Syntax syntax)

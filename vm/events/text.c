@@ -5,23 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "vm/base/simd.h"
+
 enum { HIGH_SURROGATES = 0xd800, LOW_SURROGATES = 0xdc00, SURROGATE_COUNT = 0x400, MALFORMED = -1 };
 
-/* Returns where the new bytes go. */
-static char *extend(Text *text, size_t length)
+void text_grow(Text *text, size_t length)
 {
-    if (text->length + length >= text->capacity) {
-        text->capacity = 2 * (text->length + length) + 64;
-        text->chars = checked_realloc(text->chars, text->capacity);
-    }
-    text->length += length;
-    text->chars[text->length] = '\0';
-    return text->chars + text->length - length;
-}
-
-void text_add_bytes(Text *text, const char *bytes, size_t length)
-{
-    memcpy(extend(text, length), bytes, length);
+    text->capacity = 2 * (text->length + length) + 64;
+    text->chars = checked_realloc(text->chars, text->capacity);
 }
 
 /* printf would be most of the event log's cost. */
@@ -44,7 +35,7 @@ void text_printf(Text *text, const char *format, ...)
     size_t length = (size_t)vsnprintf(NULL, 0, format, arguments);
     va_end(arguments);
     va_start(arguments, format);
-    vsnprintf(extend(text, length), length + 1, format, arguments);
+    vsnprintf(text_extend(text, length), length + 1, format, arguments);
     va_end(arguments);
 }
 
@@ -94,7 +85,7 @@ static void add_utf8(Text *text, int32_t code)
 {
     static const uint8_t leads[] = {0, 0xc0, 0xe0, 0xf0};
     int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    char *bytes = extend(text, more + 1);
+    char *bytes = text_extend(text, more + 1);
     for (int i = more; i > 0; i--, code >>= 6)
         bytes[i] = (char)(0x80 | (code & 0x3f));
     bytes[0] = (char)(leads[more] | code);
@@ -130,14 +121,36 @@ static void add_character(Text *text, const uint8_t **cursor, Syntax syntax)
         add_utf8(text, code);
 }
 
+/* The lanes that add_character must look at: all but printable ASCII, and every key of `replacements`. */
+static uint64_t special_lanes(Bytes16 b)
+{
+    return lane_bits((Bytes16)((b < ' ') | (b > '~') | (b == '"') | (b == '\'') | (b == '\\') | (b == '<') |
+                               (b == '>') | (b == '&')));
+}
+
+/* Names are most of an event log, hence the vectors. */
+static size_t plain_length(const uint8_t *start, const uint8_t *end)
+{
+    for (const uint8_t *cursor = start;; cursor += sizeof(Bytes16)) {
+        Bytes16 bytes = {0};
+        if (cursor + sizeof bytes <= end)
+            bytes = AT(const Bytes16, cursor);
+        else
+            memcpy(&bytes, cursor, end - cursor);
+        uint64_t special = special_lanes(bytes);
+        if (special)
+            return cursor - start + first_lane(special);
+    }
+}
+
 void text_add_escaped(Text *text, const char *name, Syntax syntax)
 {
-    for (const uint8_t *cursor = (const uint8_t *)name;; add_character(text, &cursor, syntax)) {
-        const uint8_t *plain = cursor;
-        while (*cursor >= ' ' && *cursor <= '~' && !replacements[syntax][*cursor])
-            cursor++;
-        text_add_bytes(text, (const char *)plain, cursor - plain);
-        if (!*cursor)
+    const uint8_t *cursor = (const uint8_t *)name, *end = cursor + strlen(name);
+    for (;; add_character(text, &cursor, syntax)) {
+        size_t length = plain_length(cursor, end);
+        text_add_bytes(text, (const char *)cursor, length);
+        cursor += length;
+        if (cursor == end)
             return;
     }
 }

@@ -18,13 +18,29 @@ typedef enum {
     SYNTAX_DOT,  /* between the quotes of a Graphviz label */
 } Syntax;
 
-void text_add_bytes(Text *text, const char *bytes, size_t length);
+void text_grow(Text *text, size_t length); /* so that so many more bytes fit */
 void text_add_integer(Text *text, int64_t value);
 void text_printf(Text *text, const char *format, ...) PRINTF_LIKE(2);
 /* `name` is UTF-8, modified (as symbols are) or not. */
 void text_add_escaped(Text *text, const char *name, Syntax syntax);
 char *escaped(Arena *arena, const char *name, Syntax syntax);
 void text_free(Text *text); /* leaves it empty and usable */
+
+/* Returns where the new bytes go. */
+static inline char *text_extend(Text *text, size_t length)
+{
+    if (UNLIKELY(text->length + length >= text->capacity))
+        text_grow(text, length);
+    char *room = text->chars + text->length;
+    text->length += length;
+    room[length] = '\0';
+    return room;
+}
+
+static inline void text_add_bytes(Text *text, const char *bytes, size_t length)
+{
+    __builtin_memcpy(text_extend(text, length), bytes, length);
+}
 
 static inline void text_add(Text *text, const char *string)
 {
