@@ -29,6 +29,7 @@ low_arguments = []
 worker_sources = []
 worker_dependencies = []
 
+subdir('tools/sanitize')
 foreach subsystem : [
   'vm/base', 'vm/flags', 'vm/events', 'vm/classfile', 'vm/link', 'vm/verify', 'vm/code', 'vm/heap', 'vm/thread', 'vm/continuation',
   'vm/exception', 'vm/interp', 'vm/store',
@@ -73,11 +74,12 @@ libjvm = shared_library('jvm',
 
 worker = []
 if worker_sources.length() > 0
-  worker = executable('kiln-worker', worker_sources, include_directories: root_include, dependencies: worker_dependencies)
+  worker = executable('kiln-worker', worker_sources, sanitizer_setup,
+    include_directories: root_include, dependencies: worker_dependencies)
 endif
 
 # Both homes get copies of these files, which find one another by $ORIGIN.
-vm_files = [libjvm, low_library, worker, snapshot_training, files('runtime/snapshot/fill-home')]
+vm_files = [libjvm, low_library, worker, snapshot_training, files('runtime/snapshot/fill-home'), sanitizer_files]
 foreach script : ['choose-jdk', 'jlink', 'jshell', 'kiln-setup', 'link-home']
   vm_files += files('runtime/launcher' / script)
 endforeach

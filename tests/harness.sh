@@ -5,6 +5,7 @@
 #   TARGET_CPU      the build's CPU, as the arch folders name it
 #   EMULATOR        an array, to put before a program of that CPU; empty unless it is emulated
 #   TARGET_JDK      HotSpot's home for that CPU, which is JDK unless it is emulated
+#   SANITIZED       true or false: whether the build has the sanitizers
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
@@ -16,7 +17,8 @@ unset JAVA_TOOL_OPTIONS _JAVA_OPTIONS JDK_JAVA_OPTIONS JDK_ALTERNATE_VM CLASSPAT
 
 # shellcheck disable=SC2034,SC2317
 find_target() {
-    TARGET_CPU=$(uname -m) EMULATOR=() TARGET_JDK=$JDK
+    TARGET_CPU=$(uname -m) EMULATOR=() TARGET_JDK=$JDK SANITIZED=false
+    [[ ! -f $KILN_BUILD_DIR/libkiln-sanitize.so ]] || SANITIZED=true
     [[ -d $KILN_BUILD_DIR/cross ]] || return 0
     TARGET_CPU=aarch64 EMULATOR=("$KILN_BUILD_DIR/cross/emulate") TARGET_JDK=$KILN_BUILD_DIR/cross/jdk
     cc() { "$KILN_BUILD_DIR/cross/cc" "$@"; }
@@ -53,6 +55,11 @@ readonly SKIPPED=77
 skip() {
     echo "$*"
     exit $SKIPPED
+}
+
+# skip_if_sanitized REASON: for a limit on address space, a bound on memory or time, or a VM in a foreign launcher.
+skip_if_sanitized() {
+    ! $SANITIZED || skip "$@"
 }
 
 fail() {

@@ -9,6 +9,7 @@
 #include "jit/cache/machine.h"
 #include "vm/base/arena.h"
 #include "vm/base/layout.h"
+#include "vm/base/sanitizer.h"
 #include "vm/events/events.h"
 #include "vm/flags/flags.h"
 
@@ -94,6 +95,8 @@ static uintptr_t take_from_gap(Space *space, size_t size_bytes)
         gap->start += size_bytes;
         if (gap->start == gap->end)
             remove_gap(space, gap);
+        else
+            POISON(code_space_writable(gap->start), MIN(gap->end - gap->start, (size_t)REDZONE_BYTES));
         return address;
     }
     return 0;
@@ -105,6 +108,7 @@ uintptr_t code_space_allocate(CodeSpaceKind kind, size_t size_bytes)
     Space *space = &spaces[kind];
     uintptr_t address = is_allowed ? take_from_gap(space, size_bytes) : 0;
     if (address) {
+        UNPOISON(code_space_writable(address), size_bytes);
         space->piece_count++;
         space->used_bytes += size_bytes;
         if (space->used_bytes > space->peak_bytes)
@@ -127,6 +131,7 @@ CodeSpaceUsage code_space_usage(CodeSpaceKind kind)
 void code_space_release(uintptr_t address, size_t size_bytes)
 {
     Space *space = space_of(address);
+    POISON(code_space_writable(address), size_bytes);
     space->used_bytes -= size_bytes;
     space->piece_count--;
     used_bytes -= size_bytes;

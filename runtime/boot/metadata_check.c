@@ -11,6 +11,7 @@
 #include "vm/base/arena.h"
 #include "vm/base/layout.h"
 #include "vm/base/metadata.h"
+#include "vm/base/sanitizer.h"
 
 enum { MOST_PRINTED = 10 };
 
@@ -45,17 +46,17 @@ static int compare_to_mapping(const void *word, const void *element)
     return address < mapping->start ? -1 : address >= mapping->end;
 }
 
-bool metadata_check(void)
+IGNORES_POISON bool metadata_check(void)
 {
     SCOPED_ARENA(arena);
     Mappings mappings = read_high_mappings(&arena);
     const uintptr_t *words = (const uintptr_t *)METADATA_BASE;
     size_t count = metadata_used_bytes() / sizeof *words, found = 0;
     for (size_t i = 0; i < count && mappings.count; i++) {
-        const Mapping *mapping =
-            bsearch(&words[i], mappings.items, mappings.count, sizeof(Mapping), compare_to_mapping);
+        uintptr_t word = words[i];
+        const Mapping *mapping = bsearch(&word, mappings.items, mappings.count, sizeof(Mapping), compare_to_mapping);
         if (mapping && found++ < MOST_PRINTED)
-            fprintf(stdout, "Metadata at %p holds %#" PRIxPTR ", in %s", (const void *)&words[i], words[i],
+            fprintf(stdout, "Metadata at %p holds %#" PRIxPTR ", in %s", (const void *)&words[i], word,
                     mapping->description);
     }
     fprintf(stdout, "Metadata: %zu words checked, %zu malloc or library addresses found\n", count, found);

@@ -12,6 +12,7 @@
 #include "runtime/snapshot/snapshot.h"
 #include "vm/base/layout.h"
 #include "vm/base/metadata.h"
+#include "vm/base/sanitizer.h"
 #include "vm/exception/exception.h"
 #include "vm/flags/flags.h"
 #include "vm/heap/image.h"
@@ -183,6 +184,7 @@ static void write_snapshot(void)
 {
     SCOPED_ARENA(arena);
     HeapImage heap = heap_image(&arena);
+    UNPOISON((void *)METADATA_BASE, metadata_used_bytes()); /* the file holds the redzones too */
     snapshot_file_write((Region[]){
         [SECTION_VARIABLES] = snapshot_variables(),
         [SECTION_OBJECT_STARTS] = {heap.starts, heap.starts_bytes},

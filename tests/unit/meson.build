@@ -6,7 +6,7 @@ emulation = meson.is_cross_build() ? files('../../tools/aarch64/emulated_exec.c'
 foreach source : run_command('find', meson.current_source_dir(), '-name', '*_test.c', '-printf', '%f\n',
                              check: true).stdout().split()
   # -fPIC: a copy relocation would move libkiln-low.so's data out of low memory.
-  unit_tests += executable(source.split('.')[0], source, emulation,
+  unit_tests += executable(source.split('.')[0], source, emulation, sanitizer_setup,
     include_directories: root_include,
     c_args: ['-fPIC', '-DKILN_JDK_HOME="@0@"'.format(jdk_home),
              '-DKILN_SOURCE_DIR="@0@"'.format(meson.project_source_root()),

@@ -1,5 +1,6 @@
 # A program that links the reader needs Jansson.
 log_reader_sources = files('reader.c', '../../vm/base/arena.c', '../../vm/base/base.c', '../../vm/events/text.c')
+log_reader_sources += sanitizer_setup
 
 kiln_log = executable('kiln-log', log_reader_sources, 'diff.c', 'main.c', 'methods.c', 'schema.c', 'summary.c', 'trace.c',
   include_directories: root_include, dependencies: dependency('jansson'), install: true)

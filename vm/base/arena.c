@@ -8,6 +8,8 @@
 #include <sys/mman.h>
 #include <sys/param.h>
 
+#include "vm/base/sanitizer.h"
+
 /* Chunks grow with their arena. Most arenas hold one name, and malloc is quickest for small blocks. The few large ones
  * map their own memory, since malloc would keep it for good wherever something that lasts has come to lie above it. */
 enum {
@@ -41,13 +43,16 @@ static ArenaChunk *map_chunk(size_t size_bytes)
 
 static void unmap_chunk(ArenaChunk *chunk)
 {
+    POISON(chunk + 1, chunk->size_bytes - sizeof *chunk);
     pthread_mutex_lock(&spares_lock);
     bool is_kept = chunk->size_bytes == MAPPED_CHUNK_BYTES && spare_count < MOST_SPARE_CHUNKS;
     if (is_kept)
         spares[spare_count++] = chunk;
     pthread_mutex_unlock(&spares_lock);
-    if (!is_kept)
-        munmap(chunk, chunk->size_bytes);
+    if (is_kept)
+        return;
+    UNPOISON(chunk, chunk->size_bytes);
+    munmap(chunk, chunk->size_bytes);
 }
 
 static __attribute__((noinline)) void add_chunk(Arena *arena, size_t least_bytes)
@@ -62,15 +67,18 @@ static __attribute__((noinline)) void add_chunk(Arena *arena, size_t least_bytes
     arena->chunks = chunk;
     arena->top = (char *)(chunk + 1);
     arena->end = (char *)chunk + size_bytes;
+    POISON(arena->top, size_bytes - sizeof *chunk);
 }
 
 void *arena_alloc(Arena *arena, size_t size_bytes)
 {
-    size_bytes = ALIGN_UP(size_bytes, 8);
-    if (!arena->top || size_bytes > (size_t)(arena->end - arena->top))
-        add_chunk(arena, size_bytes);
-    arena->top += size_bytes;
-    return memset(arena->top - size_bytes, 0, size_bytes);
+    size_t taken_bytes = room_for_block(size_bytes);
+    if (!arena->top || taken_bytes > (size_t)(arena->end - arena->top))
+        add_chunk(arena, taken_bytes);
+    char *block = arena->top;
+    arena->top += taken_bytes;
+    UNPOISON(block, size_bytes);
+    return memset(block, 0, size_bytes);
 }
 
 void *arena_copy(Arena *arena, const void *from, size_t size_bytes)

@@ -10,7 +10,11 @@
 #define CARD_TABLE_BASE 0x30000000UL
 #define METADATA_BASE 0x34000000UL
 #define METADATA_END 0x74000000UL
+#ifdef __SANITIZE_ADDRESS__
+#define HEAP_BASE 0x180000000UL /* above the shadow of all that lies below HEAP_END (docs/sanitizers.md) */
+#else
 #define HEAP_BASE 0x80000000UL
+#endif
 #define HEAP_END 0x800000000UL /* where shifted 32-bit references end */
 
 #define REF_SHIFT 3

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include "vm/base/layout.h"
+#include "vm/base/sanitizer.h"
 #include "vm/base/snapshotted.h"
 
 static SNAPSHOTTED _Atomic size_t used_bytes;
@@ -20,28 +21,34 @@ void metadata_wipe(void)
     metadata_init();
 }
 
+static void *with_redzone(char *block, size_t size_bytes)
+{
+    POISON(block + size_bytes, room_for_block(size_bytes) - size_bytes);
+    return block;
+}
+
 void *metadata_alloc(size_t size_bytes)
 {
-    size_bytes = ALIGN_UP(size_bytes, 8);
-    size_t offset = atomic_fetch_add_explicit(&used_bytes, size_bytes, memory_order_relaxed);
-    if (offset + size_bytes > METADATA_END - METADATA_BASE)
+    size_t taken_bytes = room_for_block(size_bytes);
+    size_t offset = atomic_fetch_add_explicit(&used_bytes, taken_bytes, memory_order_relaxed);
+    if (offset + taken_bytes > METADATA_END - METADATA_BASE)
         exit_with_error("class metadata has passed its limit of %lu MB", (METADATA_END - METADATA_BASE) >> 20);
-    return (void *)(METADATA_BASE + offset);
+    return with_redzone((char *)METADATA_BASE + offset, size_bytes);
 }
 
 void *metadata_alloc_cold(size_t size_bytes)
 {
     enum { CHUNK_BYTES = 256 << 10 };
     static char *top, *end;
-    size_bytes = ALIGN_UP(size_bytes, 8);
-    if (size_bytes > CHUNK_BYTES / 16)
+    size_t taken_bytes = room_for_block(size_bytes);
+    if (taken_bytes > CHUNK_BYTES / 16)
         return metadata_alloc(size_bytes);
-    if (size_bytes > (size_t)(end - top)) {
+    if (taken_bytes > (size_t)(end - top)) {
         top = metadata_alloc(CHUNK_BYTES);
         end = top + CHUNK_BYTES;
     }
-    top += size_bytes;
-    return top - size_bytes;
+    top += taken_bytes;
+    return with_redzone(top - taken_bytes, size_bytes);
 }
 
 void *metadata_copy(const void *from, size_t size_bytes)

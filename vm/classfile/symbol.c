@@ -7,6 +7,7 @@
 #include "vm/base/arena.h"
 #include "vm/base/layout.h"
 #include "vm/base/metadata.h"
+#include "vm/base/sanitizer.h"
 #include "vm/base/snapshotted.h"
 
 /* A small program's symbols fit without growing. The boot snapshot brings most of them along. */
@@ -55,6 +56,7 @@ static Symbol *allocate(size_t length)
     Symbol *symbol = FROM_LOW(Symbol, *list);
     if (!symbol)
         return metadata_alloc(size_bytes);
+    UNPOISON(symbol, size_bytes);
     *list = symbol->hash;
     return symbol;
 }
@@ -65,6 +67,7 @@ static void release(Symbol *symbol)
     memset(symbol, 0, sizeof *symbol + symbol->length);
     symbol->hash = *free_list_for(size_bytes);
     *free_list_for(size_bytes) = LOW(symbol);
+    POISON(symbol, size_bytes);
 }
 
 uint32_t hash_bytes(const void *bytes, size_t length)

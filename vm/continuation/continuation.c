@@ -1,6 +1,7 @@
 /* Mounting and yielding. The side that mounts does all the bookkeeping, before it switches stacks and after. */
 #include "vm/interp/self.h"
 
+#include "vm/base/sanitizer.h"
 #include "vm/continuation/roots.h"
 #include "vm/continuation/stacks.h"
 #include "vm/interp/low.h"
@@ -77,6 +78,12 @@ static bool unmount(Thread *t, Continuation *c)
     return has_ended;
 }
 
+static StackBounds native_bounds(const JavaStack *stack)
+{
+    const char *low = stack->native_limit - NATIVE_RESERVE_BYTES;
+    return (StackBounds){low, (size_t)(stack->native_base - low)};
+}
+
 typedef struct {
     Method *method;
     const Value *args;
@@ -91,14 +98,18 @@ static void make_first_call(void *argument)
 bool continuation_start(Thread *t, Continuation *c, Method *method, const Value *args)
 {
     mount(t, c);
+    StackBounds own = sanitizer_use_stack(native_bounds(&t->stack));
     call_on_stack(&c->sp, make_first_call, &(FirstCall){method, args});
+    sanitizer_use_stack(own);
     return unmount(t, c);
 }
 
 bool continuation_resume(Thread *t, Continuation *c)
 {
     mount(t, c);
+    StackBounds own = sanitizer_use_stack(native_bounds(&t->stack));
     exchange_stacks(&c->sp);
+    sanitizer_use_stack(own);
     return unmount(t, c);
 }
 

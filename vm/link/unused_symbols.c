@@ -6,6 +6,7 @@
 #include "vm/base/bitset.h"
 #include "vm/base/layout.h"
 #include "vm/base/metadata.h"
+#include "vm/base/sanitizer.h"
 #include "vm/link/internal.h"
 #include "vm/thread/thread.h"
 
@@ -16,7 +17,7 @@ typedef struct {
     size_t metadata_bytes;
 } Targets;
 
-__attribute__((no_sanitize("address", "thread"))) static void scan(const void *from, const void *to, void *context)
+IGNORES_POISON static void scan(const void *from, const void *to, void *context)
 {
     Targets *targets = context;
     for (const Low *word = (const Low *)ALIGN_UP((uintptr_t)from, sizeof(Low)); word + 1 <= (const Low *)to; word++)

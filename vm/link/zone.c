@@ -6,6 +6,7 @@
 
 #include "vm/base/layout.h"
 #include "vm/base/metadata.h"
+#include "vm/base/sanitizer.h"
 #include "vm/base/snapshotted.h"
 
 enum { SMALLEST_CHUNK_BYTES = 1024, LARGEST_USUAL_CHUNK_BYTES = 16384, SIZE_CLASSES = 64 };
@@ -42,11 +43,19 @@ static void keep_larger_room(Zone *zone, ZoneRoom room)
         zone->room = room;
 }
 
+static void wipe(void *start, size_t size_bytes)
+{
+    UNPOISON(start, size_bytes);
+    memset(start, 0, size_bytes);
+    POISON(start, size_bytes);
+}
+
 static void add_free_chunk(ZoneChunk *chunk, int size_class)
 {
     *chunk = (ZoneChunk){free_chunks[size_class], (size_t)1 << size_class};
     free_chunks[size_class] = chunk;
     free_bytes += chunk->size_bytes;
+    POISON(chunk + 1, chunk->size_bytes - sizeof *chunk);
 }
 
 static ZoneChunk *take_chunk(size_t least_bytes)
@@ -77,14 +86,15 @@ void *zone_alloc(Zone *zone, size_t size_bytes)
 {
     if (!zone)
         return metadata_alloc(size_bytes);
-    size_bytes = ALIGN_UP(size_bytes, 8);
+    size_t taken_bytes = room_for_block(size_bytes);
     pthread_mutex_lock(&zone_lock);
     void *result = zone->room.top;
-    if (result && size_bytes <= room_bytes(zone->room))
-        zone->room.top += size_bytes;
+    if (result && taken_bytes <= room_bytes(zone->room))
+        zone->room.top += taken_bytes;
     else
-        result = alloc_in_new_chunk(zone, size_bytes);
+        result = alloc_in_new_chunk(zone, taken_bytes);
     pthread_mutex_unlock(&zone_lock);
+    UNPOISON(result, size_bytes);
     return result;
 }
 
@@ -96,7 +106,7 @@ void zone_free(Zone *zone)
         used_bytes -= chunk->size_bytes;
         if (LOW(chunk) - METADATA_BASE < metadata_frozen_bytes())
             continue;
-        memset(chunk + 1, 0, chunk->size_bytes - sizeof *chunk);
+        wipe(chunk + 1, chunk->size_bytes - sizeof *chunk);
         add_free_chunk(chunk, __builtin_ctzl(chunk->size_bytes));
     }
     pthread_mutex_unlock(&zone_lock);
@@ -129,7 +139,7 @@ void zone_abandon_trial(TrialZone *trial)
 {
     zone_free(&trial->zone);
     if (trial->borrowed.top)
-        memset(trial->borrowed.top, 0, room_bytes(trial->borrowed));
+        wipe(trial->borrowed.top, room_bytes(trial->borrowed));
     pthread_mutex_lock(&zone_lock);
     keep_larger_room(trial->parent, trial->borrowed);
     pthread_mutex_unlock(&zone_lock);

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "vm/base/sanitizer.h"
 #include "vm/continuation/virtual_thread.h"
 #include "vm/exception/exception.h"
 #include "vm/thread/monitor_queues.h"
@@ -152,8 +153,7 @@ void monitor_enter(Thread *t, Object *object)
     enter(t, object, false);
 }
 
-/* A sanitizer would put guards round the locals of monitor_try_enter, which could not move with the stack. */
-__attribute__((no_sanitize("address"))) Thread *monitor_enter_from_java(Thread *t, Object *object)
+FRAME_MAY_MOVE Thread *monitor_enter_from_java(Thread *t, Object *object)
 {
     return monitor_try_enter(t, object) ? t : enter(t, object, true);
 }
