@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "jit/cache/machine.h"
+#include "vm/base/address_space.h"
 #include "vm/base/arena.h"
 #include "vm/base/layout.h"
 #include "vm/base/sanitizer.h"
@@ -31,7 +32,7 @@ typedef struct {
     _Atomic size_t used_bytes, peak_bytes, piece_count, refusal_count;
 } Space;
 
-enum { MAX_WRITTEN_BYTES = 128 << 10, HUGE_PAGE_BYTES = 2 << 20 };
+enum { MAX_WRITTEN_BYTES = 128 << 10, HUGE_PAGE_BYTES = 2 << 20, LEAST_SHRUNK_BYTES = 1 << 20 };
 enum { PATCH_WEIGHT_BYTES = 512 }; /* a patch maps a page for writing, though often one that is mapped already */
 
 static Space spaces[] = {[COMPILED_SPACE] = {.base = CODE_CACHE_BASE, .limit = CODE_CACHE_END},
@@ -71,6 +72,9 @@ void code_space_init(CodeSpaceKind kind, size_t size_bytes)
 {
     Space *space = &spaces[kind];
     CHECK(size_bytes <= space->limit - space->base);
+    /* This may be late in a run, which should rather go on with less code. */
+    while (size_bytes > LEAST_SHRUNK_BYTES && !address_space_can_spare(2 * size_bytes))
+        size_bytes = ALIGN_UP(size_bytes / 2, LEAST_SHRUNK_BYTES);
     space->size_bytes = size_bytes;
     reserve_fixed(space->base, size_bytes, "the code cache");
     bool is_mapped = flags.PerfMap && map_anonymous_twice(space);

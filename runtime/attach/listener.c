@@ -1,7 +1,6 @@
 /* Serves version 1 of the attach protocol, one client at a time. A request is five strings that each end in a NUL: the
  * version, an operation and three arguments. A reply is a line with a status, and then text. */
 #include <errno.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -11,6 +10,7 @@
 #include "runtime/attach/commands.h"
 #include "runtime/attach/presence.h"
 #include "runtime/jni/jni_bridge.h"
+#include "vm/base/helper_thread.h"
 
 enum { REQUEST_STRINGS = 2 + OPERATION_ARGUMENTS, MOST_REQUEST_BYTES = 64 << 10 };
 enum { STATUS_DONE = 0, STATUS_FAILED = -1, STATUS_BAD_VERSION = 101 };
@@ -116,10 +116,7 @@ static void serve(Thread *t, void *listener)
         CHECK(out);
         c->status = answer(t, c, out);
         fclose(out);
-        pthread_t sender;
-        if (pthread_create(&sender, NULL, send_reply_and_end, c) == 0)
-            pthread_detach(sender);
-        else
+        if (!helper_thread_start("kiln reply", send_reply_and_end, c))
             safepoint_run_safe(t, send_reply, c);
     }
 }

@@ -28,6 +28,7 @@
 /* Runs in every VM, restored from the boot snapshot or not, before any class is loaded or Java code runs. */
 static Thread *start_subsystems(void)
 {
+    process_prepare();
     const char *java_home = options_java_home();
     crash_handler_install();
     events_init();
@@ -55,6 +56,8 @@ static Thread *start_subsystems(void)
     management_init();
     jni_init(options_jdk_home());
     Thread *t = thread_attach();
+    if (!t)
+        exit_with_error("cannot reserve the main thread's stack; raise `ulimit -v` or lower -Xss");
     jni_thread_init(t);
     if (flags.MakeSnapshot)
         snapshot_begin_making();

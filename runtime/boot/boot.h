@@ -10,6 +10,9 @@ Thread *boot_vm(void);
 /* Waits until only daemons are left, and runs the shutdown hooks. The thread never runs Java code again. */
 void shutdown_when_idle(Thread *t);
 
+/* Before any file is opened: closed standard streams, broken pipes and `ulimit -f` are then harmless. */
+void process_prepare(void);
+
 /* From then on, a fault in the VM or in native code prints both stacks before the process ends. */
 void crash_handler_install(void);
 

@@ -127,7 +127,6 @@ static bool parse_option(const char *option, bool ignore_unknown)
     if (!is_launchers)
         VEC_PUSH(&options.arena, options.arguments, option);
 
-    patch_boot_module(option);
     OptionResult result = flags_answer_hotspot_option(option);
     if (take_property(option) || take_assertions(option) || take_boot_path(option))
         return true;
@@ -228,7 +227,7 @@ static bool take_hook(const JavaVMOption *option)
     return true;
 }
 
-bool options_parse(const JavaVMInitArgs *arguments)
+static bool parse_all(const JavaVMInitArgs *arguments)
 {
     Words words = {0};
     if (!add_variable(&words, "JAVA_TOOL_OPTIONS"))
@@ -244,6 +243,28 @@ bool options_parse(const JavaVMInitArgs *arguments)
     VEC_EACH(word, words)
         if (!parse_listed_options(*word, arguments->ignoreUnrecognized))
             return false;
+    return true;
+}
+
+static void forget_all(void)
+{
+    flags_forget();
+    jio_set_vfprintf_hook(NULL);
+    preview_features_enabled = false;
+    for (size_t i = 0; i < COUNT_OF(property_options); i++)
+        property_options[i].count = 0;
+    arena_free(&options.arena);
+    options = (Options){0};
+}
+
+bool options_parse(const JavaVMInitArgs *arguments)
+{
+    if (!parse_all(arguments)) {
+        forget_all();
+        return false;
+    }
+    VEC_EACH(argument, options.arguments)
+        patch_boot_module(*argument);
     flags_finish();
     return true;
 }

@@ -26,7 +26,8 @@ typedef struct {
 } Options;
 extern Options options;
 
-/* Reads JAVA_TOOL_OPTIONS, the arguments and _JAVA_OPTIONS, in that order. On false, stderr says why. */
+/* Reads JAVA_TOOL_OPTIONS, the arguments and _JAVA_OPTIONS, in that order. On false, stderr says why, and none of them
+ * has a lasting effect. */
 bool options_parse(const JavaVMInitArgs *arguments);
 const char *options_property(const char *key); /* as the command line sets it, or NULL */
 

@@ -1,8 +1,8 @@
 #include "runtime/foreign/transition.h"
 
 #include <errno.h>
-#include <pthread.h>
 
+#include "vm/base/helper_thread.h"
 #include "vm/exception/exception.h"
 #include "vm/thread/monitor.h"
 #include "vm/thread/remote_fence.h"
@@ -19,10 +19,8 @@ static void *drop_fence(UNUSED void *unused)
 static void become_running(Thread *t)
 {
     static _Atomic uint32_t count;
-    pthread_t helper;
-    if (count < RETURNS_BEFORE_DROPPING_FENCE && ++count == RETURNS_BEFORE_DROPPING_FENCE &&
-        pthread_create(&helper, NULL, drop_fence, NULL) == 0)
-        pthread_detach(helper);
+    if (count < RETURNS_BEFORE_DROPPING_FENCE && ++count == RETURNS_BEFORE_DROPPING_FENCE)
+        helper_thread_start("kiln fence", drop_fence, NULL);
     safepoint_enter_vm(t);
 }
 

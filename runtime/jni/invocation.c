@@ -8,23 +8,39 @@
 
 static _Atomic enum { VM_NONE, VM_CREATING, VM_CREATED, VM_DESTROYED } vm_state;
 
+/* The start of the arguments of JNI 1.1, which no VM takes any more. Without -Xss, the launcher still asks in this form
+ * how large a stack the main thread should have; otherwise `ulimit -s` would decide. */
+typedef struct {
+    jint version;
+    char **properties;
+    jint checks_source, native_stack_bytes, java_stack_bytes;
+} OldInitArgs;
+enum { MAIN_STACK_BYTES = 8 << 20 };
+
+static jint check_version(const JavaVMInitArgs *arguments)
+{
+    return arguments->version != JNI_VERSION_1_1 && jni_version_is_supported(arguments->version) ? JNI_OK
+                                                                                                 : JNI_EVERSION;
+}
+
 EXPORTED jint JNI_GetDefaultJavaVMInitArgs(void *arguments)
 {
-    jint version = ((JavaVMInitArgs *)arguments)->version;
-    return version != JNI_VERSION_1_1 && jni_version_is_supported(version) ? JNI_OK : JNI_EVERSION;
+    if (((JavaVMInitArgs *)arguments)->version == JNI_VERSION_1_1)
+        ((OldInitArgs *)arguments)->java_stack_bytes = MAIN_STACK_BYTES;
+    return check_version(arguments);
 }
 
 EXPORTED jint JNI_CreateJavaVM(JavaVM **vm, void **env, void *arguments)
 {
     *vm = NULL;
     *env = NULL;
-    if (JNI_GetDefaultJavaVMInitArgs(arguments) != JNI_OK)
+    if (check_version(arguments) != JNI_OK)
         return JNI_EVERSION;
     __typeof__(+vm_state) expected = VM_NONE;
     if (!atomic_compare_exchange_strong(&vm_state, &expected, VM_CREATING))
         return expected == VM_DESTROYED ? JNI_ERR : JNI_EEXIST;
     if (!options_parse(arguments)) {
-        vm_state = VM_DESTROYED; /* the flags keep what was parsed, so there is no second try */
+        vm_state = VM_NONE;
         return JNI_EINVAL;
     }
     Thread *t = boot_vm();
@@ -54,6 +70,8 @@ static jint attach(void **env, const JavaVMAttachArgs *arguments, bool is_daemon
         if (arguments && !jni_version_is_supported(arguments->version))
             arguments = NULL; /* as in HotSpot: their layout is unknown, but the thread can do without them */
         t = thread_attach();
+        if (!t)
+            return JNI_ENOMEM;
         jni_thread_init(t);
         if (!java_thread_attach(t, arguments ? arguments->name : NULL, arguments ? jni_object(arguments->group) : NULL,
                                 is_daemon)) {

@@ -47,9 +47,9 @@ static FILE *hooked_stream(FILE *real)
 
 void jio_set_vfprintf_hook(void *hook)
 {
-    print = hook;
-    __wrap_stdout = hooked_stream(__real_stdout);
-    __wrap_stderr = hooked_stream(__real_stderr);
+    print = hook ? hook : vfprintf;
+    __wrap_stdout = hook ? hooked_stream(__real_stdout) : __real_stdout;
+    __wrap_stderr = hook ? hooked_stream(__real_stderr) : __real_stderr;
 }
 /* NOLINTEND(*-reserved-identifier,cert-dcl*) */
 

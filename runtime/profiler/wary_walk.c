@@ -3,10 +3,12 @@
 #include "jit/cache/exit.h"
 #include "jit/inspect/lines.h"
 #include "jit/stitch/stitch.h"
+#include "vm/base/metadata.h"
 #include "vm/exception/backtrace.h"
 #include "vm/interp/jni_entry.h"
 
-#define IS_METADATA(pointer) is_within(pointer, sizeof *(pointer), METADATA_BASE, METADATA_END)
+#define IS_METADATA(pointer) \
+    is_within(pointer, sizeof *(pointer), METADATA_BASE, METADATA_BASE + metadata_mapped_bytes())
 
 static bool is_within(const void *address, size_t size_bytes, uintptr_t start, uintptr_t end)
 {

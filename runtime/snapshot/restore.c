@@ -36,6 +36,7 @@ static const char *map_if_properties_allow(void)
     Region variables = snapshot_variables();
     SCOPED_ARENA(arena);
     const void *untouched = arena_copy(&arena, variables.start, variables.size_bytes);
+    metadata_map(file.header.sections[SECTION_METADATA].size_bytes);
     snapshot_file_map(&file, SECTION_METADATA, METADATA_BASE);
     snapshot_file_read(&file, SECTION_VARIABLES, variables.start);
     const char *option = property_that_rules_out();

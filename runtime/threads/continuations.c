@@ -31,11 +31,9 @@ Continuation *continuation_in_scope(const Thread *t, const Object *scope)
 
 static void fail_for_stack(Thread *t, bool is_virtual_thread)
 {
-    /* The scheduler swallows the error, and the virtual thread just never runs. */
-    static atomic_flag has_warned;
-    if (is_virtual_thread && !atomic_flag_test_and_set(&has_warned))
-        warn_user(
-            "a virtual thread cannot run: no address space is left for its stack; raise `ulimit -v` or lower -Xss");
+    /* The scheduler would swallow the error, and whoever waits for the thread would wait for good. */
+    if (is_virtual_thread)
+        exit_with_error("no address space is left for a virtual thread's stack; raise `ulimit -v` or lower -Xss");
     throw_out_of_memory(t, "unable to reserve address space for the stack of a continuation");
 }
 

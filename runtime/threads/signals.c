@@ -87,13 +87,8 @@ static void run_dispatcher(Thread *t, UNUSED void *argument)
     }
 }
 
-/* Unlike SIG_IGN, a handler is not inherited by child processes. */
-static void discard_signal(UNUSED int number) {}
-
 void signals_init(UNUSED Thread *t)
 {
-    signal(SIGPIPE, discard_signal);
-    signal(SIGXFSZ, discard_signal);
     if (flags.MakeSnapshot)
         return;
     attach_init();
@@ -102,7 +97,7 @@ void signals_init(UNUSED Thread *t)
     if (!flags.ReduceSignalUsage)
         signal(SIGQUIT, note_signal);
     if (!thread_start_internal("Signal Dispatcher", run_dispatcher, NULL))
-        exit_with_error("cannot start the signal dispatcher thread");
+        exit_with_error("cannot start a thread; raise `ulimit -u` or `ulimit -v`");
 }
 
 JVM_ENTRY jint JVM_FindSignal(const char *name)

@@ -100,6 +100,10 @@ static void warm_emulator(void)
     if (!scratch_create(folder))
         return;
     snprintf(assembly, sizeof assembly, "%s/batch.s", folder); /* not /dev/null: libgccjit sets its output's mode */
+    /* GCC remembers its temporary folder, for later children too, which leave files there if they are killed. */
+    const char *objects = getenv("KILN_EMULATED_OBJECTS");
+    if (objects)
+        setenv("TMPDIR", objects, true);
     compile_to_assembly(&batch, assembly);
     scratch_remove(folder);
 }

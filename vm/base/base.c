@@ -84,9 +84,10 @@ void reserve_fixed(uintptr_t address, size_t size_bytes, const char *purpose)
 {
     if (!try_reserve_fixed(address, size_bytes))
         exit_with_error("cannot reserve %zu KB at %p for %s: %s", size_bytes >> 10, (void *)address, purpose,
-                        errno != EEXIST
-                            ? strerror(errno)
-                            : "the address is in use; a program that embeds kiln must be position-independent");
+                        errno == EEXIST
+                            ? "the address is in use; a program that embeds kiln must be position-independent"
+                        : errno == ENOMEM ? "no address space is left; raise `ulimit -v` or `ulimit -d`, or lower -Xmx"
+                                          : strerror(errno));
 }
 
 int64_t monotonic_nanos(void)

@@ -14,6 +14,11 @@ void *metadata_alloc_cold(size_t size_bytes) __attribute__((returns_nonnull));
 void *metadata_copy(const void *from, size_t size_bytes) __attribute__((returns_nonnull));
 size_t metadata_used_bytes(void); /* from METADATA_BASE */
 
+/* Where address space is limited, metadata is mapped as it grows. */
+void metadata_map(size_t size_bytes);      /* so much from METADATA_BASE, or exits with a message */
+bool metadata_can_grow(size_t size_bytes); /* if so, that much more is mapped */
+size_t metadata_mapped_bytes(void);
+
 /* The part that the boot snapshot holds is never reused for anything else, so it points at no later symbol. */
 void metadata_freeze(void);
 size_t metadata_frozen_bytes(void); /* 0 after an ordinary boot */

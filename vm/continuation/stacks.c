@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "vm/base/address_space.h"
 #include "vm/continuation/records.h"
 #include "vm/continuation/slices.h"
 #include "vm/interp/frame.h"
@@ -108,7 +109,8 @@ static bool earns_slice(Continuation *c, uint32_t size_bytes)
         return c->keeps_slice;
     if (c->copied_bytes < SLICE_COST_BYTES)
         c->copied_bytes += size_bytes;
-    if (c->copied_bytes < SLICE_COST_BYTES || kept_slice_count >= MOST_KEPT_SLICES)
+    /* Where address space may run out, each carrier holds on to its one slice. */
+    if (c->copied_bytes < SLICE_COST_BYTES || kept_slice_count >= MOST_KEPT_SLICES || address_space_is_limited())
         return false;
     kept_slice_count++;
     return c->keeps_slice = true;

@@ -181,6 +181,12 @@ bool compile_commands_add(const char *line)
     return add_line(line, "Line");
 }
 
+void compile_commands_forget(void)
+{
+    memset(rules, 0, sizeof rules);
+    is_quiet = false;
+}
+
 bool compile_commands_add_list(CompileCommand command, const char *patterns)
 {
     bool ok = true;

@@ -30,6 +30,7 @@ Hash compile_commands_hash(void);
 bool compile_commands_add(const char *line);
 bool compile_commands_add_file(const char *path);
 bool compile_commands_add_list(CompileCommand command, const char *patterns); /* with commas between */
+void compile_commands_forget(void);
 /* Silent, but exits with a message that names the flag if a pattern is bad. */
 void compile_commands_add_filter(CompileCommand filter, const char *flag, const char *patterns);
 #endif

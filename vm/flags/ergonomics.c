@@ -1,4 +1,5 @@
 /* The flags whose values follow from other flags and from the machine. */
+#include "vm/base/address_space.h"
 #include "vm/flags/container.h"
 #include "vm/flags/flag_info.h"
 #include "vm/flags/options.h"
@@ -7,6 +8,12 @@
 #include <unistd.h>
 
 enum { LEAST_MAX_HEAP_BYTES = 2 << 20, SMALL_HEAP_BYTES = 128 << 20 };
+
+/* What a small program maps besides its heap and its code: the JDK's image, the snapshot, tables and stacks. Only the
+ * second counts against `ulimit -d`. */
+enum { BASIC_TOTAL_BYTES = 512 << 20, BASIC_DATA_BYTES = 288 << 20 };
+enum { LEAST_FITTED_HEAP_BYTES = 16 << 20, LEAST_FITTED_CODE_BYTES = 4 << 20 };
+static const double HEAP_SHARE_OF_ROOM = 0.6; /* the rest is for the collector's tables, threads, classes and code */
 
 #define DERIVE(name, derived) (flags.name = (derived), flag_info[FLAG_##name].origin = FLAG_FROM_ERGONOMICS)
 
@@ -26,6 +33,11 @@ static double share_of_memory(double percentage)
     return (double)flags.MaxRAM * percentage / 100;
 }
 
+static double heap_that_fits(double limit_bytes, double basic_bytes)
+{
+    return fmax((limit_bytes - basic_bytes) * HEAP_SHARE_OF_ROOM, LEAST_FITTED_HEAP_BYTES);
+}
+
 /* HotSpot's rule, so that a container sized for it suits kiln too. */
 static void derive_heap_sizes(void)
 {
@@ -34,11 +46,34 @@ static void derive_heap_sizes(void)
         double small = share_of_memory(flags.MinRAMPercentage);
         double bytes =
             small < SMALL_HEAP_BYTES ? small : fmax(share_of_memory(flags.MaxRAMPercentage), SMALL_HEAP_BYTES);
+        bytes = fmin(bytes, address_limits.total_bytes / 2);
+        bytes = fmin(bytes, heap_that_fits(address_limits.total_bytes, BASIC_TOTAL_BYTES));
         bytes = fmax(fmax(bytes, (double)flags.InitialHeapSize), LEAST_MAX_HEAP_BYTES);
         DERIVE(MaxHeapSize, (FlagSIZE)fmin(bytes, flag_info[FLAG_MaxHeapSize].most));
     }
     if (flags.InitialHeapSize == 0 && initial > 0)
         DERIVE(InitialHeapSize, (FlagSIZE)fmin(initial, (double)flags.MaxHeapSize));
+}
+
+/* Unlike HotSpot's, all of the heap counts against `ulimit -d` from the start. */
+static void fit_heap_to_data_limit(void)
+{
+    double most = fmax(heap_that_fits(address_limits.data_bytes, BASIC_DATA_BYTES), (double)flags.InitialHeapSize);
+    if ((double)flags.MaxHeapSize <= most)
+        return;
+    if (flag_info[FLAG_MaxHeapSize].origin == FLAG_FROM_COMMAND_LINE)
+        warn_user("MaxHeapSize is %.0fm, to fit within `ulimit -d`", ldexp(most, -20));
+    DERIVE(MaxHeapSize, (FlagSIZE)most);
+}
+
+/* The code cache is mapped twice, so an eighth takes a quarter of what is left. */
+static void fit_code_cache(void)
+{
+    double left = fmin(address_limits.total_bytes - BASIC_TOTAL_BYTES, address_limits.data_bytes - BASIC_DATA_BYTES) -
+                  (double)flags.MaxHeapSize;
+    double most = fmax(ldexp(floor(ldexp(left / 8, -20)), 20), LEAST_FITTED_CODE_BYTES);
+    if (flag_info[FLAG_ReservedCodeCacheSize].origin == FLAG_FROM_DEFAULT && (double)flags.ReservedCodeCacheSize > most)
+        DERIVE(ReservedCodeCacheSize, (FlagSIZE)most);
 }
 
 static void derive_machine_size(void)
@@ -56,9 +91,12 @@ static void derive_machine_size(void)
 
 void flags_finish(void)
 {
+    address_space_init();
     derive_machine_size();
     derive_heap_sizes();
     check_heap_sizes();
+    fit_heap_to_data_limit();
+    fit_code_cache();
     if (flags.UseCompiler && (flags.CompileThresholdScaling == 0 || flags.TieredStopAtLevel == 0))
         DERIVE(UseCompiler, false);
     if (!flags.UseCompiler && !flags.UseInterpreter)

@@ -19,6 +19,7 @@ typedef struct {
     FlagOrigin origin;
 } FlagInfo;
 extern FlagInfo flag_info[FLAG_COUNT];
+extern const Flags default_flags;
 
 FlagInfo *flag_find(const char *name, size_t length); /* NULL if there is none */
 void flags_print(FILE *out);                          /* in the columns of HotSpot's PrintFlagsFinal */

@@ -7,6 +7,7 @@
 
 #define AS_DEFAULT(type, name, initial, ...) .name = (initial),
 Flags flags = {FOR_EACH_FLAG(AS_DEFAULT)};
+const Flags default_flags = {FOR_EACH_FLAG(AS_DEFAULT)};
 
 #define AS_INFO(type, name, initial, least, most, description) \
     [FLAG_##name] = {#name, &flags.name, (least), (most), FLAG_TYPE_##type, FLAG_FROM_DEFAULT},

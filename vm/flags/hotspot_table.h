@@ -32,8 +32,8 @@
                 "kiln's collector tunes itself, within -Xms, -Xmx and -Xmn") \
     X(ANSWERED, "UseStringDeduplication StringDeduplication* StringTableSize SymbolTableSize CompactStrings", "", \
                 "kiln's strings are compact and not deduplicated, and its tables grow as needed") \
-    X(ANSWERED, "*MetaspaceSize *MetaspaceFreeRatio CompressedClassSpaceSize *PermSize", "", \
-                "kiln keeps classes in one fixed reservation, which takes memory as it fills") \
+    X(ANSWERED, "MetaspaceSize *MetaspaceFreeRatio CompressedClassSpaceSize *PermSize", "", \
+                "kiln keeps classes in one fixed reservation, which takes memory as it fills, up to -XX:MaxMetaspaceSize") \
     X(ANSWERED, "-UseCompressedOops -UseCompressedClassPointers UseCompactObjectHeaders ObjectAlignmentInBytes " \
                 "HeapBaseMinAddress", "", \
                 "kiln always has 32-bit references, 8-byte headers and 8-byte alignment") \

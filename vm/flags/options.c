@@ -123,7 +123,7 @@ NumberText flag_format_number(double number, FlagType type)
 static bool is_limited_by_layout(const FlagInfo *flag)
 {
     return flag->value == &flags.MaxHeapSize || flag->value == &flags.InitialHeapSize ||
-           flag->value == &flags.ReservedCodeCacheSize;
+           flag->value == &flags.ReservedCodeCacheSize || flag->value == &flags.MaxMetaspaceSize;
 }
 
 /* The user wrote `text` in the notation of `type`, in units of which `unit` make one of the flag's. */
@@ -136,6 +136,8 @@ static OptionResult set_number(FlagInfo *flag, const char *text, FlagType type, 
                       : type == FLAG_TYPE_INT ? "a whole number"
                                               : "a number",
                       flag_format_number(least, type).text, flag_format_number(most, type).text);
+    if (number == 0 && flag->value == &flags.ThreadStackSize)
+        number = (double)default_flags.ThreadStackSize * unit;
     if (number > most && is_limited_by_layout(flag)) {
         warn_user("%s is %s, the most that kiln allows, and not %s", flag->name, flag_format_number(most, type).text,
                   text);
@@ -234,6 +236,15 @@ OptionResult flags_parse_option(const char *option)
         return OPTION_TAKEN;
     }
     return OPTION_UNKNOWN;
+}
+
+void flags_forget(void)
+{
+    flags = default_flags;
+    for (size_t i = 0; i < FLAG_COUNT; i++)
+        flag_info[i].origin = FLAG_FROM_DEFAULT;
+    plugin_settings.count = 0;
+    compile_commands_forget();
 }
 
 void flags_report_unknown(const char *option)

@@ -21,6 +21,7 @@ OptionResult flags_answer_hotspot_option(const char *option);
 void flags_report_unknown(const char *option);
 /* After the last option: settles the flags that depend on others, or exits if they contradict one another. */
 void flags_finish(void);
+void flags_forget(void); /* as if no option had been given */
 
 /* The values of -XX:JitPlugin, in order. */
 typedef VEC(const char *) PluginSettings;

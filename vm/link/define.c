@@ -304,8 +304,8 @@ Class *class_define(Thread *t, const ClassDefinition *definition)
     Loader *loader = definition->loader;
     if (jit_hooks.class_coming)
         jit_hooks.class_coming(t);
-    if (!definition->from_image)
-        unloading_collect_if_due(t);
+    if (!definition->from_image && !unloading_make_room(t, definition->length))
+        return NULL;
     Class *c = derive_with_mirror(t, &arena, definition);
     if (!c)
         return NULL;

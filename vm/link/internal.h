@@ -33,6 +33,8 @@ void loader_enlist(Loader *loader, Object *object);
 /* unload.c. The second collects garbage when metadata has grown much, however little the heap has. */
 bool unloading_is_enabled(void);
 void unloading_collect_if_due(Thread *t);
+/* The same before a class is defined from so long a file. Throws OutOfMemoryError if even that leaves no room. */
+bool unloading_make_room(Thread *t, size_t file_bytes);
 
 /* unused_symbols.c. For the second, the world is stopped. */
 bool symbols_are_worth_sweeping(void);

@@ -1,14 +1,18 @@
 /* The end of a loader: the rest of the VM forgets its classes, and their metadata is reused. */
 #include <sys/param.h>
 
+#include "vm/base/metadata.h"
+#include "vm/exception/exception.h"
 #include "vm/flags/flags.h"
 #include "vm/heap/collector.h"
 #include "vm/link/internal.h"
 #include "vm/link/module.h"
 
 enum { FIRST_THRESHOLD_BYTES = 24 << 20 };
+enum { RESERVE_BYTES = 16 << 20 }; /* for the metadata that cannot be refused, such as register code and profiles */
 
-static Loader *unloaded; /* whose metadata is not free yet */
+static Loader *unloaded;              /* whose metadata is not free yet */
+static _Atomic size_t unloaded_bytes; /* of those */
 static _Atomic uint32_t hold_count;
 static _Atomic uint64_t unloaded_class_count;
 static _Atomic size_t threshold_bytes = FIRST_THRESHOLD_BYTES;
@@ -53,6 +57,28 @@ void unloading_collect_if_due(Thread *t)
         collector_run(t, (Collection){.effort = COLLECT_FULL, .cause = "Metadata GC Threshold"});
 }
 
+static bool has_room_for_class(size_t file_bytes)
+{
+    size_t reusable = zone_free_bytes() + unloaded_bytes;
+    size_t live = metadata_used_bytes() - metadata_frozen_bytes() - zone_free_bytes();
+    /* Free chunks may be of the wrong sizes, so they stand for half of the reserve at most. */
+    return live + file_bytes <= (size_t)flags.MaxMetaspaceSize + unloaded_bytes &&
+           metadata_can_grow(file_bytes + RESERVE_BYTES - MIN(reusable, RESERVE_BYTES / 2));
+}
+
+bool unloading_make_room(Thread *t, size_t file_bytes)
+{
+    unloading_collect_if_due(t);
+    if (!has_room_for_class(file_bytes))
+        collector_run(t, (Collection){.effort = COLLECT_FULL, .cause = "Metadata GC Threshold"});
+    if (!has_room_for_class(file_bytes))
+        collector_run(t, (Collection){.effort = COLLECT_TIGHT, .cause = "Metadata GC Clear Soft References"});
+    if (has_room_for_class(file_bytes))
+        return true;
+    throw_out_of_memory(t, "Metaspace");
+    return false;
+}
+
 /* Returns them, as a list. */
 static Loader *remove_unreached(RootVisitor *visit, void *context)
 {
@@ -86,6 +112,7 @@ static void forget(Loader *unreached)
             hierarchy_remove(c);
         loader->next = unloaded;
         unloaded = loader;
+        unloaded_bytes += loader->zone.size_bytes;
     }
 }
 
@@ -99,6 +126,7 @@ void loader_unload_unreached(RootVisitor *visit, void *context)
     while (unloaded && may_reuse_memory()) {
         Loader *loader = unloaded;
         unloaded = loader->next;
+        unloaded_bytes -= loader->zone.size_bytes;
         zone_free(&loader->zone);
     }
     if (!hold_count && symbols_are_worth_sweeping())

@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <unistd.h>
 
+#include "vm/base/helper_thread.h"
 #include "vm/store/place.h"
 #include "vm/store/store.h"
 #include "vm/store/writer.h"
@@ -67,7 +68,7 @@ static void hold_if_worthwhile(void)
     if (!user.database || is_holding || has_stopped_holding)
         return;
     if (++get_count == GETS_BEFORE_HOLDING)
-        may_hold = store_start_thread("kiln reader", run_releaser);
+        may_hold = helper_thread_start("kiln reader", run_releaser, NULL);
     if (!may_hold)
         return;
     database_hold(user.database);

@@ -1,12 +1,12 @@
 #include "vm/store/writer.h"
 
 #include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <time.h>
 
+#include "vm/base/helper_thread.h"
 #include "vm/flags/flags.h"
 #include "vm/store/place.h"
 #include "vm/store/store.h"
@@ -175,26 +175,11 @@ static void *run_writer(UNUSED void *argument)
     return NULL;
 }
 
-bool store_start_thread(const char *name, void *(*run)(void *))
-{
-    sigset_t all, earlier;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &earlier);
-    pthread_t thread;
-    bool has_started = pthread_create(&thread, NULL, run, NULL) == 0;
-    pthread_sigmask(SIG_SETMASK, &earlier, NULL);
-    if (has_started) {
-        pthread_setname_np(thread, name);
-        pthread_detach(thread);
-    }
-    return has_started;
-}
-
 void writer_add(ChangeType type, const Row *row)
 {
     pthread_mutex_lock(&lock);
     if (!is_started && !is_closed)
-        is_started = store_start_thread("kiln store", run_writer);
+        is_started = helper_thread_start("kiln store", run_writer, NULL);
     bool fits = pending.size_bytes + row->size_bytes <= MOST_PENDING_BYTES &&
                 (int64_t)row->size_bytes < flags.DiskCacheSize / 2;
     if (is_started && !is_closed && fits) {

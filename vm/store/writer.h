@@ -22,7 +22,4 @@ void writer_add(ChangeType type, const Row *row); /* copies the label and the by
 void writer_flush(void);
 void writer_hurry(void); /* the VM is ending, so another process's lock is worth little waiting */
 void writer_close(void);
-
-/* The thread takes no signals: the program's are not for it, and past `ulimit -f` a write should merely fail. */
-bool store_start_thread(const char *name, void *(*run)(void *));
 #endif

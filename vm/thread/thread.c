@@ -9,6 +9,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "vm/base/address_space.h"
 #include "vm/continuation/stacks.h"
 #include "vm/flags/flags.h"
 #include "vm/interp/stack_walk.h"
@@ -18,7 +19,9 @@ enum {
     SLOT_RESERVE_BYTES = 1 << 20,
     STACK_GRAIN_BYTES = 64 << 10,
     SIGNAL_STACK_BYTES = 64 << 10,
-    NATIVE_NAME_BYTES = 16, /* the kernel's limit */
+    INTERNAL_STACK_BYTES = 2 << 20, /* what the VM's own threads need has nothing to do with -Xss */
+    CLASS_ROOM_BYTES = 8 << 20,     /* threads run out first, so that the classes that handle this can be loaded */
+    NATIVE_NAME_BYTES = 16,         /* the kernel's limit */
 };
 #define LARGEST_STACK_BYTES ((size_t)1 << 46) /* too large to map, too small to overflow the sums below */
 
@@ -109,13 +112,8 @@ static Thread *blank_thread(void)
     return t;
 }
 
-Thread *thread_create(Thread *creator, size_t stack_bytes)
+static Thread *enlist(Thread *creator, Value *slots, size_t stack_bytes)
 {
-    stack_bytes = usable_stack_bytes(stack_bytes);
-    Value *slots = map_stack_memory(NULL, slot_mapping_bytes(stack_bytes));
-    if (!slots)
-        return NULL;
-
     thread_list_lock(creator);
     Thread *t = blank_thread();
     t->state = THREAD_SAFE;
@@ -130,6 +128,13 @@ Thread *thread_create(Thread *creator, size_t stack_bytes)
     live_threads = t;
     thread_list_unlock();
     return t;
+}
+
+Thread *thread_create(Thread *creator, size_t stack_bytes)
+{
+    stack_bytes = usable_stack_bytes(stack_bytes);
+    Value *slots = map_stack_memory(NULL, slot_mapping_bytes(stack_bytes));
+    return slots ? enlist(creator, slots, stack_bytes) : NULL;
 }
 
 /* `ended` is safe. `caller` is as for thread_list_lock. */
@@ -211,8 +216,6 @@ static void remove_signal_stack(void)
 
 static Thread *adopt_pthread(Thread *t, bool is_foreign)
 {
-    if (!t)
-        exit_with_error("cannot reserve memory for a thread's stack");
     safepoint_enter_vm(t);
     t->is_foreign = is_foreign;
     t->kernel_id = gettid();
@@ -224,7 +227,8 @@ static Thread *adopt_pthread(Thread *t, bool is_foreign)
 
 Thread *thread_attach(void)
 {
-    return adopt_pthread(thread_create(NULL, 0), true);
+    Thread *t = thread_create(NULL, 0);
+    return t ? adopt_pthread(t, true) : NULL;
 }
 
 void thread_detach(Thread *t)
@@ -246,7 +250,8 @@ void thread_set_native_name(const char *name)
 }
 
 typedef struct {
-    Thread *thread; /* NULL if the new pthread is to create it */
+    Thread *thread; /* NULL if the new pthread is to create it, with these slots */
+    Value *slots;
     void (*body)(Thread *t, void *argument);
     void *argument;
     char name[NATIVE_NAME_BYTES];
@@ -257,7 +262,7 @@ static void *run_pthread(void *argument)
     Launch launch = *(Launch *)argument;
     free(argument);
     thread_set_native_name(launch.name);
-    Thread *t = adopt_pthread(launch.thread ? launch.thread : thread_create(NULL, 0), false);
+    Thread *t = adopt_pthread(launch.thread ? launch.thread : enlist(NULL, launch.slots, INTERNAL_STACK_BYTES), false);
     launch.body(t, launch.argument);
     thread_detach(t);
     return NULL;
@@ -275,6 +280,7 @@ static bool start_pthread(Launch request, const char *name, size_t stack_bytes)
     pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
     /* One more grain, because the C library takes thread-local storage out of the stack. */
     bool started =
+        address_space_can_spare(stack_bytes + CLASS_ROOM_BYTES) &&
         pthread_attr_setstacksize(&attributes, stack_bytes + NATIVE_RESERVE_BYTES + STACK_GRAIN_BYTES) == 0 &&
         pthread_create(&pthread, &attributes, run_pthread, launch) == 0;
     pthread_attr_destroy(&attributes);
@@ -293,7 +299,12 @@ bool thread_launch(Thread *creator, Thread *created, const char *name, void (*bo
 
 bool thread_start_internal(const char *name, void (*body)(Thread *t, void *argument), void *argument)
 {
-    return start_pthread((Launch){.body = body, .argument = argument}, name, usable_stack_bytes(0));
+    size_t mapping_bytes = slot_mapping_bytes(INTERNAL_STACK_BYTES);
+    Launch launch = {.slots = map_stack_memory(NULL, mapping_bytes), .body = body, .argument = argument};
+    bool started = launch.slots && start_pthread(launch, name, INTERNAL_STACK_BYTES);
+    if (launch.slots && !started)
+        munmap(launch.slots, mapping_bytes);
+    return started;
 }
 
 void thread_visit_roots(Thread *t, RootVisitor *visit, void *context)

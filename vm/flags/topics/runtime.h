@@ -3,7 +3,8 @@
 #define FOR_EACH_RUNTIME_FLAG(X) \
     X(BOOL,   RegisterFinalizers, true, 0, 1, "Run finalize() methods (--finalization=disabled turns it off)") \
     X(BOOL,   ReduceSignalUsage, false, 0, 1, "Leave SIGHUP, SIGINT, SIGTERM and SIGQUIT alone (-Xrs)") \
-    X(INT,    ThreadStackSize, 1024, 128, 1 << 20, "Stack size of a thread in KB (-Xss)") \
+    X(INT,    ThreadStackSize, 1024, 128, 1 << 20, "Stack size of a thread in KB (-Xss); 0 is the default") \
+    X(SIZE,   MaxMetaspaceSize, 896L << 20, 0, 896L << 20, "Class metadata, besides the boot snapshot's, beyond which defining a class throws OutOfMemoryError") \
     X(BOOL,   ClassUnloading, true, 0, 1, "Collect unreachable class loaders with their classes (-Xnoclassgc turns it off)") \
     X(BOOL,   BytecodeVerificationRemote, true, 0, 1, "Verify the classes of loaders other than the boot loader") \
     X(BOOL,   BytecodeVerificationLocal, false, 0, 1, "Verify the boot loader's classes") \

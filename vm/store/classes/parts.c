@@ -6,6 +6,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "vm/base/helper_thread.h"
 #include "vm/store/classes/saved_class.h"
 #include "vm/store/store.h"
 #include "vm/store/writer.h"
@@ -137,7 +138,7 @@ void parts_add(Hash key, const Symbol *class_name, uint32_t number, Bytes bytes)
     VEC_PUSH(NULL, waiting.additions, (Addition){key, waiting.additions.count, label, part});
     waiting.size_bytes += bytes.length;
     if (!has_thread && waiting.size_bytes > THREAD_WORTHY_BYTES)
-        has_thread = store_start_thread("kiln classes", run_saver);
+        has_thread = helper_thread_start("kiln classes", run_saver, NULL);
     if (waiting.additions.count == 1)
         pthread_cond_signal(&has_additions);
     pthread_mutex_unlock(&waiting_lock);
