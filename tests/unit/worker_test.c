@@ -1,5 +1,6 @@
 /* The worker fails in each way that it can, and leaves no process or file behind. */
 #include <criterion/criterion.h>
+#include <dirent.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -103,6 +104,43 @@ Test(worker, outlives_a_batch_that_gcc_refuses)
     expect_result(WORKER_REJECTED, "unterminated block");
     drafts.count--;
     expect_result(WORKER_DONE, "unterminated block");
+    expect_nothing_left();
+}
+
+static bool has_folder(void)
+{
+    DIR *folder = opendir(temporary);
+    cr_assert(folder);
+    int entries = 0;
+    while (readdir(folder))
+        entries++;
+    closedir(folder);
+    return entries > 2;
+}
+
+/* The folder lasts as long as GCC's process. */
+Test(worker, ends_gcc_when_idle)
+{
+    expect_result(WORKER_DONE, "");
+    while (has_folder())
+        usleep(1000);
+    expect_result(WORKER_DONE, "");
+    expect_nothing_left();
+}
+
+/* Enough batches for several of GCC's processes, with other options in between. */
+Test(worker, gives_the_same_object_whatever_came_before)
+{
+    ObjectFile first, later;
+    cr_assert_eq(compile_drafts(worker, EFFORT_FULL, &first), WORKER_DONE);
+    for (int i = 0; i < 12; i++) {
+        cr_assert_eq(compile_drafts(worker, i % 2 ? EFFORT_QUICK : EFFORT_LOOPS, &later), WORKER_DONE);
+        object_file_free(&later);
+        cr_assert_eq(compile_drafts(worker, EFFORT_FULL, &later), WORKER_DONE);
+        cr_assert(later.size_bytes == first.size_bytes && !memcmp(later.bytes, first.bytes, first.size_bytes));
+        object_file_free(&later);
+    }
+    object_file_free(&first);
     expect_nothing_left();
 }
 

@@ -21,6 +21,7 @@
 #include "jit/backend/protocol.h"
 #include "jit/backend/scratch.h"
 #include "jit/backend/worker.h"
+#include "jit/backend/worker/child.h"
 #include "jit/backend/worker/compile.h"
 
 /* The linker's --wrap sends the worker's calls to the first two. */
@@ -173,6 +174,8 @@ static void serve(int socket, const char *folder, Message *request)
 
 Transfer wrapped_receive(int socket, Message *request, int64_t deadline)
 {
+    if (socket != VM_SOCKET)
+        return real_receive(socket, request, deadline);
     const char *folder = getenv("KILN_EMULATED_OBJECTS");
     if (folder && getenv("KILN_EMULATED_SERVER")) {
         serve(socket, folder, request);
@@ -193,8 +196,11 @@ Transfer wrapped_receive(int socket, Message *request, int64_t deadline)
 
 Transfer wrapped_send(int socket, const Message *answer, int64_t deadline)
 {
+    if (socket != VM_SOCKET)
+        return real_send(socket, answer, deadline);
     if (getenv("KILN_EMULATED_SERVER")) {
         real_send(socket, answer, deadline);
+        scratch_remove_leftovers(getpid());
         _exit(answer->tag != WORKER_DONE);
     }
     if (answer->tag == WORKER_DONE) {

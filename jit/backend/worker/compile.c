@@ -102,5 +102,10 @@ bool compile_to_assembly(const Batch *batch, const char *path)
         emit_function(e, &batch->functions[i], i);
     if (!gcc_jit_context_get_first_error(e->context))
         write_product(e, batch->product, path);
-    return !gcc_jit_context_get_first_error(e->context);
+    bool is_done = !gcc_jit_context_get_first_error(e->context);
+    gcc_jit_context_release(e->context);
+    free(e->signatures);
+    free(e->alias_classes);
+    arena_free(&e->arena);
+    return is_done;
 }

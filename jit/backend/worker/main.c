@@ -1,44 +1,100 @@
-/* kiln-worker: answers batches until its socket closes. A child is forked for each one, so that GCC's leaks and crashes
- * end with the batch. The child writes assembly and then becomes the assembler. */
+/* kiln-worker: answers batches until its socket closes. GCC runs in a child, so that its leaks and crashes end with
+ * that process. A new child spends some milliseconds on page faults, so one serves several batches if they are small
+ * and come back to back. */
 #include <errno.h>
-#include <fcntl.h>
+#include <malloc.h>
 #include <poll.h>
-#include <signal.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "jit/backend/scratch.h"
-#include "jit/backend/worker.h"
+#include "jit/backend/worker/child.h"
 #include "jit/backend/worker/compile.h"
 
-enum { SOCKET = STDIN_FILENO, STATUS_NO_ASSEMBLER = 127, COMPLAINT_BYTES = 400 };
+/* GCC keeps about 2 KB for each LIR instruction. With these, a child grows about as large as one long batch makes it.
+ */
+enum { CHILD_INSNS = 6000, BATCH_INSNS = 300 };
+enum { IDLE_MILLIS = 20 }; /* after which the child's memory is given back */
+enum { HEAP_STEP_BYTES = 16 << 20 };
 
-typedef struct {
-    char folder[PATH_MAX], assembly[PATH_MAX + 16], rewritten[PATH_MAX + 16], product[PATH_MAX + 16];
-} Files;
+/* libgccjit reads TMPDIR once, so the folder lasts as long as the child. */
+static struct {
+    char folder[PATH_MAX], assembly[PATH_MAX + 16], text[PATH_MAX + 16], rewritten[PATH_MAX + 16],
+        object[PATH_MAX + 16];
+} files;
+static Child gcc;
+static uint64_t gcc_insns; /* that it has been given */
 
-PRINTF_LIKE(2) static Message problem(WorkerResult result, const char *format, ...)
+static void compile_batches(int channel)
 {
-    char *text;
-    va_list arguments;
-    va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
-    va_end(arguments);
-    CHECK(length >= 0);
-    return (Message){result, (size_t)length, text};
+    setenv("TMPDIR", files.folder, true);
+    setenv("LC_ALL", "C", true);         /* its notes are known by their words */
+    mallopt(M_TOP_PAD, HEAP_STEP_BYTES); /* or pages would be given back and faulted in again for each function */
+    for (Message request; message_receive(channel, &request, NO_DEADLINE) == TRANSFER_DONE; free(request.bytes)) {
+        Batch batch = batch_unpack(&request);
+        if (!compile_to_assembly(&batch, files.assembly) || write(channel, "", 1) != 1)
+            break;
+    }
+    _exit(EXIT_FAILURE);
+}
+
+static void name_files(const char *folder)
+{
+    snprintf(files.folder, sizeof files.folder, "%s", folder);
+    snprintf(files.assembly, sizeof files.assembly, "%s/batch.s", files.folder);
+    snprintf(files.text, sizeof files.text, "%s/batch.s" TEXT_SUFFIX, files.folder);
+    snprintf(files.rewritten, sizeof files.rewritten, "%s/rewritten.s", files.folder);
+    snprintf(files.object, sizeof files.object, "%s/batch.o", files.folder);
+}
+
+static void retire_gcc(void)
+{
+    child_stop(&gcc);
+    if (*files.folder)
+        scratch_remove(files.folder);
+    *files.folder = '\0';
+    gcc_insns = 0;
+}
+
+/* The options of the instruments' products might outlast their batch, so those get a child to themselves. */
+static uint64_t weight_of(const Batch *batch)
+{
+    uint64_t insns = batch->product == PRODUCT_OBJECT ? BATCH_INSNS : CHILD_INSNS;
+    for (uint32_t i = 0; i < batch->count; i++)
+        insns += batch->functions[i].insn_count;
+    return insns;
+}
+
+static Message run_gcc(const Message *request, uint64_t insns)
+{
+    if (gcc_insns + insns > CHILD_INSNS)
+        retire_gcc();
+    if (!gcc.pid) {
+        char folder[PATH_MAX];
+        if (!scratch_create(folder))
+            return problem(WORKER_LOST, "the compiler worker cannot create %s: %s", folder, strerror(errno));
+        name_files(folder);
+        int error = child_fork(&gcc, compile_batches);
+        if (error)
+            return problem(WORKER_LOST, "the compiler worker cannot start a process: %s", strerror(error));
+    }
+    gcc_insns += insns;
+    message_send(gcc.channel, request, NO_DEADLINE);
+    if (!child_await_byte(&gcc))
+        return child_collect(&gcc, "GCC");
+    if (gcc_insns + BATCH_INSNS >= CHILD_INSNS)
+        child_stop(&gcc); /* before the assembler needs memory too */
+    return (Message){.tag = WORKER_DONE};
 }
 
 /* For reading what GCC made of the LIR. */
-static void keep_assembly(const char *path)
+static void keep_assembly(void)
 {
     const char *log = getenv("KILN_GCC_ASSEMBLY");
-    FILE *from = log ? fopen(path, "r") : NULL, *to = from ? fopen(log, "a") : NULL;
+    FILE *from = log ? fopen(files.assembly, "r") : NULL, *to = from ? fopen(log, "a") : NULL;
     for (int c; to && (c = getc(from)) != EOF;)
         putc(c, to);
     if (to)
@@ -47,113 +103,74 @@ static void keep_assembly(const char *path)
         fclose(from);
 }
 
-static _Noreturn void run_child(const Batch *batch, const Files *files, int complaints)
-{
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    dup2(complaints, STDERR_FILENO);
-    dup2(STDOUT_FILENO, SOCKET); /* or the VM would not see the worker die */
-    setenv("TMPDIR", files->folder, true);
-
-    if (!compile_to_assembly(batch, files->assembly))
-        _exit(EXIT_FAILURE);
-    if (!product_is_object(batch->product)) {
-        FILE *text = fopen(files->product, "a"); /* GCC makes none if it has nothing to say */
-        _exit(text ? EXIT_SUCCESS : EXIT_FAILURE);
-    }
-    keep_assembly(files->assembly);
-    if (!rewrite_assembly(files->assembly, files->rewritten, batch->product == PRODUCT_OBJECT_WITH_LINES))
-        _exit(EXIT_FAILURE);
-    execlp(KILN_ASSEMBLER, KILN_ASSEMBLER, "-o", files->product, files->rewritten, NULL);
-    perror("cannot run the assembler `as`, which is part of binutils");
-    _exit(STATUS_NO_ASSEMBLER);
-}
-
-/* Keeps the start of what the child writes, until it ends. Kills it if the VM ends first. Returns its wait status. */
-static int await_child(pid_t child, int complaints, char text[COMPLAINT_BYTES])
-{
-    size_t length = 0;
-    for (;;) {
-        struct pollfd watched[] = {{.fd = complaints, .events = POLLIN}, {.fd = SOCKET, .events = POLLIN}};
-        if (poll(watched, COUNT_OF(watched), -1) < 0)
-            continue;
-        if (watched[1].revents) {
-            kill(child, SIGKILL);
-            break;
-        }
-        char chunk[4096];
-        ssize_t count = read(complaints, chunk, sizeof chunk);
-        if (count <= 0)
-            break;
-        for (ssize_t i = 0; i < count && length < COMPLAINT_BYTES - 1; i++)
-            text[length++] = (char)(chunk[i] == '\n' ? ' ' : chunk[i]);
-    }
-    while (length && text[length - 1] == ' ')
-        length--;
-    text[length] = '\0';
-    int status = 0;
-    waitpid(child, &status, 0);
-    return status;
-}
-
-static Message read_product(const char *path)
+static bool read_product(const char *path, Message *product)
 {
     FILE *file = fopen(path, "rb");
     if (!file)
-        return problem(WORKER_LOST, "the assembler `as` wrote no object");
+        return false;
     struct stat status;
     CHECK(fstat(fileno(file), &status) == 0);
-    char *bytes = checked_calloc((size_t)status.st_size, 1);
-    size_t size_bytes = fread(bytes, 1, (size_t)status.st_size, file);
+    product->bytes = checked_calloc((size_t)status.st_size, 1);
+    product->size_bytes = fread(product->bytes, 1, (size_t)status.st_size, file);
     fclose(file);
-    return (Message){WORKER_DONE, size_bytes, bytes};
+    return true;
 }
 
-static Message compile_in_child(const Batch *batch, const Files *files)
+static Message assemble(bool has_lines)
 {
-    int complaints[2];
-    pid_t child = pipe2(complaints, O_CLOEXEC) == 0 ? fork() : -1;
-    if (child < 0)
-        return problem(WORKER_LOST, "the compiler worker cannot start a process: %s", strerror(errno));
-    if (child == 0)
-        run_child(batch, files, complaints[1]);
-    close(complaints[1]);
-    char text[COMPLAINT_BYTES];
-    int status = await_child(child, complaints[0], text);
-    close(complaints[0]);
-
-    if (WIFSIGNALED(status))
-        return problem(WORKER_REJECTED, "GCC crashed (%s) %s", strsignal(WTERMSIG(status)), text);
-    if (WEXITSTATUS(status) != 0)
-        return problem(WEXITSTATUS(status) == STATUS_NO_ASSEMBLER ? WORKER_LOST : WORKER_REJECTED, "%s", text);
-    return read_product(files->product);
+    keep_assembly();
+    if (!rewrite_assembly(files.assembly, files.rewritten, has_lines))
+        return problem(WORKER_REJECTED, "cannot rewrite the assembly: %s", strerror(errno));
+    Child assembler;
+    int error = child_spawn(&assembler, (char *[]){KILN_ASSEMBLER, "-o", files.object, files.rewritten, NULL});
+    if (error)
+        return problem(WORKER_LOST, "cannot run the assembler `as`, which is part of binutils: %s", strerror(error));
+    while (child_await_byte(&assembler)) {
+    }
+    Message result = child_collect(&assembler, "the assembler `as`");
+    if (result.tag == WORKER_DONE && !read_product(files.object, &result))
+        return problem(WORKER_LOST, "the assembler `as` wrote no object");
+    return result;
 }
 
 static Message answer(Message *request)
 {
-    Files files;
-    if (!scratch_create(files.folder))
-        return problem(WORKER_LOST, "the compiler worker cannot create %s: %s", files.folder, strerror(errno));
-    snprintf(files.assembly, sizeof files.assembly, "%s/batch.s", files.folder);
-    snprintf(files.rewritten, sizeof files.rewritten, "%s/rewritten.s", files.folder);
     Batch batch = batch_unpack(request);
-    snprintf(files.product, sizeof files.product, "%s/batch.%s", files.folder,
-             product_is_object(batch.product) ? "o" : "s" TEXT_SUFFIX);
-    Message result = compile_in_child(&batch, &files);
-    scratch_remove(files.folder);
+    Message result = run_gcc(request, weight_of(&batch));
+    if (result.tag != WORKER_DONE)
+        return result;
+    if (product_is_object(batch.product))
+        return assemble(batch.product == PRODUCT_OBJECT_WITH_LINES);
+    read_product(files.text, &result); /* GCC writes none if it has nothing to say */
     return result;
+}
+
+/* ext4 writes a file to the disk at once if it replaces another's contents, so none is left to be replaced. */
+static void prepare_for_next(void)
+{
+    unlink(files.assembly);
+    unlink(files.rewritten);
+    unlink(files.object);
+    if (poll(&(struct pollfd){.fd = VM_SOCKET, .events = POLLIN}, 1, IDLE_MILLIS) == 0)
+        retire_gcc();
 }
 
 int main(void)
 {
     Message request;
     Transfer transfer;
-    while ((transfer = message_receive(SOCKET, &request, NO_DEADLINE)) == TRANSFER_DONE) {
+    while ((transfer = message_receive(VM_SOCKET, &request, NO_DEADLINE)) == TRANSFER_DONE) {
         Message result = answer(&request);
-        message_send(SOCKET, &result, NO_DEADLINE);
+        if (!gcc.pid || result.tag != WORKER_DONE)
+            retire_gcc();
+        message_send(VM_SOCKET, &result, NO_DEADLINE);
         free(request.bytes);
         free(result.bytes);
+        if (gcc.pid)
+            prepare_for_next();
     }
     if (errno == ENOTSOCK)
         exit_with_error("kiln-worker is started by the VM, not by hand");
+    retire_gcc();
     return transfer == TRANSFER_CLOSED ? EXIT_SUCCESS : EXIT_FAILURE;
 }

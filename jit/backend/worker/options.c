@@ -34,6 +34,15 @@ static const char *const frugal[] = {
     NULL,
 };
 
+/* Passes that have no option, and find nothing to do: warnings, and C's strings, objects and complex numbers. GCC
+ * refuses a name that it does not know, so a release that these have not been checked with runs them all. */
+enum { LAST_CHECKED_RELEASE = 14 };
+static const char *const idle_passes[] = {
+    "walloca1", "walloca2", "waccess1", "waccess2", "waccess3", "wrestrict", "strlen1", "early_objsz", "objsz1",
+    "retslot", "nrv", "stdarg", "cplxlower1", "einline", "iftoswitch",
+    NULL,
+};
+
 /* Any -O level costs twice as much, in the register allocator above all. These two keep expressions in registers. */
 static const char *const quick[] = {"-O0", "-ftree-ter", "-ftree-coalesce-vars", NULL};
 
@@ -51,7 +60,7 @@ static const char *const optimizing[] = {
 static const char *const full[] = {
     /* These two would keep a field's address, or a reference both as a pointer and as an integer, in a register. */
     "-fno-tree-fre", "-fno-tree-forwprop",
-    "-fno-tree-copy-prop", "-fno-tree-reassoc", "-fira-region=one", "-falign-loops",
+    "-fno-tree-dce", "-fno-tree-copy-prop", "-fno-tree-reassoc", "-fira-region=one", "-falign-loops",
     "--param=max-combine-insns=2", /* longer combinations only take time */
     /* In loops with calls, these only spill. */
     "-fno-tree-loop-optimize", "-fno-tree-ch", "-fno-move-loop-invariants", "-fno-tree-loop-im",
@@ -75,9 +84,18 @@ static void add_all(const Emitter *e, const char *const *options)
         gcc_jit_context_add_command_line_option(e->context, *options);
 }
 
-static void add_experimental(const Emitter *e)
+static void leave_out_idle_passes(Emitter *e)
 {
-    char *words = getenv("KILN_GCC_OPTIONS");
+    if (gcc_jit_version_major() > LAST_CHECKED_RELEASE)
+        return;
+    for (const char *const *pass = idle_passes; *pass; pass++)
+        gcc_jit_context_add_command_line_option(e->context, arena_printf(&e->arena, "-fdisable-tree-%s", *pass));
+}
+
+static void add_experimental(Emitter *e)
+{
+    const char *options = getenv("KILN_GCC_OPTIONS");
+    char *words = options ? arena_printf(&e->arena, "%s", options) : NULL;
     for (char *word; words && (word = strsep(&words, " "));)
         if (*word)
             gcc_jit_context_add_command_line_option(e->context, word);
@@ -90,6 +108,7 @@ void options_apply(Emitter *e, Effort effort)
     gcc_jit_context_set_bool_allow_unreachable_blocks(e->context, true);
     gcc_jit_context_add_command_line_option(e->context, e->target.cpu_option);
     add_all(e, frugal);
+    leave_out_idle_passes(e);
     if (effort != EFFORT_QUICK)
         add_all(e, optimizing);
     add_all(e, by_effort[effort]);

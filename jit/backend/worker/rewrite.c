@@ -57,7 +57,6 @@ bool rewrite_assembly(const char *from_path, const char *to_path, bool has_lines
         copy_lines(from, to, has_lines);
     if (to && fclose(to) == 0)
         return fclose(from) == 0;
-    perror("cannot rewrite the assembly");
     if (from)
         fclose(from);
     return false;
