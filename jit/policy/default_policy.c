@@ -1,6 +1,5 @@
 /* The built-in tier policy. GCC is slow, which shapes it: tier 3 is skipped while the worker is behind, and code whose
  * guards fail now and then stays in use until its successor is ready. */
-#include <math.h>
 #include <sys/param.h>
 
 #include "jit/policy/tier_policy.h"
@@ -10,11 +9,13 @@
 enum {
     REPEATED_CALLS = 2,                 /* by then, one whole call has been profiled */
     BEHIND_REQUESTS = 3,                /* for each worker */
-    SHORT_RUN_NANOS = 30 * 1000 * 1000, /* a program that ends by then would get no code from a worker in time */
+    SHORT_RUN_NANOS = 20 * 1000 * 1000, /* a program that ends by then would get no code from a worker in time */
     COLD_NANOS = 1000 * 1000 * 1000,
     /* In instructions. A call between compiled code and a frame of tier 2 goes through an adapter, either way. */
     ENTRY_FROM_COMPILED_WORK = 12,
     ENTRY_FROM_FRAMES_WORK = 2,
+    DEOPTIMIZATION_WORK = 5000,
+    RECOMPILE_FACTOR = 2, /* a frame that leaves also runs the methods that it had inlined, and those count apart */
     UPGRADE_SAVING_PER_SECOND = 100 * 1000 * 1000,
     SPOT_SAVING_PER_SECOND = 50 * 1000 * 1000,
     SPOT_COMPILE_INSTRUCTIONS = 2500,
@@ -67,8 +68,6 @@ static double instructions_per_second(const QueuedQuestion *q)
 /* The time that compiled code would save each second, for each unit of GCC's time. */
 static double urgency(const QueuedQuestion *q)
 {
-    if (q->is_recompile)
-        return INFINITY;
     if (q->is_for_spot)
         return q->time_share * SPOT_SAVING_PER_SECOND / SPOT_COMPILE_INSTRUCTIONS;
     if (q->time_share)
@@ -76,7 +75,10 @@ static double urgency(const QueuedQuestion *q)
     double saved =
         instructions_per_second(q) +
         q->calls_per_second * (q->is_called_by_compiled_code ? ENTRY_FROM_COMPILED_WORK : -ENTRY_FROM_FRAMES_WORK);
-    if (q->has_rival && q->is_loop == (q->calls_per_second >= FREQUENT_CALLS_PER_SECOND))
+    if (q->is_recompile)
+        saved = RECOMPILE_FACTOR * (instructions_per_second(q) + q->failures_per_second * DEOPTIMIZATION_WORK);
+    /* Tier 4 counts no calls, but each frame that leaves it stands for one. */
+    if (q->has_rival && q->is_loop == (q->calls_per_second + q->failures_per_second >= FREQUENT_CALLS_PER_SECOND))
         saved /= RIVAL_DIVISOR;
     return saved / (FIXED_COMPILE_INSTRUCTIONS + q->instructions);
 }

@@ -42,6 +42,7 @@ static void note_grade(Code *code, const Compilation *c)
                   : c->is_hot_spot                               ? GRADE_HOT_SPOT
                   : c->is_hurried || c->view->has_forgone_values ? GRADE_HURRIED
                                                                  : GRADE_NORMAL;
+    tiers_note_optimized(code->method);
     tiers->is_hot_spot |= code->grade == GRADE_HOT_SPOT && !flags.StressHotSpots;
     if (c->entry_index != STANDARD_ENTRY)
         return;

@@ -21,7 +21,7 @@ enum {
 
 /* GCC's time, in LIR instructions. */
 enum { BATCH_COST = 200, METHOD_COST = 60, INSTRUCTION_COST = 4 /* of one of register code */ };
-enum { LOOPING_ITERATIONS = 6 }; /* for each call */
+enum { LOOPING_ITERATIONS = 6 /* for each call */, LOOPING_COST_FACTOR = 2 };
 
 static VEC(Request) waiting;
 static uint32_t idle_count;       /* of compiler threads */
@@ -62,7 +62,23 @@ static void measure_work(Request *request, Activity activity)
     request->question.instructions_per_step = work.executed / (double)request->measured_steps;
 }
 
-/* Its rates are over as long a time as those of older requests, or each phase of a program would outrank the last. */
+/* Its rates are over as long a time as those of older requests, or each phase of a program would outrank the last. What
+ * the method did before it had tier-4 code says nothing of what other code would save. */
+static void estimate_rates(Request *request)
+{
+    const MethodTiers *tiers = request->method->tiers;
+    int64_t uptime = events_uptime_nanos();
+    int64_t counted_nanos = uptime - (int64_t)MAX(tiers->warm_millis, tiers->optimized_millis) * NANOS_PER_MILLI;
+    int64_t steady_nanos = uptime - (int64_t)tiers->optimized_millis * NANOS_PER_MILLI;
+    double seconds = (double)MAX(counted_nanos, MIN(steady_nanos + SETTLING_NANOS, MEMORY_NANOS)) / NANOS_PER_SECOND;
+    Activity now = request->at_first, before = tiers->at_optimized;
+    request->steady_nanos = request->asked_nanos - steady_nanos;
+    request->question.calls_per_second = (double)(now.calls - MIN(before.calls, now.calls)) / seconds;
+    request->question.iterations_per_second =
+        (double)(now.iterations - MIN(before.iterations, now.iterations)) / seconds;
+    request->question.failures_per_second = (double)(now.failed_guards - before.failed_guards) / seconds;
+}
+
 static void add(Thread *t, Request request, bool waits)
 {
     if (is_closed || !compiler_start())
@@ -71,21 +87,17 @@ static void add(Thread *t, Request request, bool waits)
     request.replaced_id = code ? code->id.id : 0;
     request.at_first = tiers_activity(request.method);
     request.asked_nanos = monotonic_nanos();
-    int64_t uptime = events_uptime_nanos();
-    int64_t warm_nanos = uptime - (int64_t)request.method->tiers->warm_millis * NANOS_PER_MILLI;
-    request.steady_nanos = request.asked_nanos - uptime;
-    double seconds = (double)MAX(warm_nanos, MIN(uptime + SETTLING_NANOS, MEMORY_NANOS)) / NANOS_PER_SECOND;
     request.question = (QueuedQuestion){
         .method = request.method,
         .tier = request.tier,
         .is_loop = request.entry_index != STANDARD_ENTRY,
-        .calls_per_second = (double)request.at_first.calls / seconds,
-        .iterations_per_second = (double)request.at_first.iterations / seconds,
         .time_share = request.question.time_share,
         .is_for_spot = is_for_spot(&request),
         .is_recompile = code && code->has_failed_often,
         .waiting_per_worker = queue_waiting_per_worker(),
+        .has_rival = request.method->tiers->is_queued[request.entry_index == STANDARD_ENTRY],
     };
+    estimate_rates(&request);
     measure_work(&request, request.at_first);
     request.urgency = tier_policy.urgency(&request.question);
     *queued_flag(&request) = true;
@@ -173,6 +185,7 @@ static void bring_up_to_date(Request *request, int64_t now)
     double span = memory + (double)passed_nanos;
     q->calls_per_second = (q->calls_per_second * memory + (double)calls * NANOS_PER_SECOND) / span;
     q->iterations_per_second = (q->iterations_per_second * memory + (double)iterations * NANOS_PER_SECOND) / span;
+    q->failures_per_second = (q->failures_per_second * memory + (double)failed_guards * NANOS_PER_SECOND) / span;
     q->calls += calls;
     q->iterations += iterations;
     q->failed_guards += failed_guards;
@@ -184,6 +197,29 @@ static void bring_up_to_date(Request *request, int64_t now)
     request->asked_nanos = now;
     if (activity.calls + activity.iterations > 4 * request->measured_steps)
         measure_work(request, activity);
+}
+
+/* A thread that waits for its request under -Xbatch only seems to have left its loop. */
+static bool has_missed_its_loop(const Request *request)
+{
+    return request->question.is_loop && !request->question.time_share && !request->is_exact &&
+           flags.BackgroundCompilation && tiers_loop_has_ended(request->method);
+}
+
+/* Code for the method's calls costs as much as that for its loop, and would be asked for later anyway. */
+static void review_loop(Request *request)
+{
+    QueuedQuestion *q = &request->question;
+    if (!has_missed_its_loop(request) || request->method->tiers->is_queued[false] ||
+        tiers_current(request->method) >= request->tier)
+        return;
+    EMIT(compile_drop, request->method, request->tier, osr_bci(request), "its loop has ended", 0);
+    *queued_flag(request) = q->is_loop = false;
+    request->entry_index = STANDARD_ENTRY;
+    const Code *code = code_in_use(request->method, STANDARD_ENTRY);
+    request->replaced_id = code ? code->id.id : 0;
+    *queued_flag(request) = true;
+    EMIT(compile_queue, request->method, request->tier, NOT_OSR, waiting.count);
 }
 
 /* Until it is seen how much the method still runs outside the new code, that is taken to be `share`. */
@@ -222,6 +258,8 @@ static const char *reason_to_drop(const Request *request)
         return NULL;
     if (is_answered(request))
         return "other code has been installed";
+    if (has_missed_its_loop(request) && queue_is_behind())
+        return "its loop has ended";
     return flags.BackgroundCompilation && tier_policy.has_gone_cold(&request->question) ? "it went cold" : NULL;
 }
 
@@ -232,6 +270,7 @@ static void review_requests(void)
         Request *request = &waiting.items[i];
         bring_up_to_date(request, now);
         review_upgrade(request);
+        review_loop(request);
         request->urgency = tier_policy.urgency(&request->question);
         const char *reason = reason_to_drop(request);
         if (reason)
@@ -246,6 +285,12 @@ static int settled_tier(Request *request)
     return MAX(request->tier, MIN(tier, tiers_last()));
 }
 
+/* GCC takes far longer over such a method. */
+static bool loops_much(const Request *request)
+{
+    return tiers_iterations_per_call(request->method) >= LOOPING_ITERATIONS;
+}
+
 /* A hot spot that needs new code while many others do is mended quickly, and the sampler finds it again. */
 static Grade settled_grade(const Request *request)
 {
@@ -254,9 +299,8 @@ static Grade settled_grade(const Request *request)
     bool may_wait = !request->is_exact && flags.BackgroundCompilation && flags.HotSpotSampleInterval;
     if (request->method->tiers->is_hot_spot)
         return may_wait && queue_is_behind() ? GRADE_NORMAL : GRADE_HOT_SPOT;
-    bool loops = tiers_iterations_per_call(request->method) >= LOOPING_ITERATIONS; /* GCC takes far longer over those */
-    return may_wait && queue_waiting_per_worker() > (loops ? BEHIND_REQUESTS : HURRYING_REQUESTS) ? GRADE_HURRIED
-                                                                                                  : GRADE_NORMAL;
+    uint32_t tolerated = loops_much(request) ? BEHIND_REQUESTS : HURRYING_REQUESTS;
+    return may_wait && queue_waiting_per_worker() > tolerated ? GRADE_HURRIED : GRADE_NORMAL;
 }
 
 static double cost_of(const Request *request)
@@ -270,14 +314,15 @@ double queue_value(const Request *request)
 }
 
 /* A longer batch keeps its own methods waiting, and more batches keep all the others waiting. The sum of both is least
- * where the two are equal. */
+ * where the two are equal. A large method keeps a small batch waiting for all of its time, and loops are copied. */
 static bool is_worth_waiting_for(const Gathered *batch, const Request *next)
 {
     double waiting_value = 0;
     VEC_EACH(request, waiting)
         waiting_value += queue_value(request);
-    double cost = batch->insn_count + cost_of(next);
-    return !is_for_spot(next) && batch->value * cost / 2 <= waiting_value * BATCH_COST / compiler_count();
+    double next_cost = cost_of(next) * (loops_much(next) ? LOOPING_COST_FACTOR : 1);
+    double delay = MAX((batch->insn_count + next_cost) / 2, next_cost);
+    return !is_for_spot(next) && batch->value * delay <= waiting_value * BATCH_COST / compiler_count();
 }
 
 bool queue_take(const Gathered *batch, Request *taken)

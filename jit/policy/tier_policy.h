@@ -37,6 +37,7 @@ typedef struct {
     uint32_t waiting_per_worker;
     bool is_for_spot; /* the better code is that of a warm or hot spot, which takes GCC far longer */
     bool has_rival;   /* the method waits both for its next calls and for a loop, and one of those may be enough */
+    double failures_per_second; /* of its guards, lately */
 } QueuedQuestion;
 
 /* Asked each time that a guard of code in use fails. */

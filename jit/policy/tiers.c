@@ -20,6 +20,9 @@ enum {
     FLEETING_SHARE = 32,
     FLEETING_MILLIS = 50,
     MAX_STITCHINGS = 8,
+    /* A loop has ended when no look has come for this long, and for so many of its usual gaps. */
+    SILENT_MILLIS = 5,
+    SILENT_GAPS = 4,
 };
 
 /* Calls and iterations between two looks at a method, by the tier that comes next. */
@@ -311,6 +314,9 @@ static const Code *consider_loop(Thread *t, Method *method, const Insn *header, 
     uint64_t calls = profiled_calls(method);
     tiers->loops_in_this_call = calls == tiers->calls_at_last_loop ? tiers->loops_in_this_call + iterations : 0;
     tiers->calls_at_last_loop = calls;
+    uint32_t now = uptime_millis();
+    tiers->loop_gap_millis = tiers->loops_in_this_call ? now - tiers->loop_look_millis : 0;
+    tiers->loop_look_millis = now;
     /* The interval varies, or it could keep missing a loop whose period divides it. */
     refill(&tiers->loops, &method->loop_countdown,
            interval(tiers, loop_intervals, &tiers->loops, first_tier) + tiers->loops.count % 7);
@@ -353,4 +359,18 @@ void tiers_code_lost(Method *method)
     tiers->loops_in_this_call = 0;
     refill(&tiers->calls, &method->call_countdown, call_intervals[first_tier]);
     tiers->at_restart = tiers_activity(method);
+    tiers->at_optimized = (Activity){0};
+    tiers->optimized_millis = 0;
+}
+
+void tiers_note_optimized(Method *method)
+{
+    method->tiers->at_optimized = tiers_activity(method);
+    method->tiers->optimized_millis = uptime_millis();
+}
+
+bool tiers_loop_has_ended(const Method *method)
+{
+    const MethodTiers *tiers = method->tiers;
+    return uptime_millis() - tiers->loop_look_millis > SILENT_MILLIS + (uint64_t)SILENT_GAPS * tiers->loop_gap_millis;
 }

@@ -15,12 +15,15 @@ typedef struct {
 typedef struct MethodTiers {
     Counter calls, loops; /* since profiling began */
     uint64_t failed_guards;
-    Activity at_restart; /* when the method last lost its code */
+    Activity at_restart;   /* when the method last lost its code */
+    Activity at_optimized; /* when it got the tier-4 code that it has, for its calls or for a loop; or zeros */
     uint64_t calls_at_last_loop, loops_in_this_call;
     Stitched stitched;
     uint32_t recompile_count;
     uint32_t compiled_nodes;
-    uint32_t warm_millis; /* since the VM started, when it got this record */
+    uint32_t warm_millis;                       /* since the VM started, when it got this record */
+    uint32_t optimized_millis;                  /* the same for at_optimized */
+    uint32_t loop_look_millis, loop_gap_millis; /* the last look at its loops, and the time from the one before */
     uint8_t recompiles_for[REASON_COUNT];
     uint8_t setbacks;  /* compiles that came to nothing through a fault of their own */
     bool is_queued[2]; /* waiting or being compiled: for the standard entry, and for a loop */
@@ -38,6 +41,8 @@ bool tiers_loop_should_leave(Thread *t, Method *method, const Insn *header);
 
 /* With jit_lock. */
 void tiers_code_lost(Method *method);
+void tiers_note_optimized(Method *method);
+bool tiers_loop_has_ended(const Method *method); /* as far as the silence of its counter shows */
 void tiers_compile_failed(Method *method);
 Grade tiers_best_grade(const Method *method);     /* that may still be tried */
 bool tiers_may_be_fleeting(const Method *method); /* its class may be one of many that are made, used and dropped */
