@@ -1,9 +1,11 @@
 /* What the VM changes in its process before it opens or writes any file. */
 #include <fcntl.h>
 #include <signal.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "runtime/boot/boot.h"
+#include "vm/flags/flags.h"
 
 /* Or a log or the worker's socket would get the number, and the program's output with it. The stand-in is open the
  * wrong way round, so that using it fails as before. */
@@ -14,12 +16,22 @@ static void occupy_closed_streams(void)
             open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 }
 
+/* The usual soft limit of 1024 is there for select(), which Java does not use. */
+static void allow_most_files(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur < limit.rlim_max)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
+}
+
 /* Unlike SIG_IGN, a handler is not inherited by child processes. */
 static void discard_signal(UNUSED int number) {}
 
 void process_prepare(void)
 {
     occupy_closed_streams();
+    if (flags.MaxFDLimit)
+        allow_most_files();
     /* A write to a closed pipe, or past `ulimit -f`, is merely to fail. */
     signal(SIGPIPE, discard_signal);
     signal(SIGXFSZ, discard_signal);

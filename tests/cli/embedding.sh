@@ -18,3 +18,8 @@ run 77 "${EMULATOR[@]}" "$scratch/embedder" abort
 expect stdout '^hooked: FATAL ERROR in native method: given up'
 run 2 "${EMULATOR[@]}" "$scratch/embedder" destroy -XX:NoSuchFlag=1
 expect stdout '^hooked: .*NoSuchFlag'
+run 0 "${EMULATOR[@]}" "$scratch/embedder" retry '-XX:CompileCommand=exclude,A::b'
+expect stdout '^first try: -6$'
+expect stdout '^hooked: CompileCommand: exclude'
+expect_no stdout 'class,load'
+expect stdout '^destroyed: 0$'

@@ -26,6 +26,7 @@ sets -Xmx1G MaxHeapSize 1073741824
 sets -Xms16m InitialHeapSize 16777216
 sets -Xmn4096k NewSize 4194304
 sets -Xss2m ThreadStackSize 2048
+sets -Xss0 ThreadStackSize 1024
 sets -verbose:class,gc PrintGC true
 sets -Xint UseCompiler false
 sets '-Xint -Xmixed' UseCompiler true

@@ -11,7 +11,7 @@ enum { LEAST_MAX_HEAP_BYTES = 2 << 20, SMALL_HEAP_BYTES = 128 << 20 };
 
 /* What a small program maps besides its heap and its code: the JDK's image, the snapshot, tables and stacks. Only the
  * second counts against `ulimit -d`. */
-enum { BASIC_TOTAL_BYTES = 512 << 20, BASIC_DATA_BYTES = 288 << 20 };
+enum { BASIC_TOTAL_BYTES = 560 << 20, BASIC_DATA_BYTES = 288 << 20 };
 enum { LEAST_FITTED_HEAP_BYTES = 16 << 20, LEAST_FITTED_CODE_BYTES = 4 << 20 };
 static const double HEAP_SHARE_OF_ROOM = 0.6; /* the rest is for the collector's tables, threads, classes and code */
 

@@ -1,11 +1,15 @@
 /* Where the boot loader's class files come from: for a module's package --patch-module, then the JDK image; for
  * any other, -Xbootclasspath/a. */
 #include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
+#include "vm/base/address_space.h"
 #include "vm/link/internal.h"
 #include "vm/link/module.h"
 
@@ -14,6 +18,7 @@ typedef bool ResourceVisitor(void *file, const char *module, const char *version
                              const char *extension, void *context);
 static struct {
     const char *java_home;
+    int placeholder; /* a descriptor to make way for it, as the program may have used up all others by then */
     void *file;
     void *(*open)(const char *path, int32_t *error);
     int64_t (*find)(void *file, const char *module, const char *version, const char *name, int64_t *size);
@@ -91,13 +96,16 @@ void boot_path_patch(const char *module, const char *path)
 static void open_image_now(void)
 {
     const char *java_home = image.java_home;
+    if (image.placeholder >= 0)
+        close(image.placeholder);
     image.open = jdk_function(java_home, "libjimage.so", "JIMAGE_Open");
     image.find = jdk_function(java_home, "libjimage.so", "JIMAGE_FindResource");
     image.read = jdk_function(java_home, "libjimage.so", "JIMAGE_GetResource");
     image.visit = jdk_function(java_home, "libjimage.so", "JIMAGE_ResourceIterator");
     int32_t error;
+    errno = EINVAL; /* stays if the file is no image */
     if (!(image.file = image.open(arena_printf(&lasting, "%s/lib/modules", java_home), &error)))
-        exit_with_error("cannot open the JDK's image, %s/lib/modules", java_home);
+        exit_with_error("cannot open the JDK's image, %s/lib/modules: %s", java_home, strerror(errno));
 }
 
 /* With the boot snapshot, a small program never needs it. */
@@ -110,6 +118,9 @@ static void open_image(void)
 void boot_path_open(const char *java_home, const char *append_path)
 {
     image.java_home = java_home;
+    image.placeholder = open("/", O_PATH | O_CLOEXEC);
+    if (address_space_is_limited())
+        open_image(); /* while there is room to map it */
     appended = open_search_path(java_home, append_path);
     VEC_EACH(patch, patches)
         patch->path = open_search_path(java_home, patch->path_text);

@@ -3,6 +3,7 @@
 #define FOR_EACH_RUNTIME_FLAG(X) \
     X(BOOL,   RegisterFinalizers, true, 0, 1, "Run finalize() methods (--finalization=disabled turns it off)") \
     X(BOOL,   ReduceSignalUsage, false, 0, 1, "Leave SIGHUP, SIGINT, SIGTERM and SIGQUIT alone (-Xrs)") \
+    X(BOOL,   MaxFDLimit, true, 0, 1, "Raise the limit of open files to the hard limit") \
     X(INT,    ThreadStackSize, 1024, 128, 1 << 20, "Stack size of a thread in KB (-Xss); 0 is the default") \
     X(SIZE,   MaxMetaspaceSize, 896L << 20, 0, 896L << 20, "Class metadata, besides the boot snapshot's, beyond which defining a class throws OutOfMemoryError") \
     X(BOOL,   ClassUnloading, true, 0, 1, "Collect unreachable class loaders with their classes (-Xnoclassgc turns it off)") \
