@@ -96,26 +96,16 @@ static int connect_to_new(Worker *worker, char *program)
     return error;
 }
 
-static bool is_shortage(int error)
-{
-    return error == EMFILE || error == ENFILE || error == EAGAIN || error == ENOMEM;
-}
-
-/* Workers start throughout a run, so some meet a server's worst moment, which must not end its compiling. Under -Xbatch
- * nothing is waited for, as the thread that could free something may be waiting too. */
-static bool start(Worker *worker)
+static WorkerResult start(Worker *worker)
 {
     char program[PATH_MAX];
     find_program(program);
-    int64_t patience_millis = flags.BackgroundCompilation ? flags.CompilerTimeout : 0;
-    int error;
-    while (is_shortage(error = connect_to_new(worker, program)) && (patience_millis -= RETRY_MILLIS) > 0)
-        usleep(RETRY_MILLIS * 1000);
+    int error = connect_to_new(worker, program);
     if (!error)
-        return true;
+        return WORKER_DONE;
     worker->pid = 0;
     set_problem(worker, "cannot start the compiler worker %s: %s", program, strerror(error));
-    return false;
+    return worker_result_of_error(error);
 }
 
 /* Returns its wait status. */
@@ -170,26 +160,40 @@ static Transfer converse(const Worker *worker, const Batch *batch, Message *answ
     return sent == TRANSFER_DONE ? message_receive(worker->socket, answer, deadline) : sent;
 }
 
-WorkerResult worker_make(Worker *worker, const LirFunction *functions, uint32_t count, Effort effort, Product product,
-                         ObjectFile *object)
+static WorkerResult try_making(Worker *worker, const Batch *batch, ObjectFile *object)
 {
-    *object = (ObjectFile){0};
-    if (!worker->pid && !start(worker))
-        return WORKER_LOST;
+    WorkerResult started = worker->pid ? WORKER_DONE : start(worker);
+    if (started != WORKER_DONE)
+        return started;
     Message answer;
-    Transfer transfer = converse(worker, &(Batch){functions, count, effort, product}, &answer);
+    Transfer transfer = converse(worker, batch, &answer);
     if (transfer != TRANSFER_DONE)
         return lose(worker, transfer);
 
     *object = (ObjectFile){.bytes = answer.bytes, .size_bytes = answer.size_bytes};
-    if (answer.tag == WORKER_DONE && (!product_is_object(product) || object_file_index(object, count)))
+    if (answer.tag == WORKER_DONE && (!product_is_object(batch->product) || object_file_index(object, batch->count)))
         return WORKER_DONE;
     set_problem(worker, "%s",
                 answer.tag == WORKER_DONE ? "the assembler's output is not a valid object" : answer.bytes);
     object_file_free(object);
-    if (answer.tag != WORKER_LOST)
-        return WORKER_REJECTED;
-    stop(worker);
+    return answer.tag == WORKER_DONE ? WORKER_REJECTED : (WorkerResult)answer.tag;
+}
+
+/* Processes start throughout a run, so some meet a server's worst moment, which must not end its compiling. Under
+ * -Xbatch nothing is waited for, as the thread that could free something may be waiting too. */
+WorkerResult worker_make(Worker *worker, const LirFunction *functions, uint32_t count, Effort effort, Product product,
+                         ObjectFile *object)
+{
+    *object = (ObjectFile){0};
+    const Batch batch = {functions, count, effort, product};
+    int64_t patience_millis = flags.BackgroundCompilation ? flags.CompilerTimeout : 0;
+    WorkerResult result;
+    while ((result = try_making(worker, &batch, object)) == WORKER_STARVED && (patience_millis -= RETRY_MILLIS) > 0)
+        usleep(RETRY_MILLIS * 1000);
+    if (result == WORKER_DONE || result == WORKER_REJECTED)
+        return result;
+    if (worker->pid)
+        stop(worker);
     return WORKER_LOST;
 }
 

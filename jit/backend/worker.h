@@ -2,6 +2,8 @@
  * touch neither the heap nor metadata. The process ends when the VM does, however that happens. */
 #ifndef KILN_WORKER_H
 #define KILN_WORKER_H
+#include <errno.h>
+
 #include "jit/backend/lir.h"
 
 #ifndef KILN_ASSEMBLER /* a build for emulation names the cross assembler, which runs at full speed */
@@ -43,7 +45,13 @@ typedef enum {
     WORKER_DONE,
     WORKER_REJECTED, /* GCC refused this batch or crashed on it; the worker lives on */
     WORKER_LOST,     /* it could not start, has no assembler, died, or passed -XX:CompilerTimeout; it is gone */
+    WORKER_STARVED,  /* of processes, descriptors or memory; worker_make tries again, and never returns this */
 } WorkerResult;
+
+static inline WorkerResult worker_result_of_error(int error)
+{
+    return error == EMFILE || error == ENFILE || error == EAGAIN || error == ENOMEM ? WORKER_STARVED : WORKER_LOST;
+}
 
 Worker *worker_new(void); /* starts no process until the first compile, or the first after it was lost */
 void worker_free(Worker *worker);

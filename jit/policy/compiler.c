@@ -141,20 +141,22 @@ static void serve(Thread *t, UNUSED void *argument)
     }
 }
 
+/* A program that has used up its threads may let some go, so each request tries again. */
 bool compiler_start(void)
 {
-    if (!has_started) {
-        has_started = true;
+    static uint32_t running;
+    if (running || has_stopped)
+        return !has_stopped;
+    if (!has_started)
         code_cache_init();
-        uint32_t running = 0;
-        for (uint32_t i = 0; i < compiler_count(); i++)
-            running += thread_start_internal("kiln compiler", serve, NULL);
-        if (!running)
-            stop_compiling("cannot start a compiler thread");
-        else
-            sampler_start();
-    }
-    return !has_stopped;
+    for (uint32_t i = 0; i < compiler_count(); i++)
+        running += thread_start_internal("kiln compiler", serve, NULL);
+    if (running)
+        sampler_start();
+    else if (!has_started)
+        warn_user("cannot start a compiler thread; hot methods stay in tier 2 until there is room for one");
+    has_started = true;
+    return running;
 }
 
 /* Daemon threads may go on asking. */

@@ -14,7 +14,6 @@ answered -XX:+UseG1GC '-XX:\+UseG1GC has no effect: kiln has one collector'
 answered -XX:ConcGCThreads=4 'stops the program'
 answered -XX:MaxGCPauseMillis=20 'tunes itself'
 answered -XX:MetaspaceSize=1g 'one fixed reservation'
-answered -XX:MaxMetaspaceSize=1g 'is 896m'
 answered -XX:-UseCompressedOops '32-bit references'
 answered -XX:+UseLargePages 'transparent huge pages'
 answered -XX:SharedClassListFile=classes.txt archives

@@ -8,14 +8,15 @@ compile_fixtures Shortage
 wanted=$("$JDK/bin/java" -cp "$scratch/classes" Shortage nothing)
 readonly MB=$((1 << 20))
 
-# survives WHAT COMMAND...: a kiln, with its limits and options, runs out of that and says nothing of its own.
+# survives WHAT COMMAND...: a kiln, with its limits and options, runs out of that and has nothing else to say, but that
+# its compiler must wait.
 survives() {
     run 0 timeout 100 "${@:2}" -cp "$scratch/classes" Shortage "$1"
     expect stdout "^$wanted$"
-    expect_no stderr .
+    ! grep -v 'cannot start a compiler thread' "$scratch/stderr" || fail_last_run 'complained'
 }
 
-survives classes "$KILN" -XX:MaxMetaspaceSize=4m
+survives classes "$KILN" -XX:MaxMetaspaceSize=2m
 expect stdout '^java.lang.OutOfMemoryError: Metaspace$'
 
 survives files prlimit --nofile=64:256 "$KILN"
@@ -29,6 +30,16 @@ grep -q vm_end "$scratch/events" || fail "a VM with no stdout did not end its lo
 ! grep -q "^$wanted" "$scratch/events" || fail "the log has taken the place of a closed stdout"
 
 ((${#EMULATOR[@]} == 0)) || exit 0 # the other limits would strike qemu itself
+
+# To the worker, a limit on the size of files is a full disk.
+mkdir "$scratch/temporary"
+run 0 env "TMPDIR=$scratch/temporary" prlimit --fsize=400 "$KILN" -XX:-UseDiskCache -Xbatch -XX:CompileThresholdScaling=0.01 \
+    -cp "$scratch/classes" Shortage nothing
+expect stdout "^$wanted$"
+expect_count stderr 1 1 .
+expect stderr '^kiln: warning: the compiler worker cannot write in .*: File too large; .* nothing more is compiled$'
+rmdir "$scratch/temporary" || fail "the worker has left files"
+
 skip_if_sanitized "AddressSanitizer reserves terabytes."
 
 survives stack prlimit --stack=$((MB / 8)) "$KILN"
@@ -38,6 +49,8 @@ survives nothing prlimit --stack=$((4000 * MB)) --as=$((1000 * MB)) "$KILN" -XX:
 for limit in --as=$((800 * MB)) --data=$((500 * MB)); do
     survives threads prlimit "$limit" "$KILN"
     expect stdout '^java.lang.OutOfMemoryError: unable to create native thread'
+    survives threads prlimit "$limit" "$KILN" -Xbatch '-XX:CompileOnly=Shortage::*' -XX:+PrintCompilation
+    expect stdout ' 4 +Shortage::(work|step) '
     survives virtual-threads prlimit "$limit" "$KILN" -XX:ActiveProcessorCount=2
     expect stdout '^frames: 150000$'
     survives heap prlimit "$limit" "$KILN"

@@ -1,9 +1,12 @@
 /* The worker fails in each way that it can, and leaves no process or file behind. */
 #include <criterion/criterion.h>
 #include <dirent.h>
+#include <fcntl.h>
+#include <limits.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/file.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -181,9 +184,9 @@ Test(worker, hangs)
     expect_nothing_left();
 }
 
-Test(worker, ends_when_the_vm_is_killed)
+static void kill_vm_in_mid_compile(int signal_for_worker)
 {
-    replace_assembler("touch pid; exec sleep 100");
+    replace_assembler("echo $PPID >draft; mv draft pid; exec sleep 100");
     pid_t vm = fork();
     if (vm == 0) {
         compile_drafts(worker, EFFORT_QUICK, &(ObjectFile){0});
@@ -192,12 +195,38 @@ Test(worker, ends_when_the_vm_is_killed)
     cr_assert_gt(vm, 0);
     while (access("pid", F_OK) != 0)
         usleep(1000);
+    kill(vm, SIGSTOP); /* or it would clean up after the worker */
+    kill(-noted_pid(), signal_for_worker);
     kill(vm, SIGKILL);
 #ifdef KILN_EMULATED /* qemu has no subreapers, so the orphan's end cannot be awaited */
     for (struct stat folder; stat(temporary, &folder) == 0 && folder.st_nlink > 2;)
         usleep(1000);
 #endif
     expect_nothing_left();
+}
+
+Test(worker, ends_when_the_vm_is_killed)
+{
+    kill_vm_in_mid_compile(0);
+}
+
+Test(worker, cleans_up_when_told_to_end_with_its_vm)
+{
+    kill_vm_in_mid_compile(SIGTERM);
+}
+
+Test(worker, removes_what_killed_workers_have_left)
+{
+    char abandoned[64], locked[64], running[64];
+    snprintf(abandoned, sizeof abandoned, "%s/kiln-worker-%d-abcdef", temporary, INT_MAX);
+    snprintf(locked, sizeof locked, "%s/kiln-worker-%d-ghijkl", temporary, INT_MAX);
+    snprintf(running, sizeof running, "%s/kiln-worker-%d-abcdef", temporary, getpid());
+    cr_assert(mkdir(abandoned, S_IRWXU) == 0 && mkdir(locked, S_IRWXU) == 0 && mkdir(running, S_IRWXU) == 0);
+    cr_assert_eq(flock(open(locked, O_RDONLY | O_CLOEXEC), LOCK_EX), 0);
+    expect_result(WORKER_DONE, "");
+    worker_free(worker);
+    cr_assert(rmdir(locked) == 0 && rmdir(running) == 0, "a folder in use was removed");
+    cr_assert_eq(rmdir(temporary), 0, "the abandoned folder is still there");
 }
 
 Test(worker, holds_none_of_the_vms_files)

@@ -123,7 +123,7 @@ NumberText flag_format_number(double number, FlagType type)
 static bool is_limited_by_layout(const FlagInfo *flag)
 {
     return flag->value == &flags.MaxHeapSize || flag->value == &flags.InitialHeapSize ||
-           flag->value == &flags.ReservedCodeCacheSize || flag->value == &flags.MaxMetaspaceSize;
+           flag->value == &flags.ReservedCodeCacheSize;
 }
 
 /* The user wrote `text` in the notation of `type`, in units of which `unit` make one of the flag's. */

@@ -1,6 +1,7 @@
 /* The end of a loader: the rest of the VM forgets its classes, and their metadata is reused. */
 #include <sys/param.h>
 
+#include "vm/base/layout.h"
 #include "vm/base/metadata.h"
 #include "vm/exception/exception.h"
 #include "vm/flags/flags.h"
@@ -9,7 +10,9 @@
 #include "vm/link/module.h"
 
 enum { FIRST_THRESHOLD_BYTES = 24 << 20 };
-enum { RESERVE_BYTES = 16 << 20 }; /* for the metadata that cannot be refused, such as register code and profiles */
+/* Metadata that cannot be refused, such as register code and profiles, comes after a class is defined. So classes leave
+ * an eighth of the metadata space, and under `ulimit -v` some mapped room. */
+enum { MOST_BYTES = (METADATA_END - METADATA_BASE) / 8 * 7, RESERVE_BYTES = 16 << 20 };
 
 static Loader *unloaded;              /* whose metadata is not free yet */
 static _Atomic size_t unloaded_bytes; /* of those */
@@ -57,12 +60,18 @@ void unloading_collect_if_due(Thread *t)
         collector_run(t, (Collection){.effort = COLLECT_FULL, .cause = "Metadata GC Threshold"});
 }
 
+/* A program has up to twice as much metadata as on HotSpot, and a limit that suits it there must do here. */
+static size_t limit_bytes(void)
+{
+    return flags.MaxMetaspaceSize ? MIN(2 * (size_t)flags.MaxMetaspaceSize, (size_t)MOST_BYTES) : MOST_BYTES;
+}
+
 static bool has_room_for_class(size_t file_bytes)
 {
     size_t reusable = zone_free_bytes() + unloaded_bytes;
     size_t live = metadata_used_bytes() - metadata_frozen_bytes() - zone_free_bytes();
     /* Free chunks may be of the wrong sizes, so they stand for half of the reserve at most. */
-    return live + file_bytes <= (size_t)flags.MaxMetaspaceSize + unloaded_bytes &&
+    return live + file_bytes <= limit_bytes() + unloaded_bytes &&
            metadata_can_grow(file_bytes + RESERVE_BYTES - MIN(reusable, RESERVE_BYTES / 2));
 }
 

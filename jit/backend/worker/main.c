@@ -79,7 +79,8 @@ static Message run_gcc(const Message *request, uint64_t insns)
         name_files(folder);
         int error = child_fork(&gcc, compile_batches);
         if (error)
-            return problem(WORKER_LOST, "the compiler worker cannot start a process: %s", strerror(error));
+            return problem(worker_result_of_error(error), "the compiler worker cannot start a process: %s",
+                           strerror(error));
     }
     gcc_insns += insns;
     message_send(gcc.channel, request, NO_DEADLINE);
@@ -124,7 +125,8 @@ static Message assemble(bool has_lines)
     Child assembler;
     int error = child_spawn(&assembler, (char *[]){KILN_ASSEMBLER, "-o", files.object, files.rewritten, NULL});
     if (error)
-        return problem(WORKER_LOST, "cannot run the assembler `as`, which is part of binutils: %s", strerror(error));
+        return problem(worker_result_of_error(error), "cannot run the assembler `as`, which is part of binutils: %s",
+                       strerror(error));
     while (child_await_byte(&assembler)) {
     }
     Message result = child_collect(&assembler, "the assembler `as`");
@@ -145,6 +147,16 @@ static Message answer(Message *request)
     return result;
 }
 
+/* On a full disk every batch would fail, each in its own way, and nobody would be told. */
+static Message blame_disk_if_full(Message rejection)
+{
+    if (scratch_has_room(files.folder))
+        return rejection;
+    Message loss = problem(WORKER_LOST, "the compiler worker cannot write in %s: %s", files.folder, strerror(errno));
+    free(rejection.bytes);
+    return loss;
+}
+
 /* ext4 writes a file to the disk at once if it replaces another's contents, so none is left to be replaced. */
 static void prepare_for_next(void)
 {
@@ -161,6 +173,8 @@ int main(void)
     Transfer transfer;
     while ((transfer = message_receive(VM_SOCKET, &request, NO_DEADLINE)) == TRANSFER_DONE) {
         Message result = answer(&request);
+        if (result.tag == WORKER_REJECTED)
+            result = blame_disk_if_full(result);
         if (!gcc.pid || result.tag != WORKER_DONE)
             retire_gcc();
         message_send(VM_SOCKET, &result, NO_DEADLINE);
@@ -172,5 +186,6 @@ int main(void)
     if (errno == ENOTSOCK)
         exit_with_error("kiln-worker is started by the VM, not by hand");
     retire_gcc();
+    scratch_remove_leftovers(0);
     return transfer == TRANSFER_CLOSED ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -2,6 +2,7 @@
  * LIR instruction each piece of machine code comes from. The assembler would put the latter in DWARF's line table,
  * whose addresses are relocations; a label at each .loc directive gives plain offsets. */
 #include <ctype.h>
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -29,11 +30,14 @@ static bool is_entry_call(char *line)
     return number && isdigit((unsigned char)*number);
 }
 
-static void copy_lines(FILE *from, FILE *to, bool has_lines)
+/* Returns whether the assembly was whole. On a full disk libgccjit may lose its end and report nothing, and a constant
+ * that is cut short would still assemble. */
+static bool copy_lines(FILE *from, FILE *to, bool has_lines)
 {
     const char *before_entry_call = target_describe().before_entry_call;
     char *line = NULL, *rest;
     uint32_t function = 0;
+    bool is_whole = false;
     for (size_t capacity = 0; getline(&line, &capacity, from) >= 0; fputs(line, to)) {
         if (is_entry_call(line)) {
             fputs(before_entry_call, to);
@@ -41,6 +45,8 @@ static void copy_lines(FILE *from, FILE *to, bool has_lines)
             function = strtoul(rest, NULL, 10);
         } else if (has_lines && after(line, "\t.size\t" FUNCTION_PREFIX)) {
             add_record(to, function, NO_LIR_INSN);
+        } else if (after(line, "\t.section\t.note.GNU-stack")) {
+            is_whole = true;
         } else if ((rest = after(line, "\t.loc "))) {
             strtoul(rest, &rest, 10); /* the file */
             uint32_t number = strtoul(rest, &rest, 10), column = strtoul(rest, NULL, 10);
@@ -48,14 +54,16 @@ static void copy_lines(FILE *from, FILE *to, bool has_lines)
         }
     }
     free(line);
+    if (!is_whole)
+        errno = ENODATA;
+    return is_whole && !ferror(to);
 }
 
 bool rewrite_assembly(const char *from_path, const char *to_path, bool has_lines)
 {
     FILE *from = fopen(from_path, "r"), *to = from ? fopen(to_path, "w") : NULL;
-    if (to)
-        copy_lines(from, to, has_lines);
-    if (to && fclose(to) == 0)
+    bool is_copied = to && copy_lines(from, to, has_lines);
+    if (to && fclose(to) == 0 && is_copied)
         return fclose(from) == 0;
     if (from)
         fclose(from);

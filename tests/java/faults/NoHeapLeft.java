@@ -20,7 +20,7 @@ public class NoHeapLeft {
     static void fillHeap() {
         for (int length = 1 << 16, used = 0; length > 0; ) {
             try {
-                hog[used] = new Object[length];
+                hog[used] = new int[length];
                 used++;
             } catch (OutOfMemoryError e) {
                 length /= 16;

@@ -5,7 +5,7 @@
     X(BOOL,   ReduceSignalUsage, false, 0, 1, "Leave SIGHUP, SIGINT, SIGTERM and SIGQUIT alone (-Xrs)") \
     X(BOOL,   MaxFDLimit, true, 0, 1, "Raise the limit of open files to the hard limit") \
     X(INT,    ThreadStackSize, 1024, 128, 1 << 20, "Stack size of a thread in KB (-Xss); 0 is the default") \
-    X(SIZE,   MaxMetaspaceSize, 896L << 20, 0, 896L << 20, "Class metadata, besides the boot snapshot's, beyond which defining a class throws OutOfMemoryError") \
+    X(SIZE,   MaxMetaspaceSize, 0, 0, 1L << 50, "Defining a class throws OutOfMemoryError when metadata, which also holds register code, passes twice this; 0 for never") \
     X(BOOL,   ClassUnloading, true, 0, 1, "Collect unreachable class loaders with their classes (-Xnoclassgc turns it off)") \
     X(BOOL,   BytecodeVerificationRemote, true, 0, 1, "Verify the classes of loaders other than the boot loader") \
     X(BOOL,   BytecodeVerificationLocal, false, 0, 1, "Verify the boot loader's classes") \
