@@ -18,7 +18,7 @@ unset JAVA_TOOL_OPTIONS _JAVA_OPTIONS JDK_JAVA_OPTIONS JDK_ALTERNATE_VM CLASSPAT
 # shellcheck disable=SC2034,SC2317
 find_target() {
     TARGET_CPU=$(uname -m) EMULATOR=() TARGET_JDK=$JDK SANITIZED=false
-    [[ ! -f $KILN_BUILD_DIR/libkiln-sanitize.so ]] || SANITIZED=true
+    [[ ! -f $KILN_BUILD_DIR/jdk/lib/kiln/libkiln-sanitize.so ]] || SANITIZED=true
     [[ -d $KILN_BUILD_DIR/cross ]] || return 0
     TARGET_CPU=aarch64 EMULATOR=("$KILN_BUILD_DIR/cross/emulate") TARGET_JDK=$KILN_BUILD_DIR/cross/jdk
     cc() { "$KILN_BUILD_DIR/cross/cc" "$@"; }
@@ -105,8 +105,9 @@ write_emulating_script() {
 }
 
 # metadata_option: qemu's addresses have only 39 bits, so among millions of words some small numbers pass for one.
+# So they do for one in a sanitizer's shadow.
 metadata_option() {
-    if ((${#EMULATOR[@]})); then echo -XX:-VerifyMetadata; else echo -XX:+VerifyMetadata; fi
+    if ((${#EMULATOR[@]})) || $SANITIZED; then echo -XX:-VerifyMetadata; else echo -XX:+VerifyMetadata; fi
 }
 
 # target_hotspot ARGUMENT...: for a program that loads a library made by `cc`.

@@ -4,16 +4,19 @@
 #include "jit/inspect/lines.h"
 #include "jit/stitch/stitch.h"
 #include "vm/base/metadata.h"
+#include "vm/base/sanitizer.h"
 #include "vm/exception/backtrace.h"
 #include "vm/interp/jni_entry.h"
 
-#define IS_METADATA(pointer) \
-    is_within(pointer, sizeof *(pointer), METADATA_BASE, METADATA_BASE + metadata_mapped_bytes())
+#define IS_METADATA(pointer)                                                      \
+    is_within(pointer, sizeof *(pointer), __alignof__(*(pointer)), METADATA_BASE, \
+              METADATA_BASE + metadata_mapped_bytes())
 
-static bool is_within(const void *address, size_t size_bytes, uintptr_t start, uintptr_t end)
+static bool is_within(const void *address, size_t size_bytes, size_t alignment, uintptr_t start, uintptr_t end)
 {
     uintptr_t at = (uintptr_t)address;
-    return at % sizeof(uint32_t) == 0 && at >= start && at < end && size_bytes <= end - at;
+    return at % alignment == 0 && at >= start && at < end && size_bytes <= end - at &&
+           !IS_POISONED(address, size_bytes);
 }
 
 const Code *compiled_code_at(uintptr_t pc)
@@ -24,7 +27,7 @@ const Code *compiled_code_at(uintptr_t pc)
 
 static bool is_on_native_stack(const JavaStack *stack, const void *address, size_t size_bytes)
 {
-    return is_within(address, size_bytes, (uintptr_t)stack->native_limit - NATIVE_RESERVE_BYTES / 2,
+    return is_within(address, size_bytes, sizeof(uintptr_t), (uintptr_t)stack->native_limit - NATIVE_RESERVE_BYTES / 2,
                      (uintptr_t)stack->native_base);
 }
 
@@ -41,7 +44,7 @@ static const Value *slot_end(const JavaStack *stack)
 
 bool is_slot_frame(const JavaStack *stack, const Value *fp)
 {
-    return is_within(fp, 0, (uintptr_t)(stack->slot_base + FRAME_HEADER_SLOTS), (uintptr_t)slot_end(stack));
+    return is_within(fp, 0, sizeof *fp, (uintptr_t)(stack->slot_base + FRAME_HEADER_SLOTS), (uintptr_t)slot_end(stack));
 }
 
 /* NULL unless the header names a method that its class declares, which a leftover number will hardly do. */

@@ -4,8 +4,10 @@
 source "$(dirname "$0")/../harness.sh"
 
 vm_folder=$KILN_BUILD_DIR/jdk/lib/kiln
+sanitizer=()
+! $SANITIZED || sanitizer=(-fsanitize=address -I. tools/sanitize/setup.c)
 cc -fPIE -pie -pthread -I"$JDK/include" -I"$JDK/include/linux" tests/cli/fixtures/embedder.c -L"$vm_folder" -ljvm \
-    -Wl,-rpath,"$vm_folder" -o "$scratch/embedder"
+    "${sanitizer[@]}" -Wl,-rpath,"$vm_folder" -o "$scratch/embedder"
 
 run 0 "${EMULATOR[@]}" "$scratch/embedder" destroy -verbose:gc
 expect stdout '^detached: -2$'

@@ -23,7 +23,7 @@ answered -Xcheck:jni 'does not check JNI'
 answered -Dcom.sun.management.jmxremote 'no management agent'
 answered -Xlog:safepoint 'only the tags gc and class\+load'
 answered -XX:+PrintGCDetails 'only the tags gc'
-answered -Xmx64g 'MaxHeapSize is 30g'
+$SANITIZED || answered -Xmx64g 'MaxHeapSize is 30g' # the shadow leaves room for 26g
 answered -XX:ReservedCodeCacheSize=1g 'is 496m'
 
 for option in -XX:StartFlightRecording -XX:StartFlightRecording:filename=a.jfr -XX:+FlightRecorder -javaagent:a.jar \

@@ -27,8 +27,10 @@ run 0 $java --describe-module java.base
 sed -i 's/^JAVA_VERSION=.*/JAVA_VERSION="17.0.1"/' "$jdk/release"
 run 1 $java -version
 expect stderr 'JDK 25 is needed, but .*/my jdk is JDK 17\.0\.1\. .*/home/lib/kiln/kiln-setup'
-run 1 "$jdk/bin/java" "-XXaltjvm=$KILN_BUILD_DIR/jdk/lib/kiln" -version
-expect stderr 'JDK 25 is needed, but .*/my jdk is JDK 17\.0\.1$'
+if ! $SANITIZED; then # the JDK's own launcher does not load the sanitizers
+    run 1 "$jdk/bin/java" "-XXaltjvm=$KILN_BUILD_DIR/jdk/lib/kiln" -version
+    expect stderr 'JDK 25 is needed, but .*/my jdk is JDK 17\.0\.1$'
+fi
 run 1 "$setup" --home other "$jdk"
 expect stderr 'needs JDK 25'
 expect stderr 'my jdk is JDK 17\.0\.1'

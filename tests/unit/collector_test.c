@@ -320,8 +320,11 @@ static __attribute__((noinline)) size_t thin_list(size_t period)
     size_t kept = 0;
     for (Object *node = roots[0]; node; node = ref_decode(*child_field(node, 0)), kept++) {
         Object *next = node;
-        for (size_t i = 0; i < period && next; i++)
-            next = ref_decode(*child_field(next, 0));
+        for (size_t i = 0; i < period && next; i++) {
+            Ref *link = child_field(next, 0);
+            next = ref_decode(*link);
+            *link = 0; /* or one stale word on the stack would keep all the nodes that follow */
+        }
         ref_store(child_field(node, 0), next);
     }
     return kept;

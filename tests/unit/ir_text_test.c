@@ -5,7 +5,7 @@ TestSuite(ir_text, .init = world_init, .timeout = 60);
 
 Test(ir_text, prints_what_it_parsed)
 {
-    static const char text[] =
+    static const char template[] =
         "b0:\n"
         "  %0 = parameter.ref number=1 type=A exact non_null\n"
         "  %1 = load_field.i32 %0 field=A.i order=acquire\n"
@@ -16,7 +16,7 @@ Test(ir_text, prints_what_it_parsed)
         "  %s1 = state 5L -0F 0.10000000000000001D nan:7fc00001F nan:fff8000000000000D -infD method=A.m()V flag\n"
         "  %s3 = virtual_field %s2 kind=object number=56\n"
         "  %s2 = virtual_object.ref %s3 class=B number=2\n"
-        "  %s0 = state _ null class:[I %s2 @0x80000100:java/lang/Class method=A.m()V number=7 state=%s1\n"
+        "  %s0 = state _ null class:[I %s2 @ADDRESS:java/lang/Class method=A.m()V number=7 state=%s1\n"
         "  guard %3 method=A.m()V number=7 reason=range_check flag state=%s0\n"
         "  switch %2 4 -> b2 b3\n"
         "b2:\n"
@@ -25,6 +25,9 @@ Test(ir_text, prints_what_it_parsed)
         "b3:\n"
         "  return\n";
     SCOPED_ARENA(arena);
+    const char *hole = strstr(template, "ADDRESS");
+    const char *text = arena_printf(&arena, "%.*s%#lx%s", (int)(hole - template), template, HEAP_BASE + 0x100,
+                                    hole + strlen("ADDRESS"));
     cr_assert_str_eq(graph_text(world_parse(&arena, text, "input")), text);
 }
 

@@ -16,6 +16,7 @@ typedef struct {
 enum { REDZONE_BYTES = 16 };
 #define POISON(start, size_bytes) __asan_poison_memory_region(start, size_bytes)
 #define UNPOISON(start, size_bytes) __asan_unpoison_memory_region(start, size_bytes)
+#define IS_POISONED(start, size_bytes) (__asan_region_is_poisoned((void *)(start), size_bytes) != NULL)
 
 /* Names the stack that this thread runs on, for longjmp to clear of poison. Returns the one before. */
 static inline StackBounds sanitizer_use_stack(StackBounds stack)
@@ -28,6 +29,7 @@ static inline StackBounds sanitizer_use_stack(StackBounds stack)
 enum { REDZONE_BYTES = 0 };
 #define POISON(start, size_bytes) ((void)(start), (void)(size_bytes))
 #define UNPOISON(start, size_bytes) ((void)(start), (void)(size_bytes))
+#define IS_POISONED(start, size_bytes) false
 
 static inline StackBounds sanitizer_use_stack(StackBounds stack)
 {

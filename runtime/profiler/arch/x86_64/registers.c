@@ -2,12 +2,15 @@
 
 #include <elf.h>
 
+#include "vm/base/sanitizer.h"
+
 enum { PUSH_RBP = 0x55, RET = 0xc3 };
 
 const uint8_t dwarf_frame_pointer = 6, dwarf_return_address = 16;
 const uint16_t elf_machine = EM_X86_64;
 
-Registers registers_of(const ucontext_t *context)
+/* The top word of the stack is taken on the chance that it is a return address. */
+IGNORES_POISON Registers registers_of(const ucontext_t *context)
 {
     const uintptr_t *r = (const uintptr_t *)context->uc_mcontext.gregs;
     return (Registers){
