@@ -55,6 +55,19 @@ size_t attributes_size_bytes(const Attributes *attributes)
     return count ? sizeof *attributes + count * sizeof(uint32_t) + attributes->ends[count - 1] : 0;
 }
 
+bool attributes_lie_within(const Attributes *attributes, size_t room_bytes)
+{
+    if (room_bytes < sizeof *attributes || !attributes->present || attributes->present & ~kept_kinds)
+        return false;
+    int count = __builtin_popcount(attributes->present);
+    if (room_bytes < sizeof *attributes + count * sizeof(uint32_t))
+        return false;
+    for (int i = 1; i < count; i++)
+        if (attributes->ends[i] < attributes->ends[i - 1])
+            return false;
+    return attributes_size_bytes(attributes) <= room_bytes;
+}
+
 Bytes attribute_get(const Attributes *attributes, AttributeKind kind)
 {
     if (!attributes || !(attributes->present >> kind & 1))

@@ -83,5 +83,6 @@ AttributeKind attribute_kind_of(const Symbol *name);
 /* Copies the kept attributes to metadata; NULL if there are none. */
 const Attributes *attributes_keep(const Class *owner, const AttributeSet *set);
 size_t attributes_size_bytes(const Attributes *attributes); /* they are one block, without pointers; takes NULL */
-Bytes attribute_get(const Attributes *attributes, AttributeKind kind); /* attribute_find, by kind */
+bool attributes_lie_within(const Attributes *attributes, size_t room_bytes); /* of a block read from a file */
+Bytes attribute_get(const Attributes *attributes, AttributeKind kind);       /* attribute_find, by kind */
 #endif

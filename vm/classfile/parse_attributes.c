@@ -1,5 +1,6 @@
 /* Reads tables of attributes, and checks the attributes of a class (JVMS 4.7). */
 #include <string.h>
+#include <sys/param.h>
 
 #include "vm/classfile/parser_state.h"
 
@@ -37,16 +38,25 @@ static void check_length(Parser *p, const AttributeInfo *info, Bytes bytes, Attr
             place == ON_CLASS ? "Wrong %s attribute length" : "%s attribute has wrong length", info->name);
 }
 
+static size_t merged_room_bytes(size_t length)
+{
+    return (size_t)2 << (63 - __builtin_clzl(length));
+}
+
+/* A method may have thousands of tables, so the merged one has room to grow. Its count stops at what a u2 holds:
+ * readers go by the length. */
 static Bytes merge_tables(Parser *p, Bytes first, Bytes second)
 {
-    uint32_t count = (uint32_t)read_u2(first.data) + read_u2(second.data);
-    if (count > UINT16_MAX)
-        return first; /* only debugging information is lost */
-    uint8_t *data = arena_alloc(p->arena, first.length + second.length - 2);
-    memcpy(mempcpy(data, first.data, first.length), second.data + 2, second.length - 2);
+    uint32_t count = MIN((uint32_t)read_u2(first.data) + read_u2(second.data), UINT16_MAX);
+    uint32_t length = first.length + second.length - 2;
+    bool is_in_file = (uintptr_t)first.data - (uintptr_t)p->request->bytes < p->request->length;
+    uint8_t *data = is_in_file || length >= merged_room_bytes(first.length)
+                        ? memcpy(arena_alloc(p->arena, merged_room_bytes(length)), first.data, first.length)
+                        : (uint8_t *)first.data;
+    memcpy(data + first.length, second.data + 2, second.length - 2);
     data[0] = (uint8_t)(count >> 8);
     data[1] = (uint8_t)count;
-    return (Bytes){data, first.length + second.length - 2};
+    return (Bytes){data, length};
 }
 
 static _Noreturn void repeated_attribute(Parser *p, AttributeKind kind, AttributePlace place)
@@ -145,9 +155,10 @@ static void check_inner_classes(Parser *p, Bytes table)
         REQUIRE(p, inner != outer, "Class is both outer and inner class");
         uint16_t access = read_u2(entry + 6);
         check_class_access(p, access & ACC_INTERFACE && p->class->major_version < 50 ? access | ACC_ABSTRACT : access);
-        for (uint32_t earlier = 2; earlier < at && p->class->major_version >= 49; earlier += 8)
-            REQUIRE(p, memcmp(table.data + earlier, entry, 8) != 0, "Duplicate entry in InnerClasses attribute");
     }
+    if (p->request->check_syntax && p->class->major_version >= 49 && table.data)
+        REQUIRE(p, !sort_and_find_repeat(arena_copy(p->arena, table.data + 2, table.length - 2), table.length / 8),
+                "Duplicate entry in InnerClasses attribute");
 }
 
 static void check_class_indices(Parser *p, Bytes bytes, uint32_t first_at, const char *what)

@@ -146,12 +146,6 @@ static uint64_t variable_key(const uint8_t *entry)
     return (uint64_t)read_u4(entry) << 32 | (uint32_t)read_u2(entry + 4) << 16 | read_u2(entry + 8);
 }
 
-static int compare_keys(const void *a, const void *b)
-{
-    uint64_t left = *(const uint64_t *)a, right = *(const uint64_t *)b;
-    return (left > right) - (left < right);
-}
-
 static const char *variable_name(const Parser *p, uint64_t key)
 {
     return pool_utf8(&p->class->pool, (uint16_t)(key >> 16))->text;
@@ -164,10 +158,8 @@ static uint64_t *sorted_distinct_variables(Parser *p, const AttributeSet *found,
     uint64_t *keys = ARENA_NEW(p->arena, uint64_t, count);
     for (uint32_t i = 0; i < count; i++)
         keys[i] = variable_key(table.data + 2 + (size_t)i * 10);
-    qsort(keys, count, sizeof *keys, compare_keys);
-    for (uint32_t i = 1; i < count; i++)
-        REQUIRE(p, keys[i] != keys[i - 1], "Duplicated %s attribute entry for '%s'", attribute_info[kind].name,
-                variable_name(p, keys[i]));
+    const uint64_t *repeat = sort_and_find_repeat(keys, count);
+    REQUIRE(p, !repeat, "Duplicated %s attribute entry for '%s'", attribute_info[kind].name, variable_name(p, *repeat));
     return keys;
 }
 

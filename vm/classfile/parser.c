@@ -1,4 +1,6 @@
 /* The outline of a class file (JVMS 4.1). */
+#include <stdlib.h>
+
 #include "vm/classfile/parser_state.h"
 #include "vm/exception/exception.h"
 
@@ -11,6 +13,21 @@ void parse_fail(Parser *p, const char *error_class, const char *message)
     p->error_class = error_class;
     p->error_message = message;
     longjmp(p->on_error, 1);
+}
+
+int compare_keys(const void *a, const void *b)
+{
+    uint64_t left = *(const uint64_t *)a, right = *(const uint64_t *)b;
+    return (left > right) - (left < right);
+}
+
+const uint64_t *sort_and_find_repeat(uint64_t *keys, uint32_t count)
+{
+    qsort(keys, count, sizeof *keys, compare_keys);
+    for (uint32_t i = 1; i < count; i++)
+        if (keys[i] == keys[i - 1])
+            return &keys[i];
+    return NULL;
 }
 
 static const char *version_problem(Parser *p, unsigned major, unsigned minor)
@@ -82,14 +99,16 @@ static void parse_supertypes(Parser *p, ParsedClass *result)
     c->interface_count = take_u2(p, &p->file);
     REQUIRE(p, super || !c->interface_count, "java.lang.Object cannot implement an interface");
     Symbol **names = result->interface_names = ARENA_NEW(p->arena, Symbol *, c->interface_count);
+    uint64_t *keys = ARENA_NEW(p->arena, uint64_t, c->interface_count);
     for (uint32_t i = 0; i < c->interface_count; i++) {
         uint16_t index = take_u2(p, &p->file);
         REQUIRE(p, has_tag(p, index, CONSTANT_CLASS), "Interface name has bad constant pool index %u", index);
         names[i] = pool_class_name(&c->pool, index);
         REQUIRE(p, names[i]->text[0] != '[', "Bad interface name");
-        for (uint32_t earlier = 0; earlier < i; earlier++)
-            REQUIRE(p, names[earlier] != names[i], "Duplicate interface name \"%s\"", names[i]->text);
+        keys[i] = LOW(names[i]);
     }
+    const uint64_t *repeat = sort_and_find_repeat(keys, c->interface_count);
+    REQUIRE(p, !repeat, "Duplicate interface name \"%s\"", FROM_LOW(Symbol, *repeat)->text);
 }
 
 static bool parse_or_fail(Parser *p, ParsedClass *result)

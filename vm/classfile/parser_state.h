@@ -66,6 +66,10 @@ static inline bool has_tag(const Parser *p, uint32_t index, ConstantTag tag)
     return pool_tag(&p->class->pool, index) == tag;
 }
 
+/* parser.c. Sorts the keys, and returns one that comes twice, or NULL. */
+const uint64_t *sort_and_find_repeat(uint64_t *keys, uint32_t count);
+int compare_keys(const void *a, const void *b);
+
 /* parse_pool.c. The checks take the index of a Utf8 constant, and do nothing unless syntax is to be checked. */
 void parse_constant_pool(Parser *p);
 void check_pool_syntax(Parser *p);
