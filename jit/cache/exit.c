@@ -183,6 +183,12 @@ ExitTable *exit_table_parse(const char *section, size_t size_bytes, size_t *tabl
     return table;
 }
 
+bool exit_table_is_well_formed(const ExitTable *table, size_t table_bytes)
+{
+    return table_bytes >= sizeof *table &&
+           table_bytes - sizeof *table >= table->count * sizeof(ExitRecord) + table->location_count * sizeof(Location);
+}
+
 ExitTable *exit_table_link(const ExitTable *table, size_t table_bytes, Holes holes)
 {
     ExitTable *linked = memcpy(checked_realloc(NULL, table_bytes), table, table_bytes);

@@ -157,6 +157,19 @@ Image *image_extract(const ObjectFile *object, uint32_t function)
     return image;
 }
 
+bool image_is_well_formed(const void *bytes, size_t size_bytes)
+{
+    const Image *image = bytes;
+    if (size_bytes < sizeof *image || image_size_bytes(image) != size_bytes ||
+        image->instruction_bytes > image->code_bytes)
+        return false;
+    for (const Patch *patch = image->patches; patch < image->patches + image->patch_count; patch++)
+        if (patch->symbol < SYMBOL_EXIT_STUB ||
+            patch->offset + machine_relocation_bytes(patch->type) > image->code_bytes)
+            return false;
+    return exit_table_is_well_formed(image_exits(image), image->exits_bytes);
+}
+
 bool image_link(const Image *image, char *destination, uintptr_t address, Holes holes)
 {
     memcpy(destination, image_code(image), image->code_bytes);

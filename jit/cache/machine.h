@@ -7,6 +7,7 @@ uintptr_t machine_exit_stub(void);
 
 /* Patches the bytes at `place`, which will run at `address`. False for an unknown type or a value out of range. */
 bool machine_relocate(uint32_t type, char *place, uintptr_t address, uint64_t value);
+size_t machine_relocation_bytes(uint32_t type); /* how many that writes */
 
 /* Written code needs both: the first for its bytes, and then the second for what other cores have fetched already. */
 void machine_flush_code(uintptr_t address, size_t size_bytes);

@@ -54,7 +54,7 @@ Hash stored_code_key(const LirFunction *function, Effort effort)
 Image *stored_code_get(Thread *t, Hash key, Origin *origin)
 {
     StoreEntry entry = store_get_safely(t, STORE_CODE, key);
-    if (entry.size_bytes < sizeof(Image) || image_size_bytes(entry.bytes) != entry.size_bytes) {
+    if (!image_is_well_formed(entry.bytes, entry.size_bytes)) {
         free(entry.bytes);
         return NULL;
     }

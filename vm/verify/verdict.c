@@ -6,6 +6,9 @@
 #include "vm/store/classes/saved_class.h"
 #include "vm/verify/verify.h"
 
+/* Past these a verdict would take longer to make and to check than the class takes to verify. */
+enum { MOST_STEPS = 1024, MOST_SUPERTYPES = 256 };
+
 /* A verdict is a sequence of these. The first is for the class itself. */
 typedef struct {
     Hash lineage;
@@ -50,11 +53,14 @@ static Hash lineage_of(Lineages *all, const Class *c)
 /* A virtual thread cannot leave its carrier while the verifier's frames are on its stack. */
 static _Thread_local Witness *innermost;
 
-void witness_begin(Witness *witness, Arena *arena, const Class *subject)
+static bool has_long_lineage(const Class *c)
 {
-    *witness = (Witness){.arena = arena, .subject = subject, .is_unrepeatable = !subject->saved, .outer = innermost};
-    VEC_PUSH(arena, witness->loaded, subject);
-    innermost = witness;
+    while (c->component)
+        c = c->component;
+    uint32_t count = c->all_interface_count;
+    for (; c && count <= MOST_SUPERTYPES; c = c->super)
+        count++;
+    return count > MOST_SUPERTYPES;
 }
 
 static void note_loaded(Witness *witness, const Class *user, const Class *loaded)
@@ -66,6 +72,14 @@ static void note_loaded(Witness *witness, const Class *user, const Class *loaded
         if (*earlier == loaded)
             return;
     VEC_PUSH(witness->arena, witness->loaded, loaded);
+    witness->is_unrepeatable = witness->loaded.count > MOST_STEPS || has_long_lineage(loaded);
+}
+
+void witness_begin(Witness *witness, Arena *arena, const Class *subject)
+{
+    *witness = (Witness){.arena = arena, .subject = subject, .is_unrepeatable = !subject->saved, .outer = innermost};
+    note_loaded(witness, subject, subject);
+    innermost = witness;
 }
 
 Class *verify_load(Thread *t, Class *user, Symbol *name)
@@ -100,13 +114,16 @@ void witness_end(Witness *witness, bool has_passed)
 VerdictOutcome verdict_check(Thread *t, Class *c)
 {
     Bytes verdict = c->saved ? c->saved->verdict : (Bytes){0};
-    if (!verdict.data)
+    if (!verdict.length)
         return VERDICT_NONE;
     SCOPED_ARENA(arena);
     Lineages lineages = {.arena = &arena};
     for (const uint8_t *next = verdict.data; next < verdict.data + verdict.length;) {
         const Step *step = (const Step *)next;
-        size_t length = strlen(step->name);
+        size_t left_bytes = (size_t)(verdict.data + verdict.length - next);
+        size_t length = left_bytes > sizeof *step ? strnlen(step->name, left_bytes - sizeof *step) : 0;
+        if (step_size_bytes(length) > left_bytes)
+            return VERDICT_NONE;
         const Class *loaded = next == verdict.data ? c : class_load(t, c->loader, symbol_intern(step->name, length));
         if (!loaded)
             return VERDICT_THREW;

@@ -69,15 +69,20 @@ static Field *add_fields(Maker *m, const Class *c)
     return offset;
 }
 
+/* The bytecode, and the exception table after it. */
+static size_t code_bytes(const Method *method)
+{
+    return ALIGN_UP((size_t)method->bytecode_length, sizeof(uint16_t)) +
+           method->exception_count * sizeof(ExceptionEntry);
+}
+
 static Method *add_methods(Maker *m, const Class *c)
 {
     Method *offset = image_add(&m->image, c->methods, c->method_count * sizeof(Method));
     for (uint32_t i = 0; i < c->method_count; i++) {
         const Method *original = &c->methods[i];
-        size_t code_bytes = ALIGN_UP((size_t)original->bytecode_length, sizeof(uint16_t)) +
-                            original->exception_count * sizeof(ExceptionEntry);
         const Kind *arg_kinds = image_add(&m->image, original->arg_kinds, original->arg_count);
-        const uint8_t *bytecode = image_add(&m->image, original->bytecode, code_bytes);
+        const uint8_t *bytecode = image_add(&m->image, original->bytecode, code_bytes(original));
         const Attributes *attributes = add_attributes(m, original->attributes);
         Method *method = IMAGE_AT(&m->image, Method, offset) + i;
         method->name = index_of(m, method->name);
@@ -117,15 +122,8 @@ Bytes class_image_make(Arena *arena, const ParsedClass *parsed)
     return image_bytes(&m->image);
 }
 
-static void restore_pool(ConstantPool *pool, char *base, const uint8_t *class_file)
+static bool restore_texts(ConstantPool *pool, const ParseRequest *request)
 {
-    RELOCATE(pool->tags, base);
-    RELOCATE(pool->entries, base);
-    if (pool->bootstrap_count)
-        RELOCATE(pool->bootstraps, base);
-    for (uint32_t i = 0; i < pool->bootstrap_count; i++)
-        RELOCATE(((BootstrapMethod *)pool->bootstraps)[i].arguments, base);
-
     const SavedText *texts = (const SavedText *)pool->entries;
     for (uint32_t i = 1; i < pool->count; i++)
         if (pool->tags[i] == CONSTANT_UTF8)
@@ -133,43 +131,92 @@ static void restore_pool(ConstantPool *pool, char *base, const uint8_t *class_fi
     for (uint32_t i = 1; i < pool->count; i++) {
         if (pool->tags[i] != CONSTANT_UTF8)
             continue;
-        const uint8_t *text = class_file + texts[i].text_offset;
+        size_t offset = texts[i].text_offset;
+        if (offset < 2 || offset > request->length)
+            return false;
+        const uint8_t *text = request->bytes + offset;
+        if (read_u2(text - 2) > request->length - offset)
+            return false;
         pool->entries[i].utf8 = symbol_intern_hashed((const char *)text, read_u2(text - 2), texts[i].hash);
     }
+    return true;
 }
 
-static void restore_symbol(const Class *c, Symbol **symbol)
+static bool restore_pool(ImageReader *reader, ConstantPool *pool)
 {
-    *symbol = *symbol ? pool_utf8(&c->pool, (uint32_t)(uintptr_t)*symbol) : NULL;
+    if (!IMAGE_TAKE(reader, pool->tags, pool->count) || !IMAGE_TAKE(reader, pool->entries, pool->count) ||
+        !IMAGE_TAKE(reader, pool->bootstraps, pool->bootstrap_count))
+        return false;
+    BootstrapMethod *methods = (BootstrapMethod *)pool->bootstraps;
+    for (uint32_t i = 0; i < pool->bootstrap_count; i++)
+        if (!IMAGE_TAKE(reader, methods[i].arguments, methods[i].argument_count))
+            return false;
+    return true;
 }
 
-void class_image_restore(Bytes image, const ParseRequest *request, ParsedClass *parsed)
+static bool restore_symbol(const Class *c, Symbol **symbol)
 {
+    uintptr_t index = (uintptr_t)*symbol;
+    if (!index || index >= c->pool.count || c->pool.tags[index] != CONSTANT_UTF8)
+        return false;
+    *symbol = pool_utf8(&c->pool, (uint32_t)index);
+    return true;
+}
+
+static bool restore_attributes(ImageReader *reader, const Attributes **attributes)
+{
+    const Attributes *next = (const Attributes *)reader->next;
+    return !*attributes || (attributes_lie_within(next, image_left_bytes(reader)) &&
+                            (*attributes = image_take(reader, attributes_size_bytes(next))));
+}
+
+static bool restore_fields(ImageReader *reader, Class *c)
+{
+    if (!IMAGE_TAKE(reader, c->fields, c->field_count))
+        return false;
+    for (Field *field = c->fields; field < c->fields + c->field_count; field++)
+        if (!restore_symbol(c, &field->name) || !restore_symbol(c, &field->descriptor) ||
+            !restore_attributes(reader, &field->attributes))
+            return false;
+    class_index_fields(c);
+    return true;
+}
+
+static bool restore_methods(ImageReader *reader, Class *c)
+{
+    if (!IMAGE_TAKE(reader, c->methods, c->method_count))
+        return false;
+    for (Method *method = c->methods; method < c->methods + c->method_count; method++)
+        if (!restore_symbol(c, &method->name) || !restore_symbol(c, &method->descriptor) ||
+            !IMAGE_TAKE(reader, method->arg_kinds, method->arg_count) ||
+            (method->bytecode && !IMAGE_TAKE(reader, method->bytecode, code_bytes(method))) ||
+            !restore_attributes(reader, &method->attributes))
+            return false;
+    class_index_methods(c);
+    return true;
+}
+
+static bool restore_names(ImageReader *reader, ParsedClass *parsed)
+{
+    Class *c = &parsed->draft;
+    if (!IMAGE_TAKE(reader, parsed->interface_names, c->interface_count))
+        return false;
+    for (uint32_t i = 0; i < c->interface_count; i++)
+        if (!restore_symbol(c, &parsed->interface_names[i]))
+            return false;
+    return restore_symbol(c, &c->name) && (!parsed->super_name || restore_symbol(c, &parsed->super_name)) &&
+           pool_tag(&c->pool, c->this_class_index) == CONSTANT_CLASS;
+}
+
+bool class_image_restore(Bytes image, const ParseRequest *request, ParsedClass *parsed)
+{
+    if (image.length < sizeof(Header))
+        return false;
     memcpy(parsed, image.data, sizeof(Header));
     Class *c = &parsed->draft;
     c->zone = request->zone;
-    char *base = (char *)class_copy(c, image.data + sizeof(Header), image.length - sizeof(Header)) - sizeof(Header);
-    restore_pool(&c->pool, base, request->bytes);
-    restore_symbol(c, &c->name);
-    restore_symbol(c, &parsed->super_name);
-    RELOCATE(parsed->interface_names, base);
-    for (uint32_t i = 0; i < c->interface_count; i++)
-        restore_symbol(c, &parsed->interface_names[i]);
-    RELOCATE_UNLESS_NULL(c->attributes, base);
-    RELOCATE(c->fields, base);
-    RELOCATE(c->methods, base);
-    for (Field *field = c->fields; field < c->fields + c->field_count; field++) {
-        restore_symbol(c, &field->name);
-        restore_symbol(c, &field->descriptor);
-        RELOCATE_UNLESS_NULL(field->attributes, base);
-    }
-    for (Method *method = c->methods; method < c->methods + c->method_count; method++) {
-        restore_symbol(c, &method->name);
-        restore_symbol(c, &method->descriptor);
-        RELOCATE(method->arg_kinds, base);
-        RELOCATE_UNLESS_NULL(method->bytecode, base);
-        RELOCATE_UNLESS_NULL(method->attributes, base);
-    }
-    class_index_fields(c);
-    class_index_methods(c);
+    ImageReader reader = image_copy_for(c, image.data + sizeof(Header), image.length - sizeof(Header));
+    return restore_pool(&reader, &c->pool) && restore_texts(&c->pool, request) && restore_fields(&reader, c) &&
+           restore_methods(&reader, c) && restore_attributes(&reader, &c->attributes) &&
+           restore_names(&reader, parsed) && !image_left_bytes(&reader);
 }

@@ -1,6 +1,11 @@
 /* The image of a method's register code. Handlers stay as they are: they have the same address in every run. */
 #include "vm/store/classes/image.h"
 
+static size_t switch_table_bytes(const SwitchTable *table)
+{
+    return sizeof *table + (2 * (size_t)table->count + 1) * sizeof(int32_t);
+}
+
 Bytes code_image_make(Arena *arena, const RegisterCode *code)
 {
     Image made = image_new(arena, 16 + 4 * code->insn_count), *image = &made;
@@ -10,7 +15,7 @@ Bytes code_image_make(Arena *arena, const RegisterCode *code)
     for (uint32_t i = 0; i < code->insn_count; i++) {
         if (code->info[i].op == RC_SWITCH) {
             const SwitchTable *table = FROM_LOW(const SwitchTable, code->insns[i].x);
-            Low offset = LOW(image_add(image, table, sizeof *table + (2 * table->count + 1) * sizeof(int32_t)));
+            Low offset = LOW(image_add(image, table, switch_table_bytes(table)));
             IMAGE_AT(image, RegisterCode, 0)->insns[i].x = (int32_t)offset;
         } else if (code->info[i].op == RC_OPERANDS) {
             const CallOperands *call = (const CallOperands *)&code->insns[i];
@@ -25,17 +30,28 @@ Bytes code_image_make(Arena *arena, const RegisterCode *code)
     return image_bytes(image);
 }
 
-RegisterCode *code_image_restore(void *image, const Class *owner)
+/* Takes the piece that an instruction has apart, if any. */
+static bool restore_insn(ImageReader *reader, Insn *insn, RegisterOp op)
 {
-    RegisterCode *code = image;
-    code->owner = owner;
-    RELOCATE(code->info, image);
-    RELOCATE_UNLESS_NULL(code->catches, image);
-    for (uint32_t i = 0; i < code->insn_count; i++) {
-        if (code->info[i].op == RC_SWITCH)
-            code->insns[i].x += (int32_t)LOW(image);
-        else if (code->info[i].op == RC_OPERANDS)
-            ((CallOperands *)&code->insns[i])->operands += LOW(image);
-    }
-    return code;
+    if (op == RC_SWITCH)
+        return image_left_bytes(reader) &&
+               (insn->x = (int32_t)LOW(image_take(reader, switch_table_bytes((const SwitchTable *)reader->next))));
+    CallOperands *call = (CallOperands *)insn;
+    if (op == RC_OPERANDS)
+        return (call->operands = LOW(image_take(reader, call->count * sizeof(Operand))));
+    return true;
+}
+
+RegisterCode *code_image_restore(Bytes image, const Class *draft)
+{
+    ImageReader reader = image_copy_for(draft, image.data, image.length);
+    RegisterCode *code = image_take(&reader, offsetof(RegisterCode, insns));
+    if (!code || !image_take(&reader, code->insn_count * sizeof(Insn)) ||
+        !IMAGE_TAKE(&reader, code->info, code->insn_count) ||
+        (code->catch_count && !IMAGE_TAKE(&reader, code->catches, code->catch_count)))
+        return NULL;
+    for (uint32_t i = 0; i < code->insn_count; i++)
+        if (!restore_insn(&reader, &code->insns[i], code->info[i].op))
+            return NULL;
+    return image_left_bytes(&reader) ? NULL : code;
 }

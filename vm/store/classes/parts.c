@@ -41,6 +41,20 @@ static Waiting waiting;
 static bool has_thread;
 static _Atomic int64_t allowance_bytes = INT64_MAX;
 
+bool parts_are_well_formed(const void *entry, size_t size_bytes)
+{
+    int64_t last_number = -1;
+    for (size_t offset = 0; offset < size_bytes;) {
+        const Part *part = (const Part *)((const char *)entry + offset);
+        if (size_bytes - offset < sizeof *part || size_bytes - offset < part_size_bytes(part) ||
+            part->number <= last_number)
+            return false;
+        last_number = part->number;
+        offset += part_size_bytes(part);
+    }
+    return size_bytes && ((const Part *)entry)->number == PART_PARSED;
+}
+
 /* By class, then by part, with the newest of a part first. */
 static int compare_additions(const void *left, const void *right)
 {
@@ -57,6 +71,10 @@ static size_t save_class(const Addition *next, const Addition *end)
 {
     const Addition *first = next;
     StoreEntry old = store_peek(STORE_CLASS, first->key);
+    if (!parts_are_well_formed(old.bytes, old.size_bytes)) {
+        free(old.bytes);
+        old = (StoreEntry){0};
+    }
     if (!old.bytes && first->part->number != PART_PARSED)
         return 0;
     size_t most_bytes = old.size_bytes;

@@ -16,5 +16,6 @@ static inline size_t part_size_bytes(const Part *part)
     return sizeof *part + ALIGN_UP((size_t)part->size_bytes, 8);
 }
 
+bool parts_are_well_formed(const void *entry, size_t size_bytes);                 /* the first is then PART_PARSED */
 void parts_add(Hash key, const Symbol *class_name, uint32_t number, Bytes bytes); /* copies them */
 #endif

@@ -19,10 +19,12 @@ static SavedClass *attach(Class *c, Hash key)
     return c->saved;
 }
 
-static void restore(StoreEntry entry, Hash key, const ParseRequest *request, ParsedClass *result)
+static bool restore(StoreEntry entry, Hash key, const ParseRequest *request, ParsedClass *result)
 {
     const Part *parsed = entry.bytes;
-    class_image_restore((Bytes){parsed->bytes, parsed->size_bytes}, request, result);
+    if (!parts_are_well_formed(entry.bytes, entry.size_bytes) ||
+        !class_image_restore((Bytes){parsed->bytes, parsed->size_bytes}, request, result))
+        return false;
     Class *c = &result->draft;
     SavedClass *saved = attach(c, key);
     saved->code = CLASS_NEW(c, RegisterCode *, c->method_count);
@@ -31,20 +33,21 @@ static void restore(StoreEntry entry, Hash key, const ParseRequest *request, Par
         offset += part_size_bytes(part);
         if (part->number == PART_VERDICT)
             saved->verdict = (Bytes){class_copy(c, part->bytes, part->size_bytes), part->size_bytes};
-        else if (part->number >= PART_FIRST_METHOD)
-            saved->code[part->number - PART_FIRST_METHOD] = class_copy(c, part->bytes, part->size_bytes);
+        else if (part->number >= PART_FIRST_METHOD && part->number - PART_FIRST_METHOD < c->method_count)
+            saved->code[part->number - PART_FIRST_METHOD] =
+                code_image_restore((Bytes){part->bytes, part->size_bytes}, c);
     }
+    return true;
 }
 
 bool saved_class_parse(Thread *t, Arena *arena, const ParseRequest *request, Hash content, ParsedClass *result)
 {
     Hash key = key_of(request, content);
     StoreEntry entry = store_is_warm() ? store_get(STORE_CLASS, key) : (StoreEntry){0};
-    if (entry.bytes) {
-        restore(entry, key, request, result);
-        free(entry.bytes);
+    bool is_restored = restore(entry, key, request, result);
+    free(entry.bytes);
+    if (is_restored)
         return true;
-    }
     if (!classfile_parse(t, arena, request, result))
         return false;
     if (store_is_writable()) {
@@ -58,7 +61,7 @@ void saved_class_adopt_code(Class *c)
 {
     for (uint32_t i = 0; class_is_from_store(c) && i < c->method_count; i++)
         if (c->saved->code[i])
-            code_image_restore(c->saved->code[i], c);
+            c->saved->code[i]->owner = c;
 }
 
 void saved_class_add_code(const Method *method, const RegisterCode *code)

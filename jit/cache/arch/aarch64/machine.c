@@ -37,6 +37,11 @@ static bool set_branch(char *place, int position, int width, int64_t distance_by
            set_field(place, position, width, (uint64_t)distance_bytes >> 2);
 }
 
+size_t machine_relocation_bytes(uint32_t type)
+{
+    return type == R_AARCH64_ABS64 ? 8 : 4;
+}
+
 bool machine_relocate(uint32_t type, char *place, uintptr_t address, uint64_t value)
 {
     int64_t pages = (int64_t)(value >> 12) - (int64_t)(address >> 12);

@@ -13,6 +13,11 @@ uintptr_t machine_exit_stub(void)
     return (uintptr_t)(__builtin_cpu_supports("avx2") ? exit_stub_avx : exit_stub_sse);
 }
 
+size_t machine_relocation_bytes(uint32_t type)
+{
+    return type == R_X86_64_64 ? 8 : 4;
+}
+
 bool machine_relocate(uint32_t type, char *place, uintptr_t address, uint64_t value)
 {
     switch (type) {
