@@ -1,11 +1,16 @@
 /* Reads a graph in three sweeps over its lines: names, then operands and edges, then the order of predecessors. */
 #include "jit/ir/text.h"
 
+#include <errno.h>
+#include <math.h>
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "jit/ir/simplify.h"
+
+/* What reads a state recurs through its callers and virtual objects. */
+enum { MOST_NESTING = 1000 };
 
 typedef struct {
     VEC(char *) words; /* those after the label, or after the operation */
@@ -73,10 +78,20 @@ static char *after(char *word, const char *prefix)
 static int64_t parse_integer(Parser *p, const char *word)
 {
     char *end;
+    errno = 0;
     int64_t number = strtoll(word, &end, 10);
     if (end == word || *end)
         fail(p, "not a number:", word);
+    if (errno == ERANGE)
+        fail(p, "too large a number:", word);
     return number;
+}
+
+static Node *parse_integer_constant(Parser *p, IrType type, const char *word)
+{
+    int64_t number = parse_integer(p, word);
+    return type == TYPE_I32 && number != (int32_t)number ? fail(p, "too large for an i32, and without an L:", word)
+                                                         : graph_constant(p->graph, type, number);
 }
 
 static Node *parse_number(Parser *p, char *word)
@@ -86,7 +101,7 @@ static Node *parse_number(Parser *p, char *word)
     if (type != TYPE_I32)
         *suffix = '\0';
     if (ir_type_is_integer(type))
-        return graph_constant(p->graph, type, parse_integer(p, word));
+        return parse_integer_constant(p, type, word);
     char *end;
     Value value = {0};
     if (nan_bits)
@@ -95,6 +110,8 @@ static Node *parse_number(Parser *p, char *word)
         value.f = strtof(word, &end);
     else
         value.d = strtod(word, &end);
+    if (nan_bits && (type == TYPE_F32 ? value.bits > UINT32_MAX || !isnan(value.f) : !isnan(value.d)))
+        return fail(p, "not the bits of a NaN:", word);
     return end == word || *end ? fail(p, "not a number:", word) : graph_constant(p->graph, type, value.j);
 }
 
@@ -123,6 +140,17 @@ static void parse_range(Parser *p, Node *node, char *text)
     *dots = '\0';
     node->range =
         arena_copy(p->graph->arena, &(Range){parse_integer(p, text), parse_integer(p, dots + 2)}, sizeof(Range));
+    if (node->range->min > node->range->max)
+        fail(p, "an empty range from", text);
+}
+
+/* The rest of a word with this prefix, which must be for an attribute that the operation has; or NULL. */
+static char *attribute_after(Parser *p, const Node *node, char *word, const char *prefix, uint16_t attribute)
+{
+    char *rest = after(word, prefix);
+    if (rest && !(op_info[node->op].attributes & attribute))
+        fail(p, "not for this operation:", word);
+    return rest;
 }
 
 /* Returns false for a word that is no attribute. */
@@ -130,19 +158,19 @@ static bool parse_attribute(Parser *p, Node *node, char *word)
 {
     if (after(word, "number="))
         node->number = parse_integer(p, after(word, "number="));
-    else if (after(word, "condition="))
+    else if (attribute_after(p, node, word, "condition=", HAS_CONDITION))
         node->condition = FIND_WORD(p, ir_condition_names, after(word, "condition="));
-    else if (after(word, "kind="))
+    else if (attribute_after(p, node, word, "kind=", HAS_KIND))
         node->kind = FIND_WORD(p, ir_kind_names, after(word, "kind="));
     else if (after(word, "order="))
         node->order = FIND_WORD(p, ir_order_names, after(word, "order="));
-    else if (after(word, "reason="))
+    else if (attribute_after(p, node, word, "reason=", HAS_REASON))
         node->reason = FIND_WORD(p, reason_names, after(word, "reason="));
-    else if (after(word, "class="))
+    else if (attribute_after(p, node, word, "class=", HAS_CLASS))
         node->klass = resolve_name(p, NAME_CLASS, after(word, "class="));
-    else if (after(word, "field="))
+    else if (attribute_after(p, node, word, "field=", HAS_FIELD))
         node->field = resolve_name(p, NAME_FIELD, after(word, "field="));
-    else if (after(word, "method="))
+    else if (attribute_after(p, node, word, "method=", HAS_METHOD))
         node->method = resolve_name(p, NAME_METHOD, after(word, "method="));
     else if (after(word, "state="))
         node->state = parse_operand(p, after(word, "state="));
@@ -177,8 +205,19 @@ static void fill_node(Parser *p, Line *line)
         else if (!parse_attribute(p, node, *word))
             node->inputs[node->input_count++] = parse_operand(p, *word);
     }
+    if (in_successors && !node_has(node, OP_TERMINATOR))
+        fail(p, "only a terminator has successors, not", op_info[node->op].text);
     if (node_is_allocation(node))
         node->ref_type = (RefType){.klass = node->klass, .is_exact = true, .is_non_null = true};
+}
+
+static float parse_frequency(Parser *p, const char *word)
+{
+    char *end;
+    float frequency = strtof(word, &end);
+    if (end == word || *end || !isfinite(frequency) || signbit(frequency))
+        fail(p, "not a frequency:", word);
+    return frequency;
 }
 
 /* Predecessors that the label does not list stay in the order of their edges. */
@@ -188,7 +227,7 @@ static void fill_block(Parser *p, Line *line)
     uint32_t listed = 0, count = line->block->predecessors.count;
     VEC_EACH(word, line->words) {
         if (after(*word, "frequency=")) {
-            line->block->frequency = strtof(after(*word, "frequency="), NULL);
+            line->block->frequency = parse_frequency(p, after(*word, "frequency="));
         } else if (strcmp(*word, "<-") != 0) {
             Block *block = find_block(p, *word);
             uint32_t i = listed;
@@ -209,7 +248,7 @@ static Node *declare_node(Parser *p, char *operation)
     const char *name = strsep(&operation, ".");
     IrType type = operation ? FIND_WORD(p, ir_type_names, operation) : TYPE_VOID;
     for (int op = 0; op < IR_OP_COUNT; op++)
-        if (strcmp(op_info[op].text, name) == 0)
+        if (strcmp(op_info[op].text, name) == 0 && op != IR_CONSTANT && op != IR_CLASS) /* these are operands */
             return node_new(p->graph, op, type, 0, NULL);
     return fail(p, "unknown operation", name);
 }
@@ -237,9 +276,41 @@ static void declare_line(Parser *p, Line *line)
     }
 }
 
+/* Returns the depth of the floating nodes from here on. Virtual objects may form a cycle, but callers may not. `depths`
+ * has, by node id, what is known so far. */
+static uint32_t measure_nesting(Parser *p, const Node *node, uint32_t above, uint32_t *depths)
+{
+    if (!node || !node_has(node, OP_FLOATS) || p->error)
+        return 0;
+    if (!depths[node->id] && above < MOST_NESTING) {
+        uint32_t below = 0, callers = 0;
+        depths[node->id] = 1;
+        for (uint32_t i = 0; i <= node->input_count; i++) {
+            uint32_t depth = measure_nesting(p, i ? node->inputs[i - 1] : node->state, above + 1, depths);
+            below = depth > below ? depth : below;
+        }
+        for (const Node *caller = node->state; caller && callers <= MOST_NESTING; caller = caller->state)
+            callers++;
+        depths[node->id] += callers > below ? callers : below;
+    }
+    if (above + depths[node->id] >= MOST_NESTING)
+        fail(p, "a cycle of callers, or nesting 1000 deep, in", op_info[node->op].text);
+    return depths[node->id];
+}
+
+/* What would break graph_order_blocks, or graph_verify, before the latter could say so. */
+static void check_node(Parser *p, const Line *line, uint32_t *depths)
+{
+    if (line->node->op == IR_PHI && line->node->input_count != line->block->predecessors.count)
+        fail(p, "one input for each predecessor is needed by", "phi");
+    measure_nesting(p, line->node, 0, depths);
+}
+
 Graph *graph_parse(Arena *arena, const char *text, NameResolver *resolve, void *context, const char **error)
 {
     Parser p = {.graph = graph_new(arena), .resolve = resolve, .context = context};
+    p.line_number = (uint32_t)strspn(text, "\n"); /* a case of a long file starts with many */
+    text += p.line_number;
     CHECK(hcreate_r(strlen(text) / 2 + 1, &p.names));
     VEC(Line) lines = {0};
     for (char *rest = arena_copy(arena, text, strlen(text) + 1); rest && !p.error;) {
@@ -257,9 +328,12 @@ Graph *graph_parse(Arena *arena, const char *text, NameResolver *resolve, void *
         if (line->node && !p.error)
             fill_node(&p, line);
     }
-    VEC_EACH(line, lines) {
+    uint32_t *depths = ARENA_NEW(arena, uint32_t, p.graph->node_count);
+    for (Line *line = lines.items; line < lines.items + lines.count && !p.error; line++) {
         p.line_number = line->number;
-        if (!line->node && !p.error)
+        if (line->node)
+            check_node(&p, line, depths);
+        else
             fill_block(&p, line);
     }
     hdestroy_r(&p.names);
