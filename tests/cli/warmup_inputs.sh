@@ -67,6 +67,14 @@ refused run 'benchmarks:\n\t- A\n' '2: .*not tabs'
 refused run 'runs = 3\n' "1: expected lines such as 'runs: 10'"
 refused run 'benchmarks:\n  - jar: no.jar\n' '2: target: there is no .*no.jar'
 refused run 'vms: ./vm\nbenchmarks:\n  - A\n  - Missing\n' '4: cannot load the class'
+refused run 'benchmarks: A\ncpus: \xd9\xa3\n' '2: cpus: .* is not a list of CPUs'
+refused run 'cpus: |\n  0\nbenchmarks: A\nruns: 0\n' '4: runs:' # the list ends in a line break
+refused run 'benchmarks: A\nname: "a\\0b"\n' '2: name: .*NUL'
+refused run "benchmarks: A\nname: $(printf '[%.0s' {1..100000})\n" '2: this nests deeper than 32'
+refused run 'benchmarks: &a [*a]\n' '1: aliases make this nest deeper'
+refused run "flags: &a [$(printf -- '-ea,%.0s' {1..999})]\nbenchmarks: [$(printf '{flags: *a},%.0s' {1..999})]\n" \
+    '1: aliases add more than 1 MB'
+refused run "grid: &g {-Xss: [$(seq -s, 40)]}\nbenchmarks: A\nvms: {kiln: {grid: *g}}\n" '3: the two grids .* 1600 points'
 refused run 'benchmarks: A\nname: caf\xe9\n' '2: this is not UTF-8'
 
 imported() {

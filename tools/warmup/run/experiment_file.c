@@ -3,7 +3,7 @@
 
 #include <yaml.h>
 
-enum { MOST_GRID_POINTS = 1000 };
+enum { MOST_GRID_POINTS = 1000, MOST_NESTING = 32, MOST_ALIAS_BYTES = 1 << 20 };
 
 typedef struct {
     const char *path, *folder;
@@ -31,7 +31,10 @@ static const char *scalar(const File *file, const yaml_node_t *node, const char 
 {
     if (node->type != YAML_SCALAR_NODE)
         die("%s: expected a single value here", source_of(file, node, key).where);
-    return (const char *)node->data.scalar.value;
+    const char *text = (const char *)node->data.scalar.value;
+    if (strlen(text) != node->data.scalar.length)
+        die("%s: a value cannot hold the character NUL", source_of(file, node, key).where);
+    return text;
 }
 
 /* A single value counts as a list of one. */
@@ -76,6 +79,20 @@ static json_t *read_axis(File *file, yaml_node_t *node, const char *flag)
     return axis;
 }
 
+static void limit_points(double points, const char *where)
+{
+    if (points > MOST_GRID_POINTS)
+        die("%s: it has %.0f points, and the limit is %d", where, points, MOST_GRID_POINTS);
+}
+
+static double count_points(const json_t *axes)
+{
+    double points = 1;
+    JSON_EACH(axis, axes)
+        points *= json_array_size(axis);
+    return points;
+}
+
 /* To an array of axes, each an array of alternatives, each an array of flags. */
 static json_t *read_grid(File *file, yaml_node_t *node)
 {
@@ -93,12 +110,7 @@ static json_t *read_grid(File *file, yaml_node_t *node)
             json_array_append_new(
                 axes, read_axis(file, node_at(file, pair->value), scalar(file, node_at(file, pair->key), "grid")));
     }
-    double points = 1;
-    JSON_EACH(axis, axes)
-        points *= json_array_size(axis);
-    if (points > MOST_GRID_POINTS)
-        die("%s: it has %.0f points, and the limit is %d", source_of(file, node, "grid").where, points,
-            MOST_GRID_POINTS);
+    limit_points(count_points(axes), source_of(file, node, "grid").where);
     return axes;
 }
 
@@ -199,6 +211,41 @@ static json_t *read_members(File *file, yaml_node_t *node, Scope scope)
     return members;
 }
 
+/* libyaml's time grows with the square of the depth, so this comes before loading. Loading reports any other error. */
+static void limit_nesting(const char *path, const char *text)
+{
+    yaml_parser_t parser;
+    yaml_event_t event;
+    yaml_parser_initialize(&parser);
+    yaml_parser_set_input_string(&parser, (const unsigned char *)text, strlen(text));
+    for (int depth = 0; yaml_parser_parse(&parser, &event) && event.type != YAML_NO_EVENT; yaml_event_delete(&event)) {
+        depth += event.type == YAML_SEQUENCE_START_EVENT || event.type == YAML_MAPPING_START_EVENT;
+        depth -= event.type == YAML_SEQUENCE_END_EVENT || event.type == YAML_MAPPING_END_EVENT;
+        if (depth > MOST_NESTING)
+            die("%s:%zu: this nests deeper than %d", path, event.start_mark.line + 1, MOST_NESTING);
+    }
+    yaml_parser_delete(&parser);
+}
+
+/* Aliases of lists of aliases let a short file stand for a huge one, or an endless one. */
+static void limit_aliases(File *file, yaml_node_t *node, int depth, int64_t *left_bytes)
+{
+    *left_bytes -= 1 + (node->type == YAML_SCALAR_NODE ? (int64_t)node->data.scalar.length : 0);
+    if (depth > MOST_NESTING)
+        die("%s: aliases make this nest deeper than %d", source_of(file, node, NULL).where, MOST_NESTING);
+    if (*left_bytes < 0)
+        die("%s: aliases add more than %d MB to the file", source_of(file, node, NULL).where, MOST_ALIAS_BYTES >> 20);
+    if (node->type == YAML_SEQUENCE_NODE)
+        EACH_ITEM(item, node)
+            limit_aliases(file, node_at(file, *item), depth + 1, left_bytes);
+    if (node->type != YAML_MAPPING_NODE)
+        return;
+    EACH_PAIR(pair, node) {
+        limit_aliases(file, node_at(file, pair->key), depth + 1, left_bytes);
+        limit_aliases(file, node_at(file, pair->value), depth + 1, left_bytes);
+    }
+}
+
 static void load_document(const File *file, yaml_parser_t *parser, const char *text, yaml_document_t *document)
 {
     if (yaml_parser_load(parser, document))
@@ -221,6 +268,7 @@ json_t *experiment_file_read(const char *path)
     File file = {.path = path, .folder = folder};
     yaml_parser_t parser;
     yaml_document_t second;
+    limit_nesting(path, text);
     yaml_parser_initialize(&parser);
     yaml_parser_set_input_string(&parser, (const unsigned char *)text, strlen(text));
     load_document(&file, &parser, text, &file.document);
@@ -231,10 +279,16 @@ json_t *experiment_file_read(const char *path)
     yaml_node_t *more = yaml_document_get_root_node(&second);
     if (more && (more->type != YAML_SCALAR_NODE || more->data.scalar.length))
         die("%s: a file holds one experiment, and a second begins here", source_of(&file, more, NULL).where);
+    limit_aliases(&file, root, 0, &(int64_t){2 * (int64_t)strlen(text) + MOST_ALIAS_BYTES});
 
     json_t *experiment = read_settings(&file, root, IN_EXPERIMENT);
     if (!json_array_size(json_object_get(experiment, "benchmarks")))
         die("%s: there are no benchmarks", source_of(&file, root, NULL).where);
+    JSON_EACH(vm, json_object_get(experiment, "vms")) {
+        g_autofree char *where = g_strconcat(json_text(vm, "where"), ": the two grids as one", NULL);
+        limit_points(count_points(json_object_get(experiment, "grid")) * count_points(json_object_get(vm, "grid")),
+                     where);
+    }
     json_set_text(experiment, "directory", folder);
     yaml_document_delete(&second);
     yaml_document_delete(&file.document);

@@ -22,9 +22,10 @@ double machine_load(void)
 bool cpus_parse(const char *list, cpu_set_t *set)
 {
     CPU_ZERO(set);
-    if (!g_regex_match_simple("^ *\\d{1,4}(-\\d{1,4})?([,; ]+\\d{1,4}(-\\d{1,4})?)* *$", list, 0, 0))
+    if (!g_regex_match_simple("^\\s*\\d{1,4}(-\\d{1,4})?([,;\\s]+\\d{1,4}(-\\d{1,4})?)*\\s*$", list, 0, 0) ||
+        !g_str_is_ascii(list)) /* the pattern takes the digits and spaces of any script */
         return false;
-    for (char *at = (char *)list; *(at += strspn(at, ",; "));) {
+    for (char *at = (char *)list; *(at += strspn(at, ",; \t\n\v\f\r"));) {
         long first = strtol(at, &at, 10), last = *at == '-' ? strtol(at + 1, &at, 10) : first;
         if (last < first || last >= CPU_SETSIZE)
             return false;
