@@ -18,6 +18,7 @@ static const struct {
 
 static Arena arena; /* never freed, as flags point into it */
 
+/* Only for our own choices: an extended pattern of the user's could take exponential time. */
 static bool is_one_of(const char *word, const char *choices)
 {
     return fnmatch(choices, word, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
@@ -38,7 +39,7 @@ static bool select_logs(const char *tags, const char *level, const char *output)
 {
     bool on = is_one_of(level, "@(info|debug|trace)"), is_complete = !on;
     for (size_t i = 0; i < COUNT_OF(logs); i++) {
-        if (!is_one_of(logs[i].tags, strcmp(tags, "all") == 0 ? "*" : tags))
+        if (strcmp(tags, "all") != 0 && fnmatch(tags, logs[i].tags, FNM_CASEFOLD) != 0)
             continue;
         FlagInfo *enabled = &flag_info[logs[i].enabled], *destination = &flag_info[logs[i].output];
         const char *previous = *(FlagSTRING *)destination->value ?: "stdout";

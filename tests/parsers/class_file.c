@@ -1,0 +1,63 @@
+/* A class file, defined by a loader of its own: parsed, linked, verified, and translated into register code. */
+// covers: vm/classfile/ vm/verify/ vm/code/(translate|operand_stack|liveness)
+#include "tests/parsers/booted_vm.h"
+#include "tests/parsers/target.h"
+#include "vm/code/liveness.h"
+#include "vm/exception/exception.h"
+#include "vm/link/loader.h"
+
+static JNIEnv *env;
+static jclass loader_class, linkage_error, security_exception;
+static jmethodID loader_constructor;
+
+void target_start(void)
+{
+    env = vm_boot("-Xint");
+    loader_class = (*env)->FindClass(env, "java/security/SecureClassLoader");
+    loader_constructor = (*env)->GetMethodID(env, loader_class, "<init>", "()V");
+    linkage_error = (*env)->FindClass(env, "java/lang/LinkageError");
+    security_exception = (*env)->FindClass(env, "java/lang/SecurityException");
+}
+
+static bool translate(Thread *t, Method *method)
+{
+    RegisterCode *code = register_code_of(t, method);
+    if (!code) {
+        CHECK(exception_pending_is(t, JAVA_LANG("InternalError"))); /* a stated limit */
+        exception_take(t);
+        return false;
+    }
+    /* If a path could read a slot that nothing has written, the collector would follow garbage. */
+    SCOPED_ARENA(arena);
+    Kind *kinds = ARENA_NEW(&arena, Kind, code->slot_count);
+    liveness_before(code, 0, kinds);
+    for (uint32_t slot = 0; slot < code->slot_count; slot++)
+        CHECK(kinds[slot] == KIND_NONE ||
+              (slot < method->arg_count && kinds[slot] == kind_widened(method->arg_kinds[slot])));
+    return true;
+}
+
+static bool link_and_translate(jclass handle)
+{
+    ENTER_VM(env);
+    Class *c = mirror_class(jni_object(handle));
+    bool is_accepted = class_link(t, c);
+    for (Method *method = c->methods; is_accepted && method < c->methods + c->method_count; method++)
+        is_accepted = !method->bytecode || translate(t, method);
+    return is_accepted;
+}
+
+bool target_take(const uint8_t *bytes, size_t size_bytes)
+{
+    (*env)->PushLocalFrame(env, 4);
+    jobject loader = (*env)->NewObject(env, loader_class, loader_constructor);
+    CHECK(loader);
+    jclass defined = (*env)->DefineClass(env, NULL, loader, (const jbyte *)bytes, (jsize)size_bytes);
+    bool is_accepted = defined && link_and_translate(defined);
+    jthrowable thrown = (*env)->ExceptionOccurred(env);
+    (*env)->ExceptionClear(env);
+    CHECK(!thrown || (*env)->IsInstanceOf(env, thrown, linkage_error) ||
+          (*env)->IsInstanceOf(env, thrown, security_exception));
+    (*env)->PopLocalFrame(env, NULL);
+    return is_accepted;
+}
