@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "jit/plugin/loader.h"
-#include "jit/replay/table.h"
+#include "vm/base/table.h"
 #include "vm/events/names.h"
 #include "vm/flags/compile_commands.h"
 #include "vm/flags/flags.h"

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "jit/replay/table.h"
+#include "vm/base/table.h"
 #include "vm/classfile/bytecodes.h"
 #include "vm/interp/stack_walk.h"
 #include "vm/link/loader.h"

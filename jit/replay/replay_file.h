@@ -2,7 +2,7 @@
 #ifndef KILN_REPLAY_FILE_H
 #define KILN_REPLAY_FILE_H
 #include "jit/replay/record.h"
-#include "jit/replay/table.h"
+#include "vm/base/table.h"
 
 void replay_file_create(const char *path);
 void replay_file_add(const Method *method, const Record *record, uint64_t checkpoint);

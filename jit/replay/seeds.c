@@ -2,7 +2,7 @@
 
 #include <pthread.h>
 
-#include "jit/replay/table.h"
+#include "vm/base/table.h"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static Table seeds;

@@ -3,8 +3,8 @@
 #define KILN_VIEWER_H
 #include "jit/build/compilation.h"
 #include "jit/replay/record.h"
-#include "jit/replay/table.h"
 #include "jit/replay/view.h"
+#include "vm/base/table.h"
 
 /* How this run differs from the record that is followed. The worst is kept. */
 typedef enum {

@@ -4,6 +4,7 @@
 #include "vm/interp/call.h"
 #include "vm/interp/vm_native.h"
 #include "vm/link/resolve.h"
+#include "vm/link/row_index.h"
 
 /* A row of InnerClasses (JVMS 4.7.6): pool indices, 0 where absent. */
 typedef struct {
@@ -40,11 +41,19 @@ static InnerClass own_row(Thread *t, Class *c)
     return (InnerClass){0};
 }
 
+static void add_inner_name(const ClassRows *table, uint32_t row, Table *index)
+{
+    uint16_t inner = inner_class_at(inner_classes(table->owner), row).inner;
+    row_index_add(index, LOW(pool_class_name(&table->owner->pool, inner)), row);
+}
+
 /* A class's claim to be nested counts only if the outer class makes it too. */
 static bool check_outer_agrees(Thread *t, Class *outer, const Class *inner, bool is_member)
 {
     Bytes table = inner_classes(outer);
-    for (uint32_t i = 0; i < table_count(table); i++) {
+    Rows rows =
+        rows_that_may_have(&(ClassRows){outer, table.data, table_count(table), add_inner_name}, LOW(inner->name));
+    for (uint32_t i = rows.first; i < rows.end; i++) {
         InnerClass row = inner_class_at(table, i);
         if ((is_member ? refers_to(t, outer, row.outer, outer) : row.outer == 0) &&
             refers_to(t, outer, row.inner, inner))

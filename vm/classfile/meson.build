@@ -1,2 +1,2 @@
-jvm_sources += files('access_flags.c', 'attributes.c', 'bytecodes.c', 'descriptor.c', 'parse_attributes.c',
-  'parse_members.c', 'parse_pool.c', 'parser.c', 'symbol.c', 'syntax.c')
+jvm_sources += files('access_flags.c', 'attributes.c', 'bytecodes.c', 'descriptor.c', 'handler_sweep.c',
+  'parse_attributes.c', 'parse_members.c', 'parse_pool.c', 'parser.c', 'symbol.c', 'syntax.c')

@@ -2,56 +2,55 @@
 
 #include <string.h>
 
+#include "vm/code/live_graph.h"
+
+/* A node of a trie, in which the next bit of the question chooses the child. */
 typedef struct Answer {
-    const struct Answer *next;
-    uint32_t index;
-    bool is_during;
+    struct Answer *_Atomic children[2];
+    uint32_t question;
     Kind kinds[];
 } Answer;
 
 /* Verified code reads a live slot as one kind on every path, so sets of kinds merge by OR. */
 typedef struct Liveness {
-    uint32_t block_count;
-    uint32_t *starts; /* ascending, and then insn_count */
-    Kind *live_in;    /* slot_count for each block */
-    const Answer *_Atomic answers;
+    LiveBlocks blocks;
+    Kind *live_in; /* slot_count for each node of the graph */
+    Answer *_Atomic answers;
 } Liveness;
 
-static uint32_t block_of(const Liveness *liveness, uint32_t index)
+static Kind *live_in(const RegisterCode *code, const Liveness *liveness, uint32_t node)
 {
-    uint32_t low = 0, high = liveness->block_count;
-    while (high - low > 1) {
-        uint32_t middle = (low + high) / 2;
-        *(liveness->starts[middle] <= index ? &low : &high) = middle;
+    return &liveness->live_in[(size_t)node * code->slot_count];
+}
+
+static void add_live_in(const RegisterCode *code, const Liveness *liveness, uint32_t node, Kind *kinds)
+{
+    const Kind *other = live_in(code, liveness, node);
+    uint32_t slot = 0, count = code->slot_count;
+    for (uint64_t ours, theirs; slot + sizeof ours <= count; slot += sizeof ours) {
+        memcpy(&ours, kinds + slot, sizeof ours);
+        memcpy(&theirs, other + slot, sizeof theirs);
+        ours |= theirs;
+        memcpy(kinds + slot, &ours, sizeof ours);
     }
-    return low;
-}
-
-static Kind *live_in(const RegisterCode *code, const Liveness *liveness, uint32_t block)
-{
-    return &liveness->live_in[(size_t)block * code->slot_count];
-}
-
-static void add_live_at(const RegisterCode *code, const Liveness *liveness, uint32_t start, Kind *kinds)
-{
-    const Kind *other = live_in(code, liveness, block_of(liveness, start));
-    for (uint32_t slot = 0; slot < code->slot_count; slot++)
+    for (; slot < count; slot++)
         kinds[slot] |= other[slot];
 }
 
-/* From what is live after the instruction to what is live during it. */
-static void step_over_result(const RegisterCode *code, const Liveness *liveness, uint32_t index, Kind *kinds)
+/* From what is live after the instruction to what is live during it. `cover` is that of its block. `*has_cover` says
+ * that the handlers' slots are in `kinds` already, and that none has been written since. */
+static void step_over_result(const RegisterCode *code, const Liveness *liveness, uint32_t cover, bool *has_cover,
+                             uint32_t index, Kind *kinds)
 {
     uint16_t result = insn_result_slot(code, index);
-    if (result != NO_SLOT)
+    if (result != NO_SLOT) {
         kinds[result] = KIND_NONE;
-    if (!code->catch_count || !insn_has(code, index, RC_THROWS))
-        return;
-    Kind overwritten = kinds[code->exception_slot];
-    for (const CatchRange *range = code->catches; range < code->catches + code->catch_count; range++)
-        if (catch_covers(range, index))
-            add_live_at(code, liveness, range->handler, kinds);
-    kinds[code->exception_slot] = overwritten;
+        *has_cover = *has_cover && live_in(code, liveness, cover)[result] == KIND_NONE;
+    }
+    if (cover && !*has_cover && insn_has(code, index, RC_THROWS)) {
+        add_live_in(code, liveness, cover, kinds);
+        *has_cover = true;
+    }
 }
 
 static void step_over_operands(const RegisterCode *code, uint32_t index, Kind *kinds)
@@ -71,47 +70,67 @@ static void step_over_operands(const RegisterCode *code, uint32_t index, Kind *k
 
 static void walk_back_to(const RegisterCode *code, const Liveness *liveness, uint32_t index, Kind *kinds)
 {
-    uint32_t last = liveness->starts[block_of(liveness, index) + 1] - 1;
-    last -= code->info[last].op == RC_OPERANDS;
+    const LiveBlocks *blocks = &liveness->blocks;
+    uint32_t block = live_block_of(blocks, index), last = live_block_last(code, blocks, block);
     memset(kinds, KIND_NONE, code->slot_count);
     for (uint32_t edge = insn_edge_count(code, last); edge-- > 0;)
-        add_live_at(code, liveness, insn_edge_target(code, last, edge), kinds);
+        add_live_in(code, liveness, live_block_of(blocks, insn_edge_target(code, last, edge)), kinds);
+    bool has_cover = false;
     for (uint32_t i = last; i > index; i--) {
-        step_over_result(code, liveness, i, kinds);
+        step_over_result(code, liveness, blocks->items[block].cover, &has_cover, i, kinds);
         step_over_operands(code, i, kinds);
     }
-    step_over_result(code, liveness, index, kinds);
+    step_over_result(code, liveness, blocks->items[block].cover, &has_cover, index, kinds);
 }
 
-static Liveness *solve(const RegisterCode *code, Kind *scratch)
+static void work_out_live_in(const RegisterCode *code, const Liveness *liveness, const LiveGraph *graph, uint32_t node,
+                             Kind *kinds)
 {
-    Liveness *liveness = CLASS_NEW(code->owner, Liveness, 1);
-    for (uint32_t i = 0; i < code->insn_count; i++)
-        liveness->block_count += code->info[i].starts_block;
-    liveness->starts = CLASS_NEW(code->owner, uint32_t, liveness->block_count + 1);
-    for (uint32_t i = 0, block = 0; i <= code->insn_count; i++)
-        if (i == code->insn_count || code->info[i].starts_block)
-            liveness->starts[block++] = i;
-    liveness->live_in = CLASS_NEW(code->owner, Kind, (size_t)liveness->block_count * code->slot_count);
+    if (node < graph->blocks.count) {
+        walk_back_to(code, liveness, graph->blocks.items[node].start, kinds);
+        step_over_operands(code, graph->blocks.items[node].start, kinds);
+        return;
+    }
+    memset(kinds, KIND_NONE, code->slot_count);
+    VEC_EACH(successor, graph->successors[node])
+        add_live_in(code, liveness, *successor, kinds);
+    kinds[code->exception_slot] = KIND_NONE; /* the throw writes it */
+}
 
+static Liveness *solve(const RegisterCode *code)
+{
+    SCOPED_ARENA(arena);
+    LiveGraph graph = live_graph_new(&arena, code);
+    Liveness *liveness = CLASS_NEW(code->owner, Liveness, 1);
+    liveness->blocks = (LiveBlocks){
+        graph.blocks.count, class_copy(code->owner, graph.blocks.items, (graph.blocks.count + 1) * sizeof(LiveBlock))};
+    liveness->live_in = CLASS_NEW(code->owner, Kind, (size_t)graph.node_count * code->slot_count);
+
+    Kind *scratch = ARENA_NEW(&arena, Kind, code->slot_count);
     for (bool changed = true; changed;) {
         changed = false;
-        for (uint32_t block = liveness->block_count; block-- > 0;) {
-            walk_back_to(code, liveness, liveness->starts[block], scratch);
-            step_over_operands(code, liveness->starts[block], scratch);
-            changed |= memcmp(live_in(code, liveness, block), scratch, code->slot_count) != 0;
-            memcpy(live_in(code, liveness, block), scratch, code->slot_count);
+        for (const uint32_t *node = graph.order; node < graph.order + graph.node_count; node++) {
+            work_out_live_in(code, liveness, &graph, *node, scratch);
+            if (memcmp(live_in(code, liveness, *node), scratch, code->slot_count) != 0) {
+                memcpy(live_in(code, liveness, *node), scratch, code->slot_count);
+                changed = true;
+            }
         }
     }
     return liveness;
 }
 
-void liveness_during(RegisterCode *code, uint32_t index, Kind *kinds)
+static Liveness *liveness_of(RegisterCode *code)
 {
     Liveness *liveness = atomic_load_explicit(&code->liveness, memory_order_acquire);
     if (!liveness) /* racing threads find the same answer */
-        code->liveness = liveness = solve(code, kinds);
-    walk_back_to(code, liveness, index, kinds);
+        code->liveness = liveness = solve(code);
+    return liveness;
+}
+
+void liveness_during(RegisterCode *code, uint32_t index, Kind *kinds)
+{
+    walk_back_to(code, liveness_of(code), index, kinds);
 }
 
 void liveness_before(RegisterCode *code, uint32_t index, Kind *kinds)
@@ -122,14 +141,15 @@ void liveness_before(RegisterCode *code, uint32_t index, Kind *kinds)
 
 const Kind *liveness_remembered(RegisterCode *code, uint32_t index, bool is_during)
 {
-    const Liveness *liveness = atomic_load_explicit(&code->liveness, memory_order_acquire);
-    for (const Answer *answer = liveness ? liveness->answers : NULL; answer; answer = answer->next)
-        if (answer->index == index && answer->is_during == is_during)
-            return answer->kinds;
+    uint32_t question = index * 2 + is_during;
+    Answer *_Atomic *link = &liveness_of(code)->answers;
+    uint32_t bits = question;
+    for (Answer *known; (known = *link); link = &known->children[bits % 2], bits /= 2)
+        if (known->question == question)
+            return known->kinds;
     Answer *answer = (Answer *)CLASS_NEW(code->owner, char, sizeof *answer + code->slot_count * sizeof(Kind));
-    *answer = (Answer){.index = index, .is_during = is_during};
+    answer->question = question;
     (is_during ? liveness_during : liveness_before)(code, index, answer->kinds);
-    answer->next = code->liveness->answers;
-    code->liveness->answers = answer; /* a race only loses another answer */
+    *link = answer; /* a race only loses other answers */
     return answer->kinds;
 }

@@ -27,7 +27,7 @@ StackValue stack_pop(Translator *tr)
 static uint32_t unused_slot(Translator *tr, uint32_t position)
 {
     uint32_t slot = tr->first_home + position;
-    if (tr->slot_uses[slot])
+    if (slot >= MAX_METHOD_SLOTS || tr->slot_uses[slot])
         for (slot = tr->first_home; tr->slot_uses[slot];)
             slot++;
     note_slot(tr, slot);
@@ -148,6 +148,10 @@ void stack_shuffle(Translator *tr, uint32_t opcode)
 void stack_go_home(Translator *tr, uint32_t operands)
 {
     uint32_t count = tr->depth - operands, end = tr->first_home + count;
+    if (end > MAX_METHOD_SLOTS) { /* the translation is given up */
+        note_slot(tr, end - 1);
+        return;
+    }
     for (;;) {
         uint32_t blocked_home = NO_SLOT;
         bool moved = false;

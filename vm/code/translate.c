@@ -1,7 +1,6 @@
-/* Translates a method's control flow: blocks, jumps, subroutines, exception ranges and method locks.
+/* Translates a method's control flow: blocks, jumps, subroutines and method locks.
  *
  * Blocks are translated as jumps reach them, lowest bci first, so unreachable code is never looked at. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "vm/classfile/bytecodes.h"
@@ -13,8 +12,9 @@
 
 enum { IS_TARGET = 1, IS_LOOP_HEADER = 2 };
 
-/* Only subroutines that nest deeply, and so are copied exponentially often, come near these. */
-enum { MAX_INSNS = 1 << 20, MAX_CONTEXT_BYTES = 1 << 24 };
+/* Of bytecodes, instructions, jumps and catch ranges together. Only the copies of subroutines come near it. */
+enum { MAX_PARTS = 1 << 21 };
+enum { SHORT_LOCALS = 256 }; /* only `wide` names later ones */
 
 static bool is_branch(uint32_t opcode)
 {
@@ -79,34 +79,37 @@ static Label *take_waiting(Translator *tr)
     return first;
 }
 
-static Label *label_at(Translator *tr, Context *context, uint32_t bci, const StackValue *stack, uint32_t depth)
+static uint64_t place_key(const Context *context, uint32_t bci)
 {
-    if (!context->labels[bci]) {
+    return (uint64_t)context->number << 16 | bci;
+}
+
+static bool label_suits(const Label *label, const Context *context, uint32_t bci, const StackValue *stack,
+                        uint32_t depth)
+{
+    bool suits = label->context == context && label->bci == bci && label->depth == depth;
+    for (uint32_t i = 0; suits && i < depth; i++)
+        suits = label->kinds[i] == stack[i].kind;
+    return suits;
+}
+
+/* Where a stack map says `top`, paths may meet with different values on the stack. Each gets a copy of the block. */
+Label *translator_label(Translator *tr, Context *context, uint32_t bci, const StackValue *stack, uint32_t depth)
+{
+    uint64_t key = place_key(context, bci);
+    for (uint32_t i = 0; i < depth; i++)
+        key = mix(key, stack[i].kind);
+    TableEntry *entry = table_enter(&tr->labels, key | !key);
+    while (entry->pointer && !label_suits(entry->pointer, context, bci, stack, depth))
+        entry = table_enter(&tr->labels, ++key | 1);
+    if (!entry->pointer) {
         Kind *kinds = ARENA_NEW(tr->arena, Kind, depth);
         for (uint32_t i = 0; i < depth; i++)
             kinds[i] = stack[i].kind;
-        context->labels[bci] = arena_copy(tr->arena, &(Label){context, bci, depth, kinds, 0}, sizeof(Label));
-        add_waiting(tr, context->labels[bci]);
+        entry->pointer = arena_copy(tr->arena, &(Label){context, bci, depth, kinds, 0}, sizeof(Label));
+        add_waiting(tr, entry->pointer);
     }
-    return context->labels[bci];
-}
-
-/* Extends or opens the ranges of the handlers that cover the instruction about to be emitted. */
-static void note_handlers(Translator *tr, bool is_covered)
-{
-    for (uint32_t i = 0; i < tr->method->exception_count; i++) {
-        const ExceptionEntry *entry = &method_exception_table(tr->method)[i];
-        if (!is_covered || tr->bci < entry->start_bci || tr->bci >= entry->end_bci) {
-            tr->open_catches[i] = 0;
-            continue;
-        }
-        Label *handler = label_at(tr, tr->context, entry->handler_bci, &(StackValue){.kind = KIND_REF}, 1);
-        if (!tr->open_catches[i] || tr->catches.items[tr->open_catches[i] - 1].handler != handler) {
-            VEC_PUSH(tr->arena, tr->catches, (PendingCatch){.entry = i, .start = tr->insns.count, .handler = handler});
-            tr->open_catches[i] = tr->catches.count;
-        }
-        tr->catches.items[tr->open_catches[i] - 1].end = tr->insns.count + 1;
-    }
+    return entry->pointer;
 }
 
 /* The instruction that is about to be appended has popped its operands, and has pushed its result. */
@@ -133,20 +136,21 @@ static Insn *append(Translator *tr, RegisterOp op, Kind kind, uint32_t variant, 
 Insn *translator_emit(Translator *tr, RegisterOp op, Kind kind, uint32_t variant, Insn insn)
 {
     if (register_op_info[op].properties & RC_THROWS)
-        note_handlers(tr, true);
+        catches_note(tr, tr->context);
     return append(tr, op, kind, variant, insn);
 }
 
 /* The method's own locking is outside all of its handlers. */
 static void emit_locking(Translator *tr, RegisterOp op, uint32_t variant)
 {
-    note_handlers(tr, false);
+    catches_note(tr, NULL);
     append(tr, op, KIND_REF, variant, (Insn){.a = tr->lock_slot});
 }
 
 static void add_jump(Translator *tr, uint32_t edge, Context *context, uint32_t bci)
 {
-    VEC_PUSH(tr->arena, tr->jumps, {tr->insns.count - 1, edge, label_at(tr, context, bci, tr->stack, tr->depth)});
+    VEC_PUSH(tr->arena, tr->jumps,
+             {tr->insns.count - 1, edge, translator_label(tr, context, bci, tr->stack, tr->depth)});
 }
 
 bool method_freezes_fields(const Method *method)
@@ -167,7 +171,7 @@ static void translate_return(Translator *tr)
         emit_locking(tr, RC_MONITOR_EXIT, VARIANT_PLAIN);
     if (kind != KIND_VOID)
         stack_fix_in_slot(tr, 0);
-    append(tr, RC_RETURN, kind, method_freezes_fields(tr->method) ? VARIANT_FREEZES : VARIANT_PLAIN,
+    append(tr, RC_RETURN, kind, tr->freezes_fields ? VARIANT_FREEZES : VARIANT_PLAIN,
            (Insn){.a = kind == KIND_VOID ? NO_SLOT : stack_pop(tr).slot});
 }
 
@@ -215,25 +219,23 @@ static void translate_switch(Translator *tr)
 
 static Context *context_new(Translator *tr, Context *caller, uint32_t entry_bci, uint32_t return_bci)
 {
-    Context context = {caller, entry_bci, return_bci, NO_SLOT,
-                       ARENA_NEW(tr->arena, Label *, tr->method->bytecode_length)};
-    VEC_PUSH(tr->arena, tr->contexts, arena_copy(tr->arena, &context, sizeof context));
-    return VEC_LAST(tr->contexts);
+    return arena_copy(tr->arena, &(Context){caller, entry_bci, return_bci, NO_SLOT, ++tr->context_count},
+                      sizeof(Context));
 }
 
 static void translate_jsr(Translator *tr, uint32_t return_bci)
 {
     uint32_t entry_bci = branch_target(tr->bytecode, tr->bci);
-    Context *caller = tr->context, *callee = NULL;
+    Context *caller = tr->context;
     /* Subroutines cannot recur, so one that is entered again has been left by a jump or an exception. */
     for (Context *active = tr->context; active->caller; active = active->caller)
         if (active->entry_bci == entry_bci)
             caller = active->caller;
-    VEC_EACH(context, tr->contexts)
-        if ((*context)->caller == caller && (*context)->return_bci == return_bci)
-            callee = *context;
+    TableEntry *callee = table_enter(&tr->subroutines, place_key(caller, return_bci));
+    if (!callee->pointer)
+        callee->pointer = context_new(tr, caller, entry_bci, return_bci);
     stack_push(tr, (StackValue){.kind = KIND_VOID, .slot = NO_SLOT});
-    translate_goto(tr, callee ? callee : context_new(tr, caller, entry_bci, return_bci), entry_bci);
+    translate_goto(tr, callee->pointer, entry_bci);
 }
 
 static void translate_ret(Translator *tr, uint32_t local)
@@ -292,21 +294,41 @@ static void begin_block(Translator *tr, Label *label)
         append(tr, RC_LOOP, KIND_NONE, VARIANT_PLAIN, (Insn){0});
 }
 
+static bool is_within_limits(const Translator *tr)
+{
+    return tr->slot_count <= MAX_METHOD_SLOTS &&
+           tr->bytecode_count + tr->insns.count + tr->jumps.count + tr->catches.count <= MAX_PARTS;
+}
+
 /* Goes on for as long as control falls through to blocks that are not yet translated. */
 static void translate_from(Translator *tr, Label *label)
 {
     begin_block(tr, label);
-    for (uint32_t next; (next = translate_one(tr));) {
+    for (uint32_t next; is_within_limits(tr) && (next = translate_one(tr)); tr->bytecode_count++) {
         if (!tr->marks[next]) {
             tr->bci = next;
-        } else if (is_return(tr->bytecode[next]) || (tr->context->labels[next] && tr->context->labels[next]->index)) {
+            continue;
+        }
+        label = is_return(tr->bytecode[next]) ? NULL : translator_label(tr, tr->context, next, tr->stack, tr->depth);
+        if (!label || label->index) {
             translate_goto(tr, tr->context, next);
             return;
-        } else {
-            stack_go_home(tr, 0);
-            begin_block(tr, label_at(tr, tr->context, next, tr->stack, tr->depth));
         }
+        stack_go_home(tr, 0);
+        begin_block(tr, label);
     }
+}
+
+/* Returns the next spare slot. Only the locals that occur get one, so that any max_locals fits in a frame. */
+static uint32_t assign_wide_locals(Translator *tr, uint32_t spare)
+{
+    uint32_t length = tr->method->bytecode_length;
+    for (uint32_t bci = 0; bci < length; bci += bytecode_length_at(tr->bytecode, length, bci)) {
+        uint32_t local = tr->bytecode[bci] == BC_WIDE ? read_u2(tr->bytecode + bci + 2) : 0;
+        if (local >= SHORT_LOCALS && local < tr->method->max_locals && !tr->local_slots[local])
+            tr->local_slots[local] = spare++;
+    }
+    return spare;
 }
 
 static void assign_slots(Translator *tr)
@@ -319,8 +341,10 @@ static void assign_slots(Translator *tr)
         if (kind_is_wide(method->arg_kinds[i]))
             tr->local_slots[local++] = spare++;
     }
-    while (local < method->max_locals)
+    while (local < method->max_locals && local < SHORT_LOCALS)
         tr->local_slots[local++] = spare++;
+    if (local < method->max_locals)
+        spare = assign_wide_locals(tr, spare);
     tr->lock_slot = method->access & ACC_SYNCHRONIZED ? spare++ : NO_SLOT;
     tr->first_home = spare;
     tr->slot_count = spare + 1;
@@ -350,25 +374,6 @@ static void translate_unlocking_handler(Translator *tr, uint32_t first_covered)
     append(tr, RC_THROW, KIND_REF, VARIANT_PLAIN, (Insn){.a = tr->first_home});
 }
 
-static int compare_catches(const void *a, const void *b)
-{
-    return (int)((const PendingCatch *)a)->entry - (int)((const PendingCatch *)b)->entry;
-}
-
-static const CatchRange *finish_catches(Translator *tr)
-{
-    if (!tr->catches.count)
-        return NULL;
-    qsort(tr->catches.items, tr->catches.count, sizeof(PendingCatch), compare_catches);
-    CatchRange *ranges = CLASS_NEW(tr->method->owner, CatchRange, tr->catches.count), *range = ranges;
-    VEC_EACH(pending, tr->catches) {
-        bool is_declared = pending->entry < tr->method->exception_count;
-        *range++ = (CatchRange){pending->start, pending->end, pending->handler->index,
-                                is_declared ? method_exception_table(tr->method)[pending->entry].catch_type : 0};
-    }
-    return ranges;
-}
-
 static RegisterCode *finish(Translator *tr)
 {
     VEC_EACH(jump, tr->jumps) {
@@ -389,7 +394,7 @@ static RegisterCode *finish(Translator *tr)
     code->slot_count = tr->slot_count;
     code->exception_slot = tr->first_home;
     code->catch_count = tr->catches.count;
-    code->catches = finish_catches(tr);
+    code->catches = catches_finish(tr);
     handlers_choose(code, 0, code->insn_count, false);
     return code;
 }
@@ -399,22 +404,25 @@ static RegisterCode *translate(Method *method)
     SCOPED_ARENA(arena);
     Translator *tr = &(Translator){.arena = &arena, .method = method, .bytecode = method->bytecode};
     tr->marks = ARENA_NEW(&arena, uint8_t, method->bytecode_length + 1);
+    tr->labels = tr->subroutines = (Table){.arena = &arena};
+    tr->freezes_fields = method_freezes_fields(method);
+    tr->sweep = handler_sweep_new(&arena, method);
     tr->open_catches = ARENA_NEW(&arena, uint32_t, method->exception_count);
     assign_slots(tr);
     mark_targets(tr);
     translate_prologue(tr);
     uint32_t body_start = tr->insns.count;
-    label_at(tr, context_new(tr, NULL, 0, 0), 0, NULL, 0);
+    translator_label(tr, context_new(tr, NULL, 0, 0), 0, NULL, 0);
     while (tr->waiting.count) {
         Label *label = take_waiting(tr);
         if (!label->index)
             translate_from(tr, label);
-        if (tr->insns.count > MAX_INSNS || (size_t)tr->contexts.count * method->bytecode_length > MAX_CONTEXT_BYTES)
+        if (!is_within_limits(tr))
             return NULL;
     }
     if (tr->lock_slot != NO_SLOT)
         translate_unlocking_handler(tr, body_start);
-    return tr->slot_count + FRAME_HEADER_SLOTS < NO_SLOT ? finish(tr) : NULL;
+    return finish(tr);
 }
 
 RegisterCode *register_code_of(Thread *t, Method *method)
@@ -428,8 +436,8 @@ RegisterCode *register_code_of(Thread *t, Method *method)
     if (!code) {
         SCOPED_ARENA(arena);
         throw_new(t, JAVA_LANG("InternalError"),
-                  "%s is beyond kiln's limits: 65,532 frame slots, and 2^20 instructions with its subroutines copied",
-                  method_external_name(&arena, method));
+                  "%s is beyond kiln's limits: %d frame slots, and %d instructions with its subroutines copied",
+                  method_external_name(&arena, method), MAX_METHOD_SLOTS, MAX_PARTS);
         return NULL;
     }
     pthread_mutex_lock(&quicken_lock);

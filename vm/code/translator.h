@@ -1,8 +1,13 @@
-/* The state of one translation from bytecode to register code, shared by its three parts: the operand stack
- * (operand_stack.c), the instructions (translate_insn.c) and the control flow (translate.c). */
+/* The state of one translation from bytecode to register code, shared by its parts: the operand stack
+ * (operand_stack.c), the instructions (translate_insn.c), the control flow (translate.c) and the exception table
+ * (translate_catches.c). */
 #ifndef KILN_TRANSLATOR_H
 #define KILN_TRANSLATOR_H
+#include "vm/base/table.h"
+#include "vm/classfile/handler_sweep.h"
 #include "vm/code/register_code.h"
+
+enum { MAX_METHOD_SLOTS = 65500 }; /* slot numbers have 16 bits, and a few more are needed in passing */
 
 /* A value on the operand stack, which costs no instruction until it must be in a slot of its own. */
 typedef struct {
@@ -16,7 +21,7 @@ typedef struct Context {
     struct Context *caller;
     uint32_t entry_bci, return_bci;
     uint32_t address_local; /* where it keeps its return address */
-    struct Label **labels;  /* by bci */
+    uint32_t number;        /* from 1 */
 } Context;
 
 /* The start of a block. On entry each stack value is in its home slot. */
@@ -49,7 +54,7 @@ typedef struct {
     VEC(InsnInfo) info;
     uint32_t block_start; /* the first instruction of the current straight line */
 
-    uint32_t *local_slots; /* arguments take consecutive slots, so locals are renumbered */
+    uint32_t *local_slots; /* arguments take consecutive slots, and unused locals may take none */
     uint32_t lock_slot;    /* of a synchronized method */
     uint32_t first_home;   /* the home slot of the bottom of the stack */
     uint32_t slot_count;
@@ -58,11 +63,18 @@ typedef struct {
     uint32_t *slot_uses; /* how many stack values are in each slot */
 
     uint8_t *marks; /* by bci */
-    VEC(Context *) contexts;
-    VEC(Label *) waiting; /* a heap, lowest bci first */
+    uint32_t context_count;
+    Table labels, subroutines; /* by context, bci and stack; by the caller and where it goes on */
+    VEC(Label *) waiting;      /* a heap, lowest bci first */
     VEC(PendingJump) jumps;
     VEC(PendingCatch) catches;
     uint32_t *open_catches; /* for each table entry, 1 + its range that covers the last instruction that may throw */
+    HandlerSweep sweep;     /* these three are of that instruction too */
+    Context *catching_context;
+    uint32_t covered_end;
+
+    uint32_t bytecode_count; /* translated so far */
+    bool freezes_fields;
 } Translator;
 
 /* operand_stack.c */
@@ -80,7 +92,13 @@ void stack_reset(Translator *tr, const Label *label);
 /* translate_insn.c: any instruction that goes on to the next one. */
 void translate_straight(Translator *tr, uint32_t opcode);
 
-/* translate.c. The pointer is good until the next instruction is emitted. */
+/* translate_catches.c. The first comes before each instruction that may throw; with NULL, no handler covers it. */
+void catches_note(Translator *tr, Context *context);
+const CatchRange *catches_finish(Translator *tr);
+
+/* translate.c. A new label waits to be translated. */
+Label *translator_label(Translator *tr, Context *context, uint32_t bci, const StackValue *stack, uint32_t depth);
+/* The pointer is good until the next instruction is emitted. */
 Insn *translator_emit(Translator *tr, RegisterOp op, Kind kind, uint32_t variant, Insn insn);
 
 static inline bool stack_value_fits_immediate(StackValue value)

@@ -4,6 +4,7 @@
 #include "vm/link/internal.h"
 #include "vm/link/module.h"
 #include "vm/link/resolve.h"
+#include "vm/link/row_index.h"
 
 char *class_access_problem(Arena *arena, const Class *from, const Class *to)
 {
@@ -25,10 +26,22 @@ bool class_check_access(Thread *t, Class *from, Class *to)
     return !problem;
 }
 
+static const Symbol *listed_name(const ClassRows *list, uint32_t row)
+{
+    return pool_class_name(&list->owner->pool, read_u2((const uint8_t *)list->data + 2 + 2 * (size_t)row));
+}
+
+static void add_listed_name(const ClassRows *list, uint32_t row, Table *index)
+{
+    row_index_add(index, LOW(listed_name(list, row)), row);
+}
+
 bool class_lists_name(const Class *c, Bytes class_indices, const Symbol *name)
 {
-    for (uint32_t at = 2; at < class_indices.length; at += 2)
-        if (pool_class_name(&c->pool, read_u2(class_indices.data + at)) == name)
+    ClassRows list = {c, class_indices.data, class_indices.data ? read_u2(class_indices.data) : 0, add_listed_name};
+    Rows rows = rows_that_may_have(&list, LOW(name));
+    for (uint32_t row = rows.first; row < rows.end; row++)
+        if (listed_name(&list, row) == name)
             return true;
     return false;
 }

@@ -213,7 +213,7 @@ struct Class {
     struct SavedClass *saved; /* vm/store/classes/saved_class.h; NULL unless it is kept between runs */
 
     /* For class hierarchy analysis, under hierarchy_lock. Arrays do not count. */
-    /* Of the classes at or below this type that are not abstract: how many (0, 1, or 2 for more), and the first. */
+    /* Of the classes at or below this type that are not abstract: how many (3 for any more), and the first. */
     uint8_t concrete_count;
     Class *concrete_class; /* NULL once it is unloaded */
 

@@ -4,10 +4,11 @@
 
 #include "vm/base/metadata.h"
 #include "vm/base/snapshotted.h"
+#include "vm/base/table.h"
 #include "vm/link/dispatch.h"
 #include "vm/link/internal.h"
 
-enum { BUCKET_COUNT = 4096 };
+enum { FIRST_BUCKET_COUNT = 4096, MOST_BINDINGS_PER_BUCKET = 2, GROWTH = 4 };
 
 /* One loader's use of one name. The members of a set form a ring, and all know its class once any has loaded it. */
 typedef struct Binding {
@@ -18,10 +19,32 @@ typedef struct Binding {
 } Binding;
 
 static SNAPSHOTTED Binding **buckets;
+static SNAPSHOTTED uint32_t bucket_count, binding_count;
 
 static Binding **bucket_of(const Loader *loader, const Symbol *name)
 {
-    return &buckets[(name->hash + LOW(loader) / 8) % BUCKET_COUNT];
+    return &buckets[mix(name->hash, LOW(loader)) & (bucket_count - 1)];
+}
+
+static void add_to_bucket(Binding *binding)
+{
+    Binding **bucket = bucket_of(binding->loader, binding->name);
+    binding->next_in_bucket = *bucket;
+    *bucket = binding;
+}
+
+static void grow_buckets(void)
+{
+    Binding **old = buckets;
+    uint32_t old_count = bucket_count;
+    bucket_count = old_count ? old_count * GROWTH : FIRST_BUCKET_COUNT;
+    buckets = METADATA_NEW(Binding *, bucket_count);
+    for (uint32_t i = 0; i < old_count; i++) {
+        for (Binding *binding; (binding = old[i]);) {
+            old[i] = binding->next_in_bucket;
+            add_to_bucket(binding);
+        }
+    }
 }
 
 static void agree_on(Binding *set, Class *c)
@@ -43,20 +66,22 @@ static Binding *binding_for(Loader *loader, const Symbol *name)
     Binding *binding = find_binding(loader, name);
     if (binding)
         return binding;
-    if (!buckets)
-        buckets = METADATA_NEW(Binding *, BUCKET_COUNT);
+    if (binding_count++ >= bucket_count * MOST_BINDINGS_PER_BUCKET)
+        grow_buckets();
     binding = LOADER_NEW(loader, Binding);
-    *binding = (Binding){name, loader, class_find_loaded(loader, name), binding, *bucket_of(loader, name)};
-    return *bucket_of(loader, name) = binding;
+    *binding = (Binding){name, loader, class_find_loaded(loader, name), binding, NULL};
+    add_to_bucket(binding);
+    return binding;
 }
 
 void constraints_forget_unloaded(void)
 {
-    for (uint32_t i = 0; buckets && i < BUCKET_COUNT; i++) {
+    for (uint32_t i = 0; i < bucket_count; i++) {
         for (Binding **link = &buckets[i]; *link;) {
             Binding *binding = *link;
             if (binding->loader->is_unloaded) {
                 *link = binding->next_in_bucket;
+                binding_count--;
                 continue;
             }
             while (binding->next_in_set->loader->is_unloaded)
@@ -122,16 +147,24 @@ static bool bind_name(Thread *t, Loader *a, Loader *b, const Symbol *name)
     return agrees;
 }
 
+/* Where the next name in a descriptor starts that loaders could disagree on, or NULL. Only the JDK defines classes
+ * under java/, so every loader means the same by those. */
+static const char *next_disputable_name(const char *next)
+{
+    for (; (next = strchr(next, 'L')); next += strcspn(next, ";"))
+        if (strncmp(++next, "java/", 5) != 0)
+            return next;
+    return NULL;
+}
+
 /* Returns the name of a class on which the loaders already disagree, or NULL. */
 static const Symbol *bind_descriptor(Thread *t, Loader *a, Loader *b, const Symbol *descriptor)
 {
-    for (const char *next = descriptor->text; a != b && (next = strchr(next, 'L'));) {
-        size_t length = strcspn(++next, ";");
-        /* Only the JDK defines classes under java/, so every loader means the same by them. */
-        const Symbol *name = strncmp(next, "java/", 5) == 0 ? NULL : symbol_intern(next, length);
-        if (name && !bind_name(t, a, b, name))
+    for (const char *next = descriptor->text; a != b && (next = next_disputable_name(next));) {
+        const Symbol *name = symbol_intern(next, strcspn(next, ";"));
+        if (!bind_name(t, a, b, name))
             return name;
-        next += length;
+        next += name->length;
     }
     return NULL;
 }
@@ -197,7 +230,7 @@ static bool bind_overrider(Thread *t, const Class *c, const Method *selected, co
 static bool bind_implementations(Thread *t, const Class *c, const Class *interface)
 {
     for (const Method *method = interface->methods; method < interface->methods + interface->method_count; method++) {
-        if (method->access & (ACC_STATIC | ACC_PRIVATE))
+        if (method->access & (ACC_STATIC | ACC_PRIVATE) || !next_disputable_name(method->descriptor->text))
             continue;
         Method *conflict;
         const Method *selected = class_find_implementation(c, method);
@@ -209,6 +242,18 @@ static bool bind_implementations(Thread *t, const Class *c, const Class *interfa
     return true;
 }
 
+/* Object's methods name only classes under java/. */
+static bool inherits_from_other_loader(const Class *c)
+{
+    for (uint32_t i = 0; i < c->all_interface_count; i++)
+        if (c->all_interfaces[i]->loader != c->loader && c->all_interfaces[i]->method_count)
+            return true;
+    for (const Class *ancestor = c->super; ancestor->super; ancestor = ancestor->super)
+        if (ancestor->loader != c->loader)
+            return true;
+    return false;
+}
+
 /* JVMS 5.4.2 */
 bool constraints_bind_overriders(Thread *t, const Class *c)
 {
@@ -218,6 +263,8 @@ bool constraints_bind_overriders(Thread *t, const Class *c)
         if (c->vtable[i] != c->super->vtable[i] &&
             !bind_overrider(t, c, FROM_LOW(Method, c->vtable[i]), FROM_LOW(Method, c->super->vtable[i])))
             return false;
+    if (!c->all_interface_count || !inherits_from_other_loader(c))
+        return true;
     for (uint32_t i = 0; i < c->all_interface_count; i++) {
         /* What the superclass selected is bound already, and what this class adds has the class's loader. */
         bool is_settled = i < c->super->all_interface_count && c->all_interfaces[i]->loader == c->loader &&

@@ -12,11 +12,14 @@
 #include "vm/link/module.h"
 #include "vm/store/classes/saved_class.h"
 
+enum { DEPTH_IN_STACK_RESERVE = 16 }; /* the classes of an error must load even when the stack is full */
+
 /* The classes whose supertypes this thread is loading, innermost first. A virtual thread cannot leave its carrier
  * while these C frames are on its stack. */
 typedef struct Derivation {
     const Class *draft;
     const struct Derivation *outer;
+    uint32_t depth;
 } Derivation;
 static _Thread_local const Derivation *derivations;
 
@@ -84,7 +87,9 @@ static bool load_supertypes(Thread *t, ParsedClass *parsed)
     Class *c = &parsed->draft;
     if (!check_not_being_derived(t, c->loader, c->name))
         return false;
-    Derivation derivation = {c, derivations};
+    Derivation derivation = {c, derivations, derivations ? derivations->depth + 1 : 0};
+    if (derivation.depth > DEPTH_IN_STACK_RESERVE && !require_native_stack(t))
+        return false;
     derivations = &derivation;
     bool loaded = true;
     c->interfaces = CLASS_NEW(c, Class *, c->interface_count);

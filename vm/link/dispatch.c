@@ -5,6 +5,7 @@
 #include "vm/base/metadata.h"
 #include "vm/base/snapshotted.h"
 #include "vm/link/internal.h"
+#include "vm/link/row_index.h"
 
 enum {
     FIRST_CACHE_CAPACITY = 8,
@@ -75,6 +76,7 @@ static void cache_add(Class *c, Low key, Low value)
 /* A cache is emptied, not mended: a miss fills it again. */
 void class_caches_forget_unloaded(void)
 {
+    row_indexes_forget();
     VEC_EACH(denial, denials) {
         Class *sub = denial->sub;
         if (class_is_unloaded(denial->super) && sub->cache_count > 0) {
@@ -89,18 +91,10 @@ void class_caches_forget_unloaded(void)
     denials.count = kept;
 }
 
-static bool has_interface(const Class *c, const Class *interface)
-{
-    for (uint32_t i = 0; i < c->all_interface_count; i++)
-        if (c->all_interfaces[i] == interface)
-            return true;
-    return false;
-}
-
 static bool work_out_subtype(Class *sub, Class *super)
 {
     if (class_is_interface(super))
-        return has_interface(sub, super);
+        return class_has_interface(sub, super);
     if (class_is_array(super))
         return class_is_array(sub) && class_is_subtype(sub->component, super->component);
     while (sub && sub != super)
@@ -118,41 +112,17 @@ bool class_is_subtype_slow(Class *sub, Class *super)
     return is_subtype;
 }
 
-static Method *inheritable_method(const Class *c, const Symbol *name, const Symbol *descriptor)
+Method *class_inheritable_method(const Class *c, const Symbol *name, const Symbol *descriptor)
 {
     Method *method = class_declared_method(c, name, descriptor);
     return method && !(method->access & (ACC_PRIVATE | ACC_STATIC)) ? method : NULL;
-}
-
-static bool is_redeclared_below(const Class *c, const Method *method)
-{
-    for (uint32_t i = 0; i < c->all_interface_count; i++)
-        if (inheritable_method(c->all_interfaces[i], method->name, method->descriptor) &&
-            has_interface(c->all_interfaces[i], method->owner))
-            return true;
-    return false;
-}
-
-Method *class_maximally_specific_method(const Class *c, const Symbol *name, const Symbol *descriptor, Method **conflict)
-{
-    Method *best = *conflict = NULL;
-    for (uint32_t i = 0; i < c->all_interface_count; i++) {
-        Method *method = inheritable_method(c->all_interfaces[i], name, descriptor);
-        if (!method || is_redeclared_below(c, method))
-            continue;
-        if (!best || (best->access & ACC_ABSTRACT && !(method->access & ACC_ABSTRACT)))
-            best = method;
-        else if (!(method->access & ACC_ABSTRACT))
-            *conflict = method;
-    }
-    return best;
 }
 
 Method *class_find_implementation(const Class *c, const Method *method)
 {
     Method *found = NULL;
     for (; c && !found; c = c->super)
-        found = inheritable_method(c, method->name, method->descriptor);
+        found = class_inheritable_method(c, method->name, method->descriptor);
     return found;
 }
 
@@ -176,7 +146,7 @@ Method *method_select_quietly(Class *receiver, Method *resolved)
     ClassCacheEntry entry = class_cache_find(receiver, LOW(resolved));
     if (entry.key)
         return FROM_LOW(Method, entry.value);
-    if (receiver != resolved->owner && !has_interface(receiver, resolved->owner))
+    if (receiver != resolved->owner && !class_has_interface(receiver, resolved->owner))
         return NULL;
     Method *selected = resolved, *conflict;
     if (!(resolved->access & (ACC_PRIVATE | ACC_STATIC))) {

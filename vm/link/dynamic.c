@@ -4,6 +4,7 @@
 #include "vm/exception/exception.h"
 #include "vm/interp/call.h"
 #include "vm/link/dynamic_boxes.h"
+#include "vm/link/internal.h"
 #include "vm/link/java_string.h"
 #include "vm/link/mirror.h"
 #include "vm/link/resolve.h"
@@ -163,11 +164,8 @@ typedef struct {
 
 static bool resolve_bootstrap_call(Thread *t, Class *caller, uint32_t index, BootstrapCall *call)
 {
-    /* A constant that is its own argument recurses in C alone, where no method entry checks the stack. */
-    if ((char *)__builtin_frame_address(0) < t->stack.native_limit) {
-        throw_stack_overflow(t);
+    if (!require_native_stack(t)) /* a constant may be its own argument */
         return false;
-    }
     const BootstrapMethod *bootstrap = &caller->pool.bootstraps[caller->pool.entries[index].first];
     return resolve_constant(t, caller, bootstrap->method_handle, &call->handle) &&
            resolve_name_and_type(t, caller, index, &call->site) &&

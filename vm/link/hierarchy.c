@@ -77,53 +77,26 @@ bool hierarchy_check_supertypes(Thread *t, const Class *c)
     return true;
 }
 
-typedef VEC(Class *) ClassList;
-
-static void add_once(Arena *arena, ClassList *list, Class *interface)
-{
-    VEC_EACH(listed, *list)
-        if (*listed == interface)
-            return;
-    VEC_PUSH(arena, *list, interface);
-}
-
-/* The superclass's come first; each other follows its own superinterfaces, the order in which JVMS 5.5 initialises. */
-static void collect_interfaces(Arena *arena, Class *c)
-{
-    c->all_interfaces = c->super->all_interfaces;
-    c->all_interface_count = c->super->all_interface_count;
-    /* The list is full, so the first addition copies it. */
-    ClassList list = {c->all_interfaces, c->all_interface_count, c->all_interface_count};
-    for (uint32_t i = 0; i < c->interface_count; i++) {
-        Class *direct = c->interfaces[i];
-        for (uint32_t j = 0; j < direct->all_interface_count; j++)
-            add_once(arena, &list, direct->all_interfaces[j]);
-        add_once(arena, &list, direct);
-    }
-    if (list.count > c->all_interface_count) {
-        c->all_interfaces = class_copy(c, list.items, list.count * sizeof(Class *));
-        c->all_interface_count = list.count;
-    }
-}
-
 void hierarchy_set_supertypes(Arena *arena, Class *c)
 {
     uint32_t depth = 0;
     if (c->super) {
         memcpy(c->display, c->super->display, sizeof c->display);
         depth = c->super->display_index + 1U;
-        collect_interfaces(arena, c);
+        class_collect_interfaces(arena, c);
     }
     c->display_index = class_is_interface(c) || depth >= DISPLAY_SIZE ? NOT_IN_DISPLAY : (uint8_t)depth;
     if (c->display_index != NOT_IN_DISPLAY)
         c->display[depth] = LOW(c);
 }
 
+enum { MANY_CONCRETE = 3 }; /* the supertypes of a class that has as many need no visit */
+
 static void count_concrete(Class *type, Class *concrete)
 {
     if (type->concrete_count == 0)
         type->concrete_class = concrete;
-    if (type->concrete_count < 2)
+    if (type->concrete_count < MANY_CONCRETE)
         type->concrete_count++;
 }
 
@@ -136,7 +109,7 @@ void hierarchy_add(Class *c)
             FROM_LOW(Method, c->super->vtable[i])->flags |= METHOD_OVERRIDDEN;
     if (c->access & ACC_ABSTRACT)
         return;
-    for (Class *ancestor = c; ancestor; ancestor = ancestor->super)
+    for (Class *ancestor = c; ancestor && ancestor->concrete_count < MANY_CONCRETE; ancestor = ancestor->super)
         count_concrete(ancestor, c);
     for (uint32_t i = 0; i < c->all_interface_count; i++)
         count_concrete(c->all_interfaces[i], c);
@@ -151,7 +124,8 @@ static void forget_concrete(Class *type, const Class *unloaded)
 
 void hierarchy_remove(const Class *unloaded)
 {
-    for (Class *ancestor = unloaded->super; ancestor; ancestor = ancestor->super)
+    for (Class *ancestor = unloaded->super; ancestor && ancestor->concrete_class == unloaded;
+         ancestor = ancestor->super)
         forget_concrete(ancestor, unloaded);
     for (uint32_t i = 0; i < unloaded->all_interface_count; i++)
         forget_concrete(unloaded->all_interfaces[i], unloaded);

@@ -11,16 +11,14 @@
 /* Guards every change of state after linking. It is never held while Java code runs, so one serves all classes. */
 static VmMutex state_lock = VM_MUTEX_INITIALIZER;
 
-bool class_link(Thread *t, Class *c)
+static bool is_linked(const Class *c)
 {
-    if (atomic_load_explicit(&c->state, memory_order_acquire) != CLASS_LOADED)
-        return true;
-    if (c->super && !class_link(t, c->super))
-        return false;
-    for (uint32_t i = 0; i < c->interface_count; i++)
-        if (!class_link(t, c->interfaces[i]))
-            return false;
-    /* Both steps may be repeated, so threads that race need no lock. */
+    return atomic_load_explicit(&c->state, memory_order_acquire) != CLASS_LOADED;
+}
+
+/* Both steps may be repeated, so threads that race need no lock. */
+static bool link_alone(Thread *t, Class *c)
+{
     if ((loader_needs_verification(c->loader) && !verify_class(t, c)) || !constraints_bind_overriders(t, c))
         return false;
     ClassState loaded = CLASS_LOADED;
@@ -28,13 +26,36 @@ bool class_link(Thread *t, Class *c)
     return true;
 }
 
-static bool initialize_supertypes(Thread *t, const Class *c)
+/* Neither this nor class_initialize recurses, as a hierarchy may be deeper than any stack. */
+bool class_link(Thread *t, Class *c)
 {
-    if (class_is_interface(c))
+    if (is_linked(c))
         return true;
-    if (c->super && !class_initialize(t, c->super))
-        return false;
-    for (uint32_t i = 0; i < c->all_interface_count; i++)
+    typedef struct {
+        Class *class;
+        uint32_t visited_count; /* of its superclass, and then its interfaces */
+    } Waiting;
+    SCOPED_ARENA(arena);
+    VEC(Waiting) path = {0};
+    VEC_PUSH(&arena, path, (Waiting){c, 0});
+    while (path.count) {
+        Class *last = VEC_LAST(path).class;
+        uint32_t number = VEC_LAST(path).visited_count++;
+        if (number > last->interface_count) {
+            if (!link_alone(t, VEC_POP(path).class))
+                return false;
+            continue;
+        }
+        Class *supertype = number ? last->interfaces[number - 1] : last->super;
+        if (supertype && !is_linked(supertype))
+            VEC_PUSH(&arena, path, (Waiting){supertype, 0});
+    }
+    return true;
+}
+
+static bool initialize_interfaces(Thread *t, const Class *c)
+{
+    for (uint32_t i = 0; !class_is_interface(c) && i < c->all_interface_count; i++)
         if (c->all_interfaces[i]->flags & CLASS_DECLARES_DEFAULTS && !class_initialize(t, c->all_interfaces[i]))
             return false;
     return true;
@@ -120,20 +141,11 @@ static void finish(Thread *t, Class *c, ClassState state)
     vm_mutex_unlock(&state_lock);
 }
 
-bool class_initialize(Thread *t, Class *c)
+/* Once its superclass is done. An exception that is pending is the failure of that, or of the class's constants. */
+static void initialize_claimed(Thread *t, Class *c)
 {
-    if (LIKELY(class_is_initialized(c)) || (c->state == CLASS_INITIALIZING && c->initializer_id == t->id))
-        return true;
-    if (!class_link(t, c))
-        return false;
-    ClassState found = claim(t, c);
-    if (found == CLASS_ERRONEOUS)
-        throw_erroneous(t, c);
-    if (found != CLASS_LINKED)
-        return found != CLASS_ERRONEOUS;
-
     Method *initializer = class_declared_method(c, SYM("<clinit>"), SYM("()V"));
-    if (set_constant_values(t, c) && initialize_supertypes(t, c) && initializer)
+    if (!exception_pending(t) && initialize_interfaces(t, c) && initializer)
         java_call(t, initializer, NULL);
     Object *failure = exception_take(t);
     if (failure)
@@ -141,5 +153,32 @@ bool class_initialize(Thread *t, Class *c)
     finish(t, c, failure ? CLASS_ERRONEOUS : CLASS_INITIALIZED);
     if (failure)
         throw_from_initializer(t, failure);
-    return !failure;
+}
+
+static bool may_be_used(const Thread *t, const Class *c)
+{
+    return LIKELY(class_is_initialized(c)) || (c->state == CLASS_INITIALIZING && c->initializer_id == t->id);
+}
+
+bool class_initialize(Thread *t, Class *c)
+{
+    if (may_be_used(t, c))
+        return true;
+    if (!class_link(t, c))
+        return false;
+    SCOPED_ARENA(arena);
+    VEC(Class *) claimed = {0};
+    for (; c && !may_be_used(t, c); c = class_is_interface(c) ? NULL : c->super) {
+        ClassState found = claim(t, c);
+        if (found == CLASS_ERRONEOUS)
+            throw_erroneous(t, c);
+        if (found != CLASS_LINKED)
+            break;
+        VEC_PUSH(&arena, claimed, c);
+        if (!set_constant_values(t, c))
+            break;
+    }
+    while (claimed.count)
+        initialize_claimed(t, VEC_POP(claimed));
+    return !exception_pending(t);
 }

@@ -14,6 +14,15 @@ static inline Class *class_innermost_element(const Class *c)
     return (Class *)c;
 }
 
+/* For a recursion in C alone, where no method entry checks the stack. Returns false with the error pending. */
+static inline bool require_native_stack(Thread *t)
+{
+    if ((char *)__builtin_frame_address(0) >= t->stack.native_limit)
+        return true;
+    throw_stack_overflow(t);
+    return false;
+}
+
 /* class_table.c: the classes that a loader has defined or initiated. Writers hold hierarchy_lock. */
 void class_table_add(Loader *loader, Class *c);
 
@@ -57,9 +66,14 @@ void hierarchy_set_supertypes(Arena *arena, Class *c);
 void hierarchy_add(Class *c);
 void hierarchy_remove(const Class *unloaded);
 
+/* interfaces.c. The first sets all_interfaces. */
+void class_collect_interfaces(Arena *arena, Class *c);
+bool class_has_interface(const Class *c, const Class *interface);
+
 /* dispatch.c */
 void class_cache_init(Class *c);
 void class_caches_forget_unloaded(void);
+Method *class_inheritable_method(const Class *c, const Symbol *name, const Symbol *descriptor); /* of its own */
 /* The instance method with this one's name and descriptor that the class or a superclass declares, or NULL. */
 Method *class_find_implementation(const Class *c, const Method *method);
 

@@ -15,7 +15,7 @@ typedef struct {
     const char *first;
     size_t stride_bytes, key_offset;
     uint32_t count;
-    const uint16_t *index; /* open addressing; holds positions plus one */
+    const uint16_t *index; /* open addressing; holds positions plus one; see build_index */
 } Members;
 
 static Members fields_of(const Class *c)
@@ -39,31 +39,56 @@ static uint32_t index_mask(Members members)
     return UINT32_MAX >> __builtin_clz(members.count + members.count / 2);
 }
 
+static uint32_t overload_hash(const Symbol *name, const Symbol *descriptor)
+{
+    return name->hash + descriptor->hash;
+}
+
+/* The slot of the first match from `hash` on, or else the empty one that ends the search. */
+static inline uint32_t find_slot(Members members, uint32_t hash, const Symbol *name, const Symbol *descriptor)
+{
+    for (;; hash++) {
+        uint32_t slot = hash & index_mask(members);
+        const MemberKey *key = members.index[slot] ? key_at(members, members.index[slot] - 1U) : NULL;
+        if (!key || (key->name == name && (!descriptor || key->descriptor == descriptor)))
+            return slot;
+    }
+}
+
+static inline uint32_t slot_of(Members members, const Symbol *name, const Symbol *descriptor)
+{
+    uint32_t slot = find_slot(members, name->hash, name, NULL), first = members.index[slot];
+    return !first || !descriptor || key_at(members, first - 1)->descriptor == descriptor
+               ? slot
+               : find_slot(members, overload_hash(name, descriptor), name, descriptor);
+}
+
+/* The first member of each name is found by the name alone, and its overloads, of which there may be thousands, by
+ * their descriptors too. A duplicate is left out. */
 static const uint16_t *build_index(const Class *c, Members members)
 {
     if (members.count <= MOST_UNINDEXED)
         return NULL;
-    uint32_t mask = index_mask(members);
-    uint16_t *index = CLASS_NEW(c, uint16_t, mask + 1);
+    uint16_t *index = CLASS_NEW(c, uint16_t, index_mask(members) + 1);
+    members.index = index;
     for (uint32_t position = 0; position < members.count; position++) {
-        uint32_t slot = key_at(members, position)->name->hash;
-        while (index[slot & mask])
-            slot++;
-        index[slot & mask] = (uint16_t)(position + 1);
+        const MemberKey *key = key_at(members, position);
+        uint32_t slot = slot_of(members, key->name, key->descriptor);
+        if (!index[slot])
+            index[slot] = (uint16_t)(position + 1);
     }
     return index;
 }
 
 static inline void *find_member(Members members, const Symbol *name, const Symbol *descriptor)
 {
-    for (uint32_t probe = 0;; probe++) {
-        uint32_t position = members.index ? members.index[(name->hash + probe) & index_mask(members)] - 1U : probe;
-        if (position >= members.count)
-            return NULL;
+    uint32_t position = members.index ? members.index[slot_of(members, name, descriptor)] - 1U : 0;
+    for (; position < members.count; position++) {
         const MemberKey *key = key_at(members, position);
         if (key->name == name && (!descriptor || key->descriptor == descriptor))
             return (char *)key - members.key_offset;
     }
+    return NULL;
 }
 
 void class_index_methods(Class *c)
@@ -107,19 +132,6 @@ Method *class_lookup_method(const Class *c, const Symbol *name, const Symbol *de
     }
     Method *conflict;
     return class_maximally_specific_method(c, name, descriptor, &conflict);
-}
-
-Field *class_lookup_field(const Class *c, const Symbol *name, const Symbol *descriptor)
-{
-    for (; c; c = c->super) {
-        Field *field = class_declared_field(c, name, descriptor);
-        if (field && !(field->flags & FIELD_INJECTED))
-            return field;
-        for (uint32_t i = 0; i < c->interface_count; i++)
-            if ((field = class_lookup_field(c->interfaces[i], name, descriptor)))
-                return field;
-    }
-    return NULL;
 }
 
 bool class_same_package(const Class *a, const Class *b)

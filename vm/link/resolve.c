@@ -7,8 +7,9 @@
 #include "vm/link/java_string.h"
 #include "vm/link/known.h"
 
+/* A node of a trie, in which the next bit of the pool index chooses the child. */
 typedef struct ResolutionError {
-    struct ResolutionError *next;
+    struct ResolutionError *_Atomic children[2];
     uint32_t index;
     Object *error; /* pinned */
 } ResolutionError;
@@ -32,15 +33,22 @@ void resolve_throw_again(Thread *t, Object *error)
         object_set_ref(t->exception, offsets.Throwable_cause, cause);
 }
 
-static Object *recorded_error(const Class *from, uint32_t index)
+/* Where the entry's record is, or belongs. */
+static ResolutionError *_Atomic *error_link(Class *from, uint32_t index)
 {
-    for (const ResolutionError *record = from->resolution_errors; record; record = record->next)
-        if (record->index == index)
-            return record->error;
-    return NULL;
+    ResolutionError *_Atomic *link = &from->resolution_errors;
+    for (uint32_t bits = index; *link && (*link)->index != index; bits /= 2)
+        link = &(*link)->children[bits % 2];
+    return link;
 }
 
-static bool rethrow_recorded(Thread *t, const Class *from, uint32_t index)
+static Object *recorded_error(Class *from, uint32_t index)
+{
+    const ResolutionError *record = *error_link(from, index);
+    return record && record->index == index ? record->error : NULL; /* another may have just taken the place */
+}
+
+static bool rethrow_recorded(Thread *t, Class *from, uint32_t index)
 {
     Object *error = recorded_error(from, index);
     if (error)
@@ -64,8 +72,7 @@ static void *publish(Thread *t, Class *from, uint32_t index, void *result)
     if (is_first && result)
         atomic_store_explicit(&from->pool.entries[index].resolved, LOW(result), memory_order_release);
     else if (is_first)
-        from->resolution_errors =
-            class_copy(from, &(ResolutionError){from->resolution_errors, index, error}, sizeof(ResolutionError));
+        *error_link(from, index) = class_copy(from, &(ResolutionError){.index = index, error}, sizeof(ResolutionError));
     pthread_mutex_unlock(&outcome_lock);
     if (is_first && error)
         throw_object(t, error);

@@ -6,6 +6,7 @@
 #include "vm/base/bitset.h"
 #include "vm/base/layout.h"
 #include "vm/classfile/bytecodes.h"
+#include "vm/classfile/handler_sweep.h"
 #include "vm/link/class.h"
 
 /* A verification type: one of these, or the address of the Symbol that names a class or an array. A long or double is
@@ -62,6 +63,31 @@ typedef struct {
     bool this_is_uninitialized;
 } TypeFrame;
 
+/* One slot of a stack map's locals. Maps share their beginnings, as they do in the class file. */
+typedef struct MapLocal {
+    const struct MapLocal *previous;
+    Type type;
+    uint32_t index : 31;
+    bool has_uninitialized_this : 1; /* here or in an earlier slot */
+} MapLocal;
+
+static inline uint32_t map_local_count(const MapLocal *last)
+{
+    return last ? last->index + 1U : 0;
+}
+
+typedef struct {
+    const MapLocal *last_local; /* NULL if it has none */
+    Type *stack;
+    uint32_t stack_count, bci;
+    uint64_t suited_version; /* the last of the checker's locals that were assignable to these */
+} StackMap;
+
+static inline bool map_has_uninitialized_this(const StackMap *map)
+{
+    return map->last_local && map->last_local->has_uninitialized_this;
+}
+
 /* The types of a method descriptor; a field's descriptor has only a result. */
 typedef struct {
     uint32_t count, slot_count;
@@ -80,11 +106,15 @@ typedef struct {
     const Method *method;
     Type result;
     BitWord *instruction_starts;
-    TypeFrame *maps;
+    StackMap *maps;
     uint32_t map_count;
-    TypeFrame frame;         /* at the instruction being checked */
-    bool locals_changed;     /* since the exception handlers were last checked */
-    uint32_t next_range_bci; /* where a handler's range next starts, as of that check */
+    TypeFrame frame;             /* at the instruction being checked */
+    const MapLocal **map_locals; /* by slot, of the map that the frame went on from */
+    const MapLocal **expanded;   /* scratch, by slot */
+    uint32_t unchanged_count;    /* of the frame's first locals that are still that map's */
+    uint64_t locals_version;     /* grows with any change of the frame but its stack; never 0 */
+    HandlerSweep sweep;
+    uint64_t handled_version; /* that the handlers which cover the sweep's bci are known to suit */
 } Checker;
 
 /* verify.c. The first throws VerifyError, the second ClassFormatError; the third leaves with what is pending. */
@@ -111,9 +141,17 @@ static inline bool type_is_assignable(Checker *k, Type from, Type to)
 }
 
 /* stack_maps.c */
-void stack_maps_read(Checker *k, const TypeFrame *initial);
-const TypeFrame *stack_map_at(const Checker *k, int64_t bci); /* NULL if there is none */
-bool frame_is_assignable(Checker *k, const TypeFrame *from, const TypeFrame *to);
+void stack_map_append(Checker *k, StackMap *map, Type local); /* both slots of a wide one */
+void stack_maps_read(Checker *k, const StackMap *initial);
+StackMap *stack_map_at(const Checker *k, int64_t bci); /* NULL if there is none */
+/* The current frame, but with this stack. */
+bool frame_is_assignable(Checker *k, const Type *stack, uint32_t stack_count, StackMap *to);
+
+/* locals.c: nothing else changes the frame's locals. */
+void local_set(Checker *k, uint32_t index, Type type);
+void locals_replace(Checker *k, Type old, Type new);
+void locals_continue_from(Checker *k, const StackMap *map);
+bool locals_are_assignable(Checker *k, StackMap *map);
 
 /* instructions.c. Applies the instruction at frame.bci to the frame; returns whether control may fall through. */
 bool check_instruction(Checker *k);

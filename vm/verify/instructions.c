@@ -87,15 +87,12 @@ static void write_local(Checker *k, uint32_t index, Type type)
         return;
     /* A long or double that loses one half loses both. */
     if (type_is_second_slot(frame->locals[index]))
-        frame->locals[index - 1] = TYPE_TOP;
+        local_set(k, index - 1, TYPE_TOP);
     if (type_is_wide(frame->locals[last]))
-        frame->locals[last + 1] = TYPE_TOP;
-    frame->locals[index] = type;
+        local_set(k, last + 1, TYPE_TOP);
+    local_set(k, index, type);
     if (last > index)
-        frame->locals[last] = type_second_slot(type);
-    if (last >= frame->local_count)
-        frame->local_count = last + 1;
-    k->locals_changed = true;
+        local_set(k, last, type_second_slot(type));
 }
 
 /* `op` is a load or a store with an explicit index, iinc or ret. */
@@ -189,10 +186,10 @@ static void check_jump(Checker *k, int64_t target_bci)
     if (llabs(target_bci - k->frame.bci) > UINT16_MAX)
         reject(k, "Illegal target of jump or branch (bci %u + offset %d)", k->frame.bci,
                (int)(target_bci - k->frame.bci));
-    const TypeFrame *map = stack_map_at(k, target_bci);
+    StackMap *map = stack_map_at(k, target_bci);
     if (!map)
         reject(k, "Expecting a stackmap frame at branch target %d", (int)target_bci);
-    if (!frame_is_assignable(k, &k->frame, map))
+    if (!frame_is_assignable(k, k->frame.stack, k->frame.stack_count, map))
         reject(k, "Inconsistent stackmap frames at branch target %d", (int)target_bci);
 }
 
@@ -238,9 +235,7 @@ static void check_new(Checker *k, uint32_t index)
     for (uint32_t i = 0; i < frame->stack_count; i++)
         if (frame->stack[i] == created)
             reject(k, "Illegal new instruction");
-    for (uint32_t i = 0; i < frame->local_count; i++)
-        if (frame->locals[i] == created)
-            write_local(k, i, TYPE_TOP);
+    locals_replace(k, created, TYPE_TOP);
     push_type(k, created);
 }
 

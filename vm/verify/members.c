@@ -79,13 +79,6 @@ void check_field_instruction(Checker *k, const uint8_t *instruction)
         push_type(k, field.signature->result);
 }
 
-static void replace_types(Type *types, uint32_t count, Type old, Type new)
-{
-    for (uint32_t i = 0; i < count; i++)
-        if (types[i] == old)
-            types[i] = new;
-}
-
 static void check_constructor_call(Checker *k, const Member *constructor)
 {
     TypeFrame *frame = &k->frame;
@@ -102,13 +95,14 @@ static void check_constructor_call(Checker *k, const Member *constructor)
     } else {
         reject(k, "Bad operand type when invoking <init>");
     }
-    replace_types(frame->locals, frame->local_count, object, initialized);
-    replace_types(frame->stack, frame->stack_count, object, initialized);
+    locals_replace(k, object, initialized);
+    for (uint32_t i = 0; i < frame->stack_count; i++)
+        if (frame->stack[i] == object)
+            frame->stack[i] = initialized;
     /* The constructor may throw with the object half built, so a handler must suit this state as well as the last. */
     check_handlers(k);
     if (object == TYPE_UNINITIALIZED_THIS)
         frame->this_is_uninitialized = false;
-    k->locals_changed = true;
 }
 
 static void check_special_holder(Checker *k, Type holder, bool is_interface_reference)

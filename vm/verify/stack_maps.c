@@ -1,6 +1,4 @@
-/* Expands a method's StackMapTable into frames (JVMS 4.7.4), and compares frames (JVMS 4.10.1.4). */
-#include <string.h>
-
+/* Reads a method's StackMapTable (JVMS 4.7.4), and compares frames (JVMS 4.10.1.4). */
 #include "vm/classfile/attributes.h"
 #include "vm/exception/exception.h"
 #include "vm/verify/checker.h"
@@ -54,68 +52,79 @@ static Type take_type(MapReader *reader)
     return TYPE_UNINITIALIZED + operand;
 }
 
-/* Makes `*types` a copy with `count` more types after its `*slots`, since frames share their arrays. */
-static void append_types(MapReader *reader, Type **types, uint32_t *slots, uint32_t count, uint32_t most_slots)
+static void append_slot(Checker *k, StackMap *map, Type type)
 {
-    Type *grown = ARENA_NEW(reader->checker->method_arena, Type, *slots + 2 * count);
-    if (*slots)
-        memcpy(grown, *types, *slots * sizeof(Type));
-    for (; count > 0; count--) {
-        Type type = grown[(*slots)++] = take_type(reader);
-        if (type_is_wide(type))
-            grown[(*slots)++] = type_second_slot(type);
-    }
-    if (reader->has_bad_uninitialized)
-        reject_format(reader->checker, "StackMapTable format error: bad offset for Uninitialized");
-    if (*slots > most_slots)
-        reject_size(reader);
-    *types = grown;
+    MapLocal *local = ARENA_NEW(k->method_arena, MapLocal, 1);
+    *local = (MapLocal){map->last_local, type, map_local_count(map->last_local),
+                        type == TYPE_UNINITIALIZED_THIS || map_has_uninitialized_this(map)};
+    map->last_local = local;
 }
 
-static void chop_locals(const MapReader *reader, TypeFrame *frame, uint32_t count)
+void stack_map_append(Checker *k, StackMap *map, Type local)
 {
-    for (; count > 0 && frame->local_count > 0; count--)
-        frame->local_count -= 1U + type_is_second_slot(frame->locals[frame->local_count - 1]);
+    append_slot(k, map, local);
+    if (type_is_wide(local))
+        append_slot(k, map, type_second_slot(local));
+}
+
+static void end_list(const MapReader *reader, uint32_t slots, uint32_t most_slots)
+{
+    if (reader->has_bad_uninitialized)
+        reject_format(reader->checker, "StackMapTable format error: bad offset for Uninitialized");
+    if (slots > most_slots)
+        reject_size(reader);
+}
+
+static void take_locals(MapReader *reader, StackMap *map, uint32_t count)
+{
+    for (; count > 0; count--)
+        stack_map_append(reader->checker, map, take_type(reader));
+    end_list(reader, map_local_count(map->last_local), reader->checker->method->max_locals);
+}
+
+static void take_stack(MapReader *reader, StackMap *map, uint32_t count)
+{
+    map->stack = ARENA_NEW(reader->checker->method_arena, Type, 2 * count);
+    for (; count > 0; count--) {
+        Type type = map->stack[map->stack_count++] = take_type(reader);
+        if (type_is_wide(type))
+            map->stack[map->stack_count++] = type_second_slot(type);
+    }
+    end_list(reader, map->stack_count, reader->checker->method->max_stack);
+}
+
+static void chop_locals(const MapReader *reader, StackMap *map, uint32_t count)
+{
+    for (; count > 0 && map->last_local; map->last_local = map->last_local->previous)
+        count -= !type_is_second_slot(map->last_local->type);
     if (count > 0)
         reject_size(reader);
 }
 
-static bool holds_uninitialized_this(const Type *types, uint32_t count)
+/* Turns `map`, a copy of the one before, into the next; returns its offset delta. */
+static uint32_t take_map(MapReader *reader, StackMap *map)
 {
-    for (uint32_t i = 0; i < count; i++)
-        if (types[i] == TYPE_UNINITIALIZED_THIS)
-            return true;
-    return false;
-}
-
-/* Turns `frame`, a copy of the one before, into the next; returns its offset delta. */
-static uint32_t take_frame(MapReader *reader, TypeFrame *frame)
-{
-    const Method *method = reader->checker->method;
     uint32_t form = take(reader, 1);
     uint32_t delta = form < RESERVED ? form % SAME_ONE_ITEM : take(reader, 2);
     if (form >= RESERVED && form < SAME_ONE_ITEM_EXTENDED)
         malformed(reader, "reserved frame type");
-    frame->stack_count = 0;
+    map->stack_count = 0;
     if (form <= SAME_ONE_ITEM_EXTENDED) {
         if (form >= SAME_ONE_ITEM)
-            append_types(reader, &frame->stack, &frame->stack_count, 1, method->max_stack);
-        return delta;
-    }
-    if (form == FULL) {
-        frame->local_count = 0;
-        append_types(reader, &frame->locals, &frame->local_count, take(reader, 2), method->max_locals);
-        append_types(reader, &frame->stack, &frame->stack_count, take(reader, 2), method->max_stack);
+            take_stack(reader, map, 1);
+    } else if (form == FULL) {
+        map->last_local = NULL;
+        take_locals(reader, map, take(reader, 2));
+        take_stack(reader, map, take(reader, 2));
     } else if (form > SAME_EXTENDED) {
-        append_types(reader, &frame->locals, &frame->local_count, form - SAME_EXTENDED, method->max_locals);
+        take_locals(reader, map, form - SAME_EXTENDED);
     } else {
-        chop_locals(reader, frame, SAME_EXTENDED - form);
+        chop_locals(reader, map, SAME_EXTENDED - form);
     }
-    frame->this_is_uninitialized = holds_uninitialized_this(frame->locals, frame->local_count);
     return delta;
 }
 
-void stack_maps_read(Checker *k, const TypeFrame *initial)
+void stack_maps_read(Checker *k, const StackMap *initial)
 {
     Bytes table = attribute_get(k->method->attributes, ATTRIBUTE_StackMapTable);
     k->map_count = 0;
@@ -125,20 +134,20 @@ void stack_maps_read(Checker *k, const TypeFrame *initial)
     uint32_t count = take(&reader, 2);
     if (count == 0)
         return; /* HotSpot reads no further */
-    k->maps = ARENA_NEW(k->method_arena, TypeFrame, count);
-    TypeFrame frame = *initial;
+    k->maps = ARENA_NEW(k->method_arena, StackMap, count);
+    StackMap map = *initial;
     for (; k->map_count < count && reader.next < reader.end; k->map_count++) {
-        uint32_t delta = take_frame(&reader, &frame);
-        frame.bci += delta + (k->map_count > 0);
-        if (!is_instruction_start(k, frame.bci))
+        uint32_t delta = take_map(&reader, &map);
+        map.bci += delta + (k->map_count > 0);
+        if (!is_instruction_start(k, map.bci))
             reject(k, "StackMapTable error: bad offset");
-        k->maps[k->map_count] = frame;
+        k->maps[k->map_count] = map;
     }
     if (reader.next != reader.end || k->map_count != count)
         malformed(&reader, "wrong attribute size");
 }
 
-const TypeFrame *stack_map_at(const Checker *k, int64_t bci)
+StackMap *stack_map_at(const Checker *k, int64_t bci)
 {
     for (uint32_t low = 0, high = k->map_count; low < high;) {
         uint32_t middle = (low + high) / 2;
@@ -152,15 +161,12 @@ const TypeFrame *stack_map_at(const Checker *k, int64_t bci)
     return NULL;
 }
 
-bool frame_is_assignable(Checker *k, const TypeFrame *from, const TypeFrame *to)
+bool frame_is_assignable(Checker *k, const Type *stack, uint32_t stack_count, StackMap *to)
 {
-    if (from->stack_count != to->stack_count)
+    if (stack_count != to->stack_count || !locals_are_assignable(k, to))
         return false;
-    for (uint32_t i = 0; i < to->local_count; i++)
-        if (!type_is_assignable(k, i < from->local_count ? from->locals[i] : TYPE_TOP, to->locals[i]))
+    for (uint32_t i = 0; i < stack_count; i++)
+        if (!type_is_assignable(k, stack[i], to->stack[i]))
             return false;
-    for (uint32_t i = 0; i < to->stack_count; i++)
-        if (!type_is_assignable(k, from->stack[i], to->stack[i]))
-            return false;
-    return !from->this_is_uninitialized || to->this_is_uninitialized;
+    return !k->frame.this_is_uninitialized || map_has_uninitialized_this(to);
 }

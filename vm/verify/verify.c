@@ -4,6 +4,7 @@
 #include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <sys/param.h>
 
 #include "vm/classfile/attributes.h"
 #include "vm/exception/exception.h"
@@ -114,70 +115,69 @@ static void check_local_variable_table(Checker *k)
     }
 }
 
-void check_handlers(Checker *k)
+static void check_handler(Checker *k, const ExceptionEntry *entry)
 {
-    uint32_t bci = k->frame.bci;
-    k->locals_changed = false;
-    k->next_range_bci = UINT32_MAX;
-    for (uint32_t i = 0; i < k->method->exception_count; i++) {
-        const ExceptionEntry *entry = &method_exception_table(k->method)[i];
-        if (entry->start_bci > bci && entry->start_bci < k->next_range_bci)
-            k->next_range_bci = entry->start_bci;
-        if (bci < entry->start_bci || bci >= entry->end_bci)
-            continue;
-        if (k->method->max_stack == 0)
-            reject(k, "Operand stack overflow");
-        Type caught = caught_type(k, entry);
-        TypeFrame thrown = k->frame;
-        thrown.stack = &caught;
-        thrown.stack_count = 1;
-        const TypeFrame *map = stack_map_at(k, entry->handler_bci);
-        if (!map)
-            reject(k, "Expecting a stackmap frame at branch target %u", entry->handler_bci);
-        if (!frame_is_assignable(k, &thrown, map))
-            reject(k, "Stack map does not match the one at exception handler %u", entry->handler_bci);
-    }
+    if (k->method->max_stack == 0)
+        reject(k, "Operand stack overflow");
+    Type caught = caught_type(k, entry);
+    StackMap *map = stack_map_at(k, entry->handler_bci);
+    if (!map)
+        reject(k, "Expecting a stackmap frame at branch target %u", entry->handler_bci);
+    if (!frame_is_assignable(k, &caught, 1, map))
+        reject(k, "Stack map does not match the one at exception handler %u", entry->handler_bci);
 }
 
-static TypeFrame initial_frame(Checker *k)
+/* While the locals stay the same, only a range that starts here has something new to check. */
+void check_handlers(Checker *k)
+{
+    if (!k->method->exception_count)
+        return;
+    const ExceptionEntry *table = method_exception_table(k->method);
+    CrossedBoundaries crossed = handler_sweep_move(&k->sweep, k->frame.bci);
+    if (k->handled_version != k->locals_version) {
+        k->handled_version = k->locals_version;
+        EACH_COVERING_ENTRY(entry, &k->sweep)
+            check_handler(k, &table[entry]);
+        return;
+    }
+    for (const RangeBoundary *boundary = crossed.first; boundary != crossed.end; boundary++)
+        if (bitset_has(k->sweep.covering, boundary->entry))
+            check_handler(k, &table[boundary->entry]);
+}
+
+static StackMap initial_map(Checker *k)
 {
     const Method *method = k->method;
     const Signature *signature = signature_parse(k->method_arena, method->descriptor);
     k->result = signature->result;
-    TypeFrame frame = {.locals = ARENA_NEW(k->method_arena, Type, signature->slot_count + 1)};
-    if (!method_is_static(method)) {
-        frame.this_is_uninitialized = method->name == SYM("<init>") && k->class->super;
-        frame.locals[frame.local_count++] = frame.this_is_uninitialized ? TYPE_UNINITIALIZED_THIS : LOW(k->class->name);
-    }
-    for (uint32_t i = 0; i < signature->count; i++) {
-        Type type = frame.locals[frame.local_count++] = signature->parameters[i];
-        if (type_is_wide(type))
-            frame.locals[frame.local_count++] = type_second_slot(type);
-    }
-    return frame;
+    StackMap map = {0};
+    if (!method_is_static(method))
+        stack_map_append(
+            k, &map, method->name == SYM("<init>") && k->class->super ? TYPE_UNINITIALIZED_THIS : LOW(k->class->name));
+    for (uint32_t i = 0; i < signature->count; i++)
+        stack_map_append(k, &map, signature->parameters[i]);
+    return map;
 }
 
-static void continue_from(Checker *k, const TypeFrame *map)
+static void continue_from(Checker *k, const StackMap *map)
 {
     TypeFrame *frame = &k->frame;
-    for (uint32_t i = 0; i < map->local_count || i < frame->local_count; i++)
-        frame->locals[i] = i < map->local_count ? map->locals[i] : TYPE_TOP;
+    locals_continue_from(k, map);
     for (uint32_t i = 0; i < map->stack_count; i++)
         frame->stack[i] = map->stack[i];
-    frame->local_count = map->local_count;
     frame->stack_count = map->stack_count;
-    frame->this_is_uninitialized = map->this_is_uninitialized;
-    k->locals_changed = true;
+    k->locals_version += frame->this_is_uninitialized != map_has_uninitialized_this(map);
+    frame->this_is_uninitialized = map_has_uninitialized_this(map);
 }
 
 static void check_method(Checker *k, const Method *method)
 {
+    TypeFrame *frame = &k->frame;
     k->method = method;
-    k->frame = (TypeFrame){
-        .locals = ARENA_NEW(k->method_arena, Type, method->max_locals),
-        .stack = ARENA_NEW(k->method_arena, Type, method->max_stack),
-    };
-    TypeFrame initial = initial_frame(k), *frame = &k->frame;
+    k->unchanged_count = frame->bci = 0; /* the last method's maps are gone */
+    k->locals_version++;
+    k->sweep = handler_sweep_new(k->method_arena, method);
+    StackMap initial = initial_map(k);
     find_instructions(k);
     check_exception_table(k);
     check_local_variable_table(k);
@@ -188,18 +188,31 @@ static void check_method(Checker *k, const Method *method)
     for (uint32_t next_map = 0; frame->bci < method->bytecode_length;
          frame->bci += bytecode_length_at(method->bytecode, method->bytecode_length, frame->bci)) {
         if (next_map < k->map_count && k->maps[next_map].bci == frame->bci) {
-            if (falls_through && !frame_is_assignable(k, frame, &k->maps[next_map]))
+            if (falls_through && !frame_is_assignable(k, frame->stack, frame->stack_count, &k->maps[next_map]))
                 reject(k, "Instruction type does not match stack map");
             continue_from(k, &k->maps[next_map++]);
         } else if (!falls_through) {
             reject(k, "Expecting a stack map frame");
         }
-        if (k->locals_changed || frame->bci >= k->next_range_bci)
-            check_handlers(k);
+        check_handlers(k);
         falls_through = check_instruction(k);
     }
     if (falls_through)
         reject(k, "Control flow falls through code end");
+}
+
+/* One frame serves all the methods, as each of thousands may declare 65,535 slots and use three. */
+static void make_frame(Checker *k)
+{
+    uint32_t max_locals = 0, max_stack = 0;
+    for (const Method *method = k->class->methods; method < k->class->methods + k->class->method_count; method++) {
+        max_locals = MAX(max_locals, method->max_locals);
+        max_stack = MAX(max_stack, method->max_stack);
+    }
+    k->frame.stack = ARENA_NEW(k->class_arena, Type, max_stack);
+    k->frame.locals = ARENA_NEW(k->class_arena, Type, max_locals);
+    k->map_locals = ARENA_NEW(k->class_arena, const MapLocal *, max_locals);
+    k->expanded = ARENA_NEW(k->class_arena, const MapLocal *, max_locals);
 }
 
 static bool check_methods(Checker *k)
@@ -226,6 +239,7 @@ static bool verify_by_type_checking(Thread *t, Class *c, bool *is_rejected)
         .method_arena = &method_arena,
         .signatures = ARENA_NEW(&class_arena, const Signature *, c->pool.count),
     };
+    make_frame(&checker);
     bool is_valid = check_methods(&checker);
     *is_rejected = checker.is_rejected;
     return is_valid;

@@ -1,4 +1,4 @@
-#include "jit/replay/table.h"
+#include "vm/base/table.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* A hash table from 64-bit keys to 64-bit values. No key is 0, and nothing is removed. A zeroed table is empty. */
-#ifndef KILN_REPLAY_TABLE_H
-#define KILN_REPLAY_TABLE_H
+#ifndef KILN_TABLE_H
+#define KILN_TABLE_H
 #include "vm/base/arena.h"
 
 typedef struct {
