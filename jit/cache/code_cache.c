@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "jit/cache/call_sites.h"
 #include "jit/cache/code_space.h"
@@ -45,12 +46,28 @@ size_t code_cache_used_bytes(void)
     return used_bytes;
 }
 
-static LoadResult install(MachineCode *machine_code, const Image *image, Holes holes)
+static uintptr_t allocate(size_t size_bytes)
 {
-    size_t size_bytes = occupied_bytes(machine_code);
     pthread_mutex_lock(&lock);
     uintptr_t address = code_space_allocate(COMPILED_SPACE, size_bytes);
     pthread_mutex_unlock(&lock);
+    return address;
+}
+
+uintptr_t code_cache_add_stub(const void *code, size_t size_bytes)
+{
+    uintptr_t address = allocate(ALIGN_UP(size_bytes, CODE_GRANULE_BYTES));
+    if (address) {
+        memcpy(code_space_writable(address), code, size_bytes);
+        code_space_publish(address, size_bytes);
+    }
+    return address;
+}
+
+static LoadResult install(MachineCode *machine_code, const Image *image, Holes holes)
+{
+    size_t size_bytes = occupied_bytes(machine_code);
+    uintptr_t address = allocate(size_bytes);
     if (!address)
         return LOAD_CACHE_FULL;
     used_bytes += size_bytes;

@@ -22,6 +22,8 @@ typedef enum { LOAD_DONE, LOAD_CACHE_FULL, LOAD_BAD_OBJECT } LoadResult;
 /* Copies a function into the cache and fills its holes. A NULL image counts as a bad one. */
 LoadResult code_cache_load(const Image *image, Holes holes, MachineCode **loaded);
 void code_cache_free(MachineCode *machine_code); /* no thread may be in it, or about to enter */
+/* Adds code that stays for good, has no MachineCode, and whose frames no stack walk meets. 0 if there is no room. */
+uintptr_t code_cache_add_stub(const void *code, size_t size_bytes);
 
 MachineCode *code_cache_find(uintptr_t pc); /* for a pc in a live function; quick */
 size_t code_cache_used_bytes(void);

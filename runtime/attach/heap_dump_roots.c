@@ -208,7 +208,7 @@ void dump_roots(Hprof *h)
 {
     place.h = h;
     visit_flows(dump_flow, NULL);
-    runtime_hooks.visit_roots(dump_handle, NULL);
+    runtime_hooks.visit_roots(dump_handle, NULL, false);
     roots_visit_strong(dump_other_root, NULL, true); /* those that have no better description yet */
     tdestroy(place.rooted, keep);
     place.rooted = NULL;

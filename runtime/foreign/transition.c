@@ -2,6 +2,7 @@
 
 #include <errno.h>
 
+#include "runtime/jni/binding.h"
 #include "vm/base/helper_thread.h"
 #include "vm/exception/exception.h"
 #include "vm/thread/monitor.h"
@@ -11,7 +12,7 @@ enum { RETURNS_BEFORE_DROPPING_FENCE = 200000 };
 
 static void *drop_fence(UNUSED void *unused)
 {
-    native_runtime.needs_no_fence = remote_fence_at_safepoints();
+    native_runtime.needs_fence = !remote_fence_at_safepoints();
     return NULL;
 }
 
@@ -31,10 +32,12 @@ static int *errno_address(void)
 
 void native_runtime_init(void)
 {
-    native_runtime = (NativeRuntime){.report_safe = safepoint_report_safe,
+    native_runtime = (NativeRuntime){.needs_fence = true,
+                                     .report_safe = safepoint_report_safe,
                                      .become_running = become_running,
                                      .monitor_enter = monitor_enter,
                                      .monitor_exit = monitor_exit,
                                      .throw_object = throw_object,
-                                     .errno_address = errno_address};
+                                     .errno_address = errno_address,
+                                     .jni_stub_for = jni_stub_for};
 }

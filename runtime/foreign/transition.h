@@ -6,13 +6,14 @@
 
 /* What they need of libjvm.so and the C library. */
 typedef struct {
-    _Atomic bool needs_no_fence; /* to start running again; see remote_fence_at_safepoints */
+    _Atomic uint32_t needs_fence; /* to start running again; see remote_fence_at_safepoints */
     void (*report_safe)(Thread *t);
     void (*become_running)(Thread *t);
     void (*monitor_enter)(Thread *t, Object *object);
     void (*monitor_exit)(Thread *t, Object *object);
     void (*throw_object)(Thread *t, Object *exception);
     int *(*errno_address)(void);
+    RegisterEntry *(*jni_stub_for)(const Method *method);
     uint32_t downcall_offset; /* of NativeEntryPoint's field */
 } NativeRuntime;
 extern NativeRuntime native_runtime;
@@ -37,10 +38,10 @@ static inline __attribute__((always_inline)) void enter_native(Thread *t, void *
 static inline __attribute__((always_inline)) void leave_native(Thread *t)
 {
     /* A fence would keep one call from overlapping the next, and so double the time of a short one. */
-    bool needs_no_fence = atomic_load_explicit(&native_runtime.needs_no_fence, memory_order_acquire);
+    bool needs_fence = atomic_load_explicit(&native_runtime.needs_fence, memory_order_acquire);
     atomic_store_explicit(&t->state, THREAD_RUNNING, memory_order_relaxed);
     atomic_signal_fence(memory_order_seq_cst);
-    if (UNLIKELY(!needs_no_fence || atomic_load_explicit(&t->poll, memory_order_acquire) & POLL_SAFEPOINT))
+    if (UNLIKELY(needs_fence || atomic_load_explicit(&t->poll, memory_order_acquire) & POLL_SAFEPOINT))
         native_runtime.become_running(t);
 }
 #endif

@@ -18,24 +18,14 @@ static pthread_mutex_t bindings_lock = PTHREAD_MUTEX_INITIALIZER;
 static NativeBinding *binding_new(const Method *method)
 {
     NativeBinding *binding = checked_calloc(1, sizeof *binding + c_shape_extra_bytes(method->arg_count));
-    binding->converts_result =
-        method->result_kind == KIND_REF || kind_widened(method->result_kind) != method->result_kind;
     CShape *shape = &binding->shape;
     CPlaces taken = {0};
     c_shape_set_result(shape, kind_is_floating(method->result_kind) ? RESULT_VECTORS : RESULT_INTEGERS);
     c_shape_put(shape, c_next_place(&taken, false), VALUE_ENVIRONMENT);
     if (method_is_static(method))
         c_shape_put(shape, c_next_place(&taken, false), VALUE_CLASS);
-    for (uint32_t i = 0; i < method->arg_count; i++) {
-        uint32_t number = i - !method_is_static(method); /* the receiver has none */
-        if (number < MOST_REGISTER_JNI_ARGUMENTS && method->arg_kinds[i] == KIND_REF) {
-            binding->reference_masks[number] = UINT64_MAX;
-            binding->has_references = true;
-        }
-        if (number < IN_ORDER_ARGUMENTS && kind_is_floating(method->arg_kinds[i]))
-            shape->vector_mask |= 1 << number;
-        c_shape_put(shape, c_next_place(&taken, kind_is_floating(method->arg_kinds[i])), value_of_argument(i));
-    }
+    for (uint32_t i = 0; i < method->arg_count; i++)
+        c_shape_put(shape, c_next_place(&taken, kind_is_floating(method->arg_kinds[i])), VALUE_FIRST_ARGUMENT + i);
     return binding;
 }
 

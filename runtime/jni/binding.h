@@ -6,28 +6,12 @@
 #include "vm/interp/jni_entry.h"
 #include "vm/interp/low.h"
 
-/* The values of a binding's shape, in which a reference is its handle. They are numbered so that the thread's
- * overflow_args can serve, with the arguments that are there already left in place. */
-enum {
-    VALUE_ENVIRONMENT = MOST_REGISTER_JNI_ARGUMENTS - REGISTER_ARGUMENTS,
-    VALUE_CLASS,
-    VALUE_FIRST_ARGUMENT,
-};
-
-static inline uint32_t value_of_argument(uint32_t index)
-{
-    if (index < REGISTER_ARGUMENTS)
-        return VALUE_FIRST_ARGUMENT + index;
-    return index < MOST_REGISTER_JNI_ARGUMENTS ? index - REGISTER_ARGUMENTS : VALUE_FIRST_ARGUMENT + index;
-}
+/* The values of a binding's shape, in which a reference is its handle. */
+enum { VALUE_ENVIRONMENT, VALUE_CLASS, VALUE_FIRST_ARGUMENT };
 
 typedef struct {
     void *_Atomic function; /* never NULL again, since a call may be on its way to it */
     _Atomic bool is_bound;  /* not after UnregisterNatives */
-    bool converts_result;
-    bool has_references;
-    uint64_t
-        reference_masks[MOST_REGISTER_JNI_ARGUMENTS]; /* by argument, without the receiver: all ones for a reference */
     CShape shape;
 } NativeBinding;
 
@@ -42,9 +26,15 @@ static inline NativeBinding *binding_of(const Method *method)
 
 bool jni_bind(Thread *t, Method *method); /* RuntimeHooks.bind_jni */
 
-/* The entries of a bound method. These and jni_bindings are in libkiln-low.so. */
+/* The entries of a bound method. These, jni_end_call and jni_bindings are in libkiln-low.so. */
 Handler op_call_out_jni;
-RegisterEntry op_call_out_jni_registers; /* gives way to one that suits the signature */
+RegisterEntry op_call_out_jni_registers; /* gives way to the method's stub */
+/* Starts running again, and gives the result as Java has it, or throws. Releases the local handles above `outer_top`.
+ */
+uint64_t jni_end_call(const Method *method, Object **outer_top, Value result);
+
+/* For a bound method that may have a register entry. Reaches no safepoint. */
+RegisterEntry *jni_stub_for(const Method *method);
 
 /* The JDK's libraries that the VM opens itself. */
 void libraries_init(const char *java_home);

@@ -11,7 +11,7 @@
 
 enum {
     CHUNK_BYTES = 1024,
-    CHUNK_SLOTS = CHUNK_BYTES / sizeof(Object *) - 1,
+    CHUNK_SLOTS = CHUNK_BYTES / sizeof(Object *) - 2,
     DELETED_TAG = 1,
     MAX_LOCAL_CAPACITY = 1 << 16
 };
@@ -19,15 +19,26 @@ enum {
 /* It is aligned to its size, so a position needs to say no more than where its top is. */
 typedef struct HandleChunk {
     struct HandleChunk *next;
+    bool may_have_young; /* in a shared pool */
     Object *slots[CHUNK_SLOTS];
 } HandleChunk;
 
-static HandlePool globals, weak_globals;
+typedef struct {
+    HandlePool pool;
+    VEC(HandleChunk *) young_chunks; /* all that a young collection looks at */
+} SharedPool;
+
+static SharedPool globals, weak_globals;
 static pthread_mutex_t globals_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static HandleChunk *chunk_of(uintptr_t address)
+{
+    return (HandleChunk *)(address / CHUNK_BYTES * CHUNK_BYTES);
+}
 
 static HandleChunk *last_chunk_in_use(const HandlePool *pool)
 {
-    return pool->at.top ? (HandleChunk *)(((uintptr_t)pool->at.top - 1) / CHUNK_BYTES * CHUNK_BYTES) : NULL;
+    return pool->at.top ? chunk_of((uintptr_t)pool->at.top - 1) : NULL;
 }
 
 static __attribute__((noinline)) void pool_advance(HandlePool *pool)
@@ -83,6 +94,32 @@ static void pool_visit(const HandlePool *pool, RootVisitor *visit, void *context
     }
 }
 
+/* In a shared pool, the slots above the top are null. */
+static bool visit_young_chunk(HandleChunk *chunk, RootVisitor *visit, void *context)
+{
+    bool has_young = false;
+    for (Object **slot = chunk->slots; slot < chunk->slots + CHUNK_SLOTS; slot++) {
+        if (*slot && !slot_is_deleted(slot)) {
+            visit(slot, context);
+            has_young |= *slot && object_is_young(*slot);
+        }
+    }
+    return chunk->may_have_young = has_young;
+}
+
+static void shared_visit(SharedPool *shared, RootVisitor *visit, void *context, bool young_only)
+{
+    if (!young_only) {
+        pool_visit(&shared->pool, visit, context);
+        return;
+    }
+    uint32_t kept = 0;
+    VEC_EACH(chunk, shared->young_chunks)
+        if (visit_young_chunk(*chunk, visit, context))
+            shared->young_chunks.items[kept++] = *chunk;
+    shared->young_chunks.count = kept;
+}
+
 static bool pool_holds(const HandlePool *pool, jobject handle)
 {
     for (const HandleChunk *chunk = pool->first; chunk; chunk = chunk->next)
@@ -130,9 +167,9 @@ JNIEnv *jni_env(Thread *t)
     return &t->jni->environment.functions;
 }
 
-void jni_visit_roots(RootVisitor *visit, void *context)
+void jni_visit_roots(RootVisitor *visit, void *context, bool young_only)
 {
-    pool_visit(&globals, visit, context);
+    shared_visit(&globals, visit, context, young_only);
     for (Thread *t = thread_list(); t; t = t->next) {
         if (t->jni) {
             pool_visit(&t->jni->locals, visit, context);
@@ -141,9 +178,9 @@ void jni_visit_roots(RootVisitor *visit, void *context)
     }
 }
 
-void jni_visit_weak_roots(RootVisitor *visit, void *context)
+void jni_visit_weak_roots(RootVisitor *visit, void *context, bool young_only)
 {
-    pool_visit(&weak_globals, visit, context);
+    shared_visit(&weak_globals, visit, context, young_only);
 }
 
 void jni_visit_critical(void (*visit)(const void *from, const void *to, void *context), void *context)
@@ -153,18 +190,23 @@ void jni_visit_critical(void (*visit)(const void *from, const void *to, void *co
             visit(t->jni->critical.items, t->jni->critical.items + t->jni->critical.count, context);
 }
 
-static jobject shared_add(HandlePool *pool, Object *object)
+static jobject shared_add(SharedPool *shared, Object *object)
 {
     pthread_mutex_lock(&globals_lock);
-    jobject added = pool_add(pool, object);
+    jobject added = pool_add(&shared->pool, object);
+    HandleChunk *chunk = chunk_of((uintptr_t)added);
+    if (added && !chunk->may_have_young && object_is_young(object)) {
+        chunk->may_have_young = true;
+        VEC_PUSH(NULL, shared->young_chunks, chunk);
+    }
     pthread_mutex_unlock(&globals_lock);
     return added;
 }
 
-static void shared_delete(HandlePool *pool, jobject handle)
+static void shared_delete(SharedPool *shared, jobject handle)
 {
     pthread_mutex_lock(&globals_lock);
-    pool_delete(pool, handle);
+    pool_delete(&shared->pool, handle);
     pthread_mutex_unlock(&globals_lock);
 }
 
@@ -252,9 +294,9 @@ static jobjectRefType jni_GetObjectRefType(JNIEnv *env, jobject handle)
     if (is_argument(t, handle) || pool_holds(&t->jni->locals, handle))
         return JNILocalRefType;
     pthread_mutex_lock(&globals_lock);
-    jobjectRefType type = pool_holds(&globals, handle)        ? JNIGlobalRefType
-                          : pool_holds(&weak_globals, handle) ? JNIWeakGlobalRefType
-                                                              : JNIInvalidRefType;
+    jobjectRefType type = pool_holds(&globals.pool, handle)        ? JNIGlobalRefType
+                          : pool_holds(&weak_globals.pool, handle) ? JNIWeakGlobalRefType
+                                                                   : JNIInvalidRefType;
     pthread_mutex_unlock(&globals_lock);
     return type;
 }

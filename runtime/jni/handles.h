@@ -29,7 +29,7 @@ typedef struct JniThread {
     VEC(Object *) critical; /* arrays that native code points into, once for each Get; they do not move */
 } JniThread;
 
-void jni_visit_roots(RootVisitor *visit, void *context);
-void jni_visit_weak_roots(RootVisitor *visit, void *context);
+void jni_visit_roots(RootVisitor *visit, void *context, bool young_only);
+void jni_visit_weak_roots(RootVisitor *visit, void *context, bool young_only);
 void jni_visit_critical(void (*visit)(const void *from, const void *to, void *context), void *context);
 #endif

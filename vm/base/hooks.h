@@ -48,9 +48,9 @@ typedef struct {
     /* The method that a call from this class is to reach in place of `callee`, which is mostly that one itself. NULL
      * with an exception pending. */
     Method *(*substitute)(Thread *t, const Class *caller, Method *callee);
-    /* JNI handles. The world is stopped. */
-    void (*visit_roots)(RootVisitor *visit, void *context);
-    void (*visit_weak_roots)(RootVisitor *visit, void *context);
+    /* JNI handles. The world is stopped; `young_only` permits skipping those known to be of old objects. */
+    void (*visit_roots)(RootVisitor *visit, void *context, bool young_only);
+    void (*visit_weak_roots)(RootVisitor *visit, void *context, bool young_only);
     /* Ranges that are scanned like a native stack: the arrays that native code holds as critical. */
     void (*visit_ambiguous)(void (*visit)(const void *from, const void *to, void *context), void *context);
 } RuntimeHooks;

@@ -100,14 +100,14 @@ void roots_hold_ambiguous(void)
             trace_hold(*object);
 }
 
-static void visit_variables_and_handles(RootVisitor *visit, void *context)
+static void visit_variables_and_handles(RootVisitor *visit, void *context, bool young_only)
 {
     pthread_mutex_lock(&static_roots_lock);
     VEC_EACH(root, static_roots)
         visit(*root, context);
     pthread_mutex_unlock(&static_roots_lock);
     if (runtime_hooks.visit_roots)
-        runtime_hooks.visit_roots(visit, context);
+        runtime_hooks.visit_roots(visit, context, young_only);
 }
 
 static void visit_thread(Thread *t, RootVisitor *visit, void *context, bool is_unloading)
@@ -130,14 +130,14 @@ void roots_visit_of_process(RootVisitor *visit, void *context)
 {
     for (Thread *t = thread_list(); t; t = t->next)
         thread_visit_roots(t, visit, context);
-    visit_variables_and_handles(visit, context);
+    visit_variables_and_handles(visit, context, false);
 }
 
 void roots_visit_strong(RootVisitor *visit, void *context, bool is_unloading)
 {
     for (Thread *t = thread_list(); t; t = t->next)
         visit_thread(t, visit, context, is_unloading);
-    visit_variables_and_handles(visit, context);
+    visit_variables_and_handles(visit, context, false);
     references_visit_pending(visit, context);
     visit_lasting(visit, context, is_unloading);
 }
@@ -159,7 +159,7 @@ void roots_trace(bool full)
     for (uint32_t worker = 0; worker < gang_size(); worker++)
         VEC_EACH(object, ambiguous[worker].objects)
             trace_root(object, tracer);
-    visit_variables_and_handles(trace_root, tracer);
+    visit_variables_and_handles(trace_root, tracer, !full);
     references_visit_pending(trace_root, tracer);
     if (full || lasting_visits)
         visit_lasting(trace_root, tracer, full);
@@ -171,5 +171,5 @@ void roots_visit_weak(RootVisitor *visit, void *context, bool young_only)
     string_visit_interned(visit, context, young_only);
     sites_visit_weak(visit, context);
     if (runtime_hooks.visit_weak_roots)
-        runtime_hooks.visit_weak_roots(visit, context);
+        runtime_hooks.visit_weak_roots(visit, context, young_only);
 }

@@ -5,7 +5,7 @@
 #include "vm/base/layout.h"
 #include "vm/link/class.h"
 
-enum { MOST_REGISTER_JNI_ARGUMENTS = 12 };
+enum { MOST_REGISTER_JNI_ARGUMENTS = 24 };
 
 static inline bool jni_method_has_register_entry(const Method *method)
 {
