@@ -1,35 +1,42 @@
 /* A suspended stack is traced only once its Continuation object has been reached. By then other objects have moved, so
  * what its native frames may refer to is pinned from the start of the collection, which keeps nothing alive.
  *
+ * At first each round asks every candidate whether it has been reached. A chain of them, each held by the stack of
+ * another, takes as many rounds as it has links; so later they are *awaited*: pinned, for the tracer to report them.
+ *
  * A young collection looks only at the recent ones: those that have run, or had young objects, since the last. */
 #include "vm/continuation/roots.h"
 
 #include <stdlib.h>
 
 #include "vm/base/arena.h"
+#include "vm/continuation/records.h"
 #include "vm/continuation/stacks.h"
 #include "vm/heap/collector.h"
 #include "vm/heap/observers.h"
 #include "vm/interp/frame.h"
 #include "vm/interp/stack_walk.h"
 
-enum { CANDIDATES_PER_TASK = 64 };
+enum { CANDIDATES_PER_TASK = 64, ASKING_ROUNDS = 8 };
 
 typedef struct {
     Continuation *continuation; /* NULL once it is traced */
     uint32_t finder;            /* the worker that has scanned its native frames */
     uint32_t first_ambiguous, ambiguous_end;
+    Ref awaited; /* its object, by which they are then sorted */
 } Candidate;
 
 typedef struct OWN_CACHE_LINES {
     VEC(Ref) ambiguous, pinned;
+    VEC(Candidate *) reported;
 } Findings;
 
 static Continuation *_Atomic recent;
 
 static VEC(Candidate) unreached;
 static Findings findings[MOST_WORKERS];
-static bool is_full;
+static bool is_full, are_awaited;
+static uint32_t round_count;
 
 void continuation_note_run(Continuation *c)
 {
@@ -39,15 +46,20 @@ void continuation_note_run(Continuation *c)
     c->next_recent = atomic_exchange(&recent, c);
 }
 
-static void pin_for_now(Object *object, void *context)
+static void pin_for_now(Findings *found, Object *object)
+{
+    if (!(object->status & STATUS_PINNED) &&
+        !(atomic_fetch_or_explicit(&object->status, STATUS_PINNED, memory_order_relaxed) & STATUS_PINNED))
+        VEC_PUSH(NULL, found->pinned, ref_encode(object));
+}
+
+static void add_ambiguous(Object *object, void *context)
 {
     Findings *found = context;
     if (!is_full && !object_is_young(object))
         return;
     VEC_PUSH(NULL, found->ambiguous, ref_encode(object));
-    if (!(object->status & STATUS_PINNED) &&
-        !(atomic_fetch_or_explicit(&object->status, STATUS_PINNED, memory_order_relaxed) & STATUS_PINNED))
-        VEC_PUSH(NULL, found->pinned, ref_encode(object));
+    pin_for_now(found, object);
 }
 
 static void scan_native_frames(uint32_t worker, uintptr_t from, uintptr_t to)
@@ -56,8 +68,8 @@ static void scan_native_frames(uint32_t worker, uintptr_t from, uintptr_t to)
         const Continuation *c = candidate->continuation;
         candidate->finder = worker;
         candidate->first_ambiguous = findings[worker].ambiguous.count;
-        heap_scan_ambiguous(stack_locate(&c->stack, c->sp), stack_locate(&c->stack, c->stack.native_base), pin_for_now,
-                            &findings[worker]);
+        heap_scan_ambiguous(stack_locate(&c->stack, c->sp), stack_locate(&c->stack, c->stack.native_base),
+                            add_ambiguous, &findings[worker]);
         candidate->ambiguous_end = findings[worker].ambiguous.count;
     }
 }
@@ -110,18 +122,21 @@ static bool is_reached(const Continuation *c)
     return c->state == CONTINUATION_MOUNTED || c->blocked_on || trace_survivor(c->object);
 }
 
-static void trace_reached(uint32_t worker, uintptr_t from, uintptr_t to)
+static void trace_candidate(uint32_t worker, Candidate *candidate)
 {
-    for (Candidate *candidate = &unreached.items[from]; candidate < &unreached.items[to]; candidate++) {
-        if (is_reached(candidate->continuation)) {
-            trace_stack(tracer_of(worker), candidate);
-            trace_drain(tracer_of(worker));
-            candidate->continuation = NULL;
-        }
-    }
+    trace_stack(tracer_of(worker), candidate);
+    trace_drain(tracer_of(worker));
+    candidate->continuation = NULL;
 }
 
-bool continuations_trace_reached(void)
+static void trace_reached(uint32_t worker, uintptr_t from, uintptr_t to)
+{
+    for (Candidate *candidate = &unreached.items[from]; candidate < &unreached.items[to]; candidate++)
+        if (is_reached(candidate->continuation))
+            trace_candidate(worker, candidate);
+}
+
+static bool ask_all(void)
 {
     uint32_t count = unreached.count;
     gang_run(trace_reached, 0, count, CANDIDATES_PER_TASK);
@@ -132,10 +147,74 @@ bool continuations_trace_reached(void)
     return unreached.count < count;
 }
 
+static int compare_awaited(const void *a, const void *b)
+{
+    Ref first = ((const Candidate *)a)->awaited, second = ((const Candidate *)b)->awaited;
+    return (first > second) - (first < second);
+}
+
+static void await_all(void)
+{
+    VEC_EACH(candidate, unreached)
+        candidate->awaited = is_reached(candidate->continuation) ? 0 : ref_encode(candidate->continuation->object);
+    qsort(unreached.items, unreached.count, sizeof(Candidate), compare_awaited);
+    VEC_EACH(candidate, unreached) {
+        if (candidate->awaited)
+            pin_for_now(&findings[0], candidate->continuation->object);
+        else
+            VEC_PUSH(NULL, findings[0].reported, candidate);
+    }
+    are_awaited = true;
+}
+
+void continuations_note_pinned(uint32_t worker, const Object *object)
+{
+    Candidate *candidate = are_awaited ? bsearch(&(Candidate){.awaited = ref_encode(object)}, unreached.items,
+                                                 unreached.count, sizeof(Candidate), compare_awaited)
+                                       : NULL;
+    if (candidate)
+        VEC_PUSH(NULL, findings[worker].reported, candidate);
+}
+
+static void trace_listed(uint32_t worker, uintptr_t from, uintptr_t to)
+{
+    for (Candidate **candidate = (Candidate **)from; candidate < (Candidate **)to; candidate++)
+        trace_candidate(worker, *candidate);
+}
+
+static bool trace_reported(void)
+{
+    for (Findings *found = findings; found < findings + gang_size(); found++) {
+        if (!found->reported.count)
+            continue;
+        __auto_type list = found->reported;
+        found->reported = (__typeof__(list)){0};
+        gang_run(trace_listed, (uintptr_t)list.items, (uintptr_t)(list.items + list.count),
+                 CANDIDATES_PER_TASK * sizeof(Candidate *));
+        free(list.items);
+        return true;
+    }
+    return false;
+}
+
+bool continuations_trace_reached(void)
+{
+    if (!are_awaited && round_count >= ASKING_ROUNDS && unreached.count)
+        await_all();
+    bool has_found = are_awaited ? trace_reported() : ask_all();
+    round_count += has_found;
+    return has_found;
+}
+
 void continuations_end(void)
 {
     VEC_EACH(candidate, unreached)
-        stacks_give_back(candidate->continuation);
+        if (candidate->continuation)
+            stacks_give_back(candidate->continuation);
+    if (is_full)
+        records_release_unused();
+    are_awaited = false;
+    round_count = 0;
     free(unreached.items);
     unreached = (__typeof__(unreached)){0};
     for (Findings *found = findings; found < findings + gang_size(); found++) {

@@ -252,6 +252,13 @@ static void fix_line(const Object *object)
         space.lines[line_of(object)] |= LINE_FIXED;
 }
 
+static __attribute__((noinline)) void note_immovable(const Tracer *tracer, const Object *object, bool full)
+{
+    if (full)
+        fix_line(object);
+    continuations_note_pinned(tracer->worker, object);
+}
+
 static __attribute__((noinline)) Edge *keep_loader_of(Tracer *tracer, Edge *top, const Class *c)
 {
     tracer->kept_loader = c->keeper;
@@ -279,8 +286,8 @@ ALWAYS_INLINE Object *keep(Tracer *tracer, Edge **top, Object *object, bool full
         if (!(line & LINE_MOVING) || UNLIKELY(is_immovable || (header.status & STATUS_STRANDED))) {
             if (!mark_in_place(object, size_bytes, line, full))
                 return object;
-            if (full && UNLIKELY(is_immovable))
-                fix_line(object);
+            if (UNLIKELY(is_immovable))
+                note_immovable(tracer, object, full);
             break;
         }
         CopyBuffer *buffer = &tracer->buffers[(line & LINE_EDEN) != 0];

@@ -104,10 +104,30 @@ public class Continuations {
         System.out.println("mostly freed " + (held.stream().filter(r -> !r.refersTo(null)).count() < 10));
     }
 
+    // Only the stack of each holds the one before, so a collection finds them one by one.
+    static void chain() {
+        Continuation[] last = {null};
+        for (int i = 0; i < 60_000; i++) {
+            Continuation c = new Continuation(OUTER, () -> {
+                Continuation before = last[0];
+                Continuation.yield(OUTER);
+                last[0] = before;
+            });
+            c.run();
+            last[0] = c;
+        }
+        System.gc();
+        int length = 0;
+        for (; last[0] != null; length++) last[0].run();
+        System.out.println("chain of " + length);
+        System.gc(); // their records are given back, for the next to use again
+    }
+
     public static void main(String[] args) throws Exception {
         nesting();
         pinning();
         many();
+        chain();
         abandoning();
     }
 }
