@@ -95,6 +95,16 @@ FOR_THIS_CPU static void update_elements(UNUSED uint32_t worker, uintptr_t from,
         update_field(element, NULL);
 }
 
+/* An object that slides may reach into regions that do not, such as the annex, where its lines still count as kept. */
+static __attribute__((noinline)) void vacate_tail(const Object *object, size_t size_bytes)
+{
+    const char *last_word = (const char *)object + size_bytes - 8;
+    bool shares_last_line = space.live[line_of(last_word)] / start_bit(last_word) > 1;
+    for (size_t line = line_of(object) + 1; line + shares_last_line <= line_of(last_word); line++)
+        if (!slides[line / REGION_LINES])
+            space.lines[line] &= ~LINE_KEPT;
+}
+
 ALWAYS_INLINE void slide_object(Object *object)
 {
     const Class *c = object_class(object);
@@ -102,6 +112,8 @@ ALWAYS_INLINE void slide_object(Object *object)
     Object *moved = destination_of(object);
     if (moved != object) {
         move_object(moved, object, size_bytes);
+        if (UNLIKELY(region_of((char *)object + size_bytes - 1) != region_of(object)))
+            vacate_tail(object, size_bytes);
         if (UNLIKELY(size_bytes >= LARGE_OBJECT_BYTES))
             space_note_large(moved, size_bytes);
     }
