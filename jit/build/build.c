@@ -9,7 +9,7 @@
 #include "vm/flags/flags.h"
 #include "vm/link/loader.h"
 
-/* The world cannot stop meanwhile, and the second round is nearly always within its budget. */
+/* The second round is nearly always within its budget. */
 enum { MAX_ROUNDS = 3 };
 enum { CALL_NODES = 8 }; /* as many cost GCC what a call and its poll do, so the budget does not count them */
 
@@ -191,6 +191,7 @@ static void build_blocks(Builder *b, uint32_t first, uint32_t end);
 static void build_block(Builder *b, const FlowBlock *block)
 {
     Scope *scope = b->scope;
+    builder_pause(b);
     scope->block = block;
     scope->copies_of_block = 0;
     build_rest_of_block(b, block->start);

@@ -111,6 +111,9 @@ static inline RefType exact_type(Class *c)
     return (RefType){.klass = c, .is_exact = true, .is_non_null = true};
 }
 
+/* pauses.c: lets the world stop if someone is waiting for that. */
+void builder_pause(const Builder *b);
+
 /* emit.c: nodes, states and guards. A prototype holds an operation with its type and attributes. */
 #define EMIT_NODE(b, prototype, ...) \
     emit(b, prototype, sizeof((Node *[]){__VA_ARGS__}) / sizeof(Node *), (Node *[]){__VA_ARGS__})

@@ -55,6 +55,7 @@ static inline bool may_guess_at_all(const Compilation *c, Reason reason)
     return c->may_speculate && !(c->distrusted_reasons & 1 << reason);
 }
 
-/* Reaches no safepoint, loads no class and resolves nothing: what has never run is left to the interpreter. */
+/* Loads no class and resolves nothing: what has never run is left to the interpreter. Its only safepoints are those of
+ * builder_pause. */
 void compilation_build_graph(Compilation *c);
 #endif

@@ -91,8 +91,10 @@ static void read_profile(Builder *b, TypeSwitch *s, Method *resolved, RefType ty
     /* The verifier lets any object pass for an interface, so even its only class needs a test. */
     bool has_one = b->c->tier == 4 && view_has_one_class(b->view, resolved->owner);
     Class *only = has_one && !s->count ? view_only_class(b->view, resolved->owner) : NULL;
-    if (only)
+    if (only) {
+        depend_on(b, only); /* now, as nothing else keeps it loaded while the builder pauses */
         add_class(s, resolved, (SeenClass){only, 1});
+    }
     uint32_t enough = b->c->is_hot_spot ? MIN_CALLS_TO_SPECULATE_IN_HOT_SPOT : MIN_CALLS_TO_SPECULATE;
     s->is_complete &= has_one || s->call_count >= enough;
 }

@@ -113,7 +113,7 @@ static void settle_value(SiteAnswers *site, SeenValue *seen, const SiteProfile *
         view_need(site->view, c, 0);
 }
 
-SiteProfile view_site_profile(View *view, const Method *method, uint32_t index, Class *value_class)
+static SiteProfile settle_profile(View *view, const Method *method, uint32_t index, Class *value_class)
 {
     const SiteProfile live = site_profile(&method->code->insns[index], value_class);
     if (!view_uses_names(view))
@@ -138,6 +138,16 @@ SiteProfile view_site_profile(View *view, const Method *method, uint32_t index, 
     for (uint32_t i = 0; i < profile.value_count; i++) {
         profile.values[i] = i < live.value_count ? live.values[i] : (SeenValue){0};
         settle_value(site, &profile.values[i], &live, live_names);
+    }
+    return profile;
+}
+
+SiteProfile view_site_profile(View *view, const Method *method, uint32_t index, Class *value_class)
+{
+    SiteProfile profile = settle_profile(view, method, index, value_class);
+    for (uint32_t i = 0; view && i < profile.value_count; i++) {
+        VEC_PUSH(view->arena, view->weakly_found, profile.values[i].value);
+        VEC_PUSH(view->arena, view->weakly_found, profile.values[i].receiver_class);
     }
     return profile;
 }

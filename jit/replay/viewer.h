@@ -38,6 +38,7 @@ struct View {
     Table objects; /* by address: its number, in the order of first mention */
     Table methods; /* by address */
     VEC(MethodView *) entered;
+    VEC(Object *) weakly_found; /* in answers, but maybe alive for no other reason; some are NULL */
 };
 
 View *view_new(Arena *arena, const Method *root, const Record *guide);
