@@ -1,28 +1,27 @@
-/* Memory that maps a file raises SIGBUS where the file has been cut short, or cannot be read. */
-#include <setjmp.h>
+#include "runtime/unsafe/mapped_faults.h"
 
 #include "runtime/unsafe/unsafe.h"
 #include "vm/exception/memory_fault.h"
-#include "vm/interp/call.h"
 
-static _Thread_local sigjmp_buf *volatile recovery;
+_Thread_local void **volatile bus_error_recovery __attribute__((tls_model("initial-exec")));
+
+static bool try_access(Thread *t, Value *args, VmNative *access, Value *result)
+{
+    RECOVER_FROM_BUS_ERROR(false);
+    *result = access(t, args);
+    return true;
+}
 
 Value unsafe_run_guarded(Thread *t, Value *args, VmNative *access)
 {
-    sigjmp_buf here;
-    if (sigsetjmp(here, false)) { /* the handler blocks no signal, so there is no mask to restore */
-        recovery = NULL;
+    Value result = NO_VALUE;
+    if (!try_access(t, args, access, &result))
         memory_fault_throw(t);
-        return NO_VALUE;
-    }
-    recovery = &here;
-    Value result = access(t, args);
-    recovery = NULL;
     return result;
 }
 
 void unsafe_recover_from_bus_error(void)
 {
-    if (recovery)
-        siglongjmp(*recovery, 1);
+    if (bus_error_recovery)
+        __builtin_longjmp(bus_error_recovery, 1);
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "runtime/unsafe/mapped_faults.h"
 #include "runtime/unsafe/unsafe.h"
 #include "vm/exception/exception.h"
 #include "vm/heap/copy.h"
@@ -82,6 +83,22 @@ DEFINE_GUARDED(set_memory, !args[1].ref)
 DEFINE_GUARDED(copy_memory, !args[1].ref || !args[3].ref)
 DEFINE_GUARDED(copy_swap_memory, !args[1].ref || !args[3].ref)
 
+/* If one of these is refused, the native does it again and throws. */
+static uint64_t copy_quietly(UNUSED Object *unsafe, Object *from_base, uintptr_t from, Object *to_base, uintptr_t to,
+                             size_t size_bytes)
+{
+    RECOVER_FROM_BUS_ERROR(REFUSED);
+    copy_untorn((void *)((uintptr_t)to_base + to), (void *)((uintptr_t)from_base + from), size_bytes);
+    return 0;
+}
+
+static uint64_t set_quietly(UNUSED Object *unsafe, Object *base, uintptr_t offset, size_t size_bytes, int32_t byte)
+{
+    RECOVER_FROM_BUS_ERROR(REFUSED);
+    memset((void *)((uintptr_t)base + offset), byte, size_bytes);
+    return 0;
+}
+
 /* Java calls these only if UnsafeConstants names a size for flushed cache lines. */
 static Value write_back(Thread *t, UNUSED Value *args)
 {
@@ -103,6 +120,8 @@ static const VmNativeEntry natives[] = {
 static const Routine routines[] = {
     {UNSAFE, "allocateMemory0", NULL, FILLS(VOID, allocate_memory), .never_refuses = true},
     {UNSAFE, "freeMemory0", NULL, FILLS(VOID, free_memory), .never_refuses = true},
+    {UNSAFE, "copyMemory0", NULL, FILLS_ANY(copy_quietly)},
+    {UNSAFE, "setMemory0", NULL, FILLS_ANY(set_quietly)},
     {0},
 };
 

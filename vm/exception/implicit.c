@@ -12,7 +12,7 @@
 
 #define UNREPEATABLE UINT64_MAX /* subjects that match nothing, not even themselves */
 
-/* The message is valid until the arena goes. */
+/* The message is valid until the arena goes, or the next is made. */
 typedef const char *Describer(Arena *arena, uint32_t first, uint32_t second);
 
 static Object *copy_of(Thread *t, const Object *exception)
@@ -101,12 +101,12 @@ static char *put_number(char *end, int32_t number)
     return end;
 }
 
-/* The index is seldom the same twice, and printf would take longer than all the rest. */
-static const char *describe_index(Arena *arena, uint32_t index, uint32_t length)
+/* The index is seldom the same twice, and printf or malloc would take longer than all the rest. */
+static const char *describe_index(UNUSED Arena *arena, uint32_t index, uint32_t length)
 {
-    char *text = arena_alloc(arena, sizeof "Index -2147483648 out of bounds for length 2147483647");
+    static _Thread_local char text[sizeof "Index -2147483648 out of bounds for length 2147483647"];
     char *end = put_number(stpcpy(text, "Index "), (int32_t)index);
-    put_number(stpcpy(end, " out of bounds for length "), (int32_t)length);
+    *put_number(stpcpy(end, " out of bounds for length "), (int32_t)length) = '\0';
     return text;
 }
 

@@ -29,6 +29,7 @@ typedef struct {
     RoutineFunction *function;
     RoutineEffect effect;
     Kind filled; /* KIND_BYTE for booleans too; KIND_VOID if its effect is outside the heap */
+    bool fills_any_kind;
     bool never_refuses;
     bool is_partial;    /* it refuses everyday arguments too, so no guard should expect it not to */
     bool result_is_new; /* and nothing else leads to it */
@@ -42,6 +43,7 @@ typedef struct {
 #define SCANS(c_function) .function = ROUTINE_FUNCTION(c_function), .effect = ROUTINE_SCANS
 #define ALLOCATES(c_function) .function = ROUTINE_FUNCTION(c_function), .effect = ROUTINE_ALLOCATES
 #define FILLS(kind, c_function) .function = ROUTINE_FUNCTION(c_function), .effect = ROUTINE_FILLS, .filled = KIND_##kind
+#define FILLS_ANY(c_function) FILLS(BYTE, c_function), .fills_any_kind = true
 
 /* These stand for no method. They are the functions of vm/heap/copy.h. */
 enum {

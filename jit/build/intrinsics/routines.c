@@ -87,6 +87,8 @@ bool call_routine(Site *site)
     Node *before = state_to_resume(b);
     call.type = TYPE_I64;
     Node *bits = emit(b, &call, site->method->arg_count, site->args);
+    if (routine->fills_any_kind) /* the cheapest way to say that no loaded value is known any longer */
+        emit(b, NODE(FENCE, TYPE_VOID, .order = ORDER_ACQUIRE), 0, NULL);
     Node *succeeded = emit_is_accepted(b, bits);
     if (routine->is_partial)
         return branch_to_call(site, succeeded, USUAL_PROBABILITY, result_from(site, bits));

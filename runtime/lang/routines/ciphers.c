@@ -21,6 +21,8 @@ enum { MAX_GCM_KEY_BYTES = 4096 };
 static struct {
     Crypt *encrypt[KEY_SIZES], *decrypt[KEY_SIZES];
     void (*invert_key[KEY_SIZES])(void *to, const void *from);
+    void (*encrypt_chained[KEY_SIZES])(const void *context, uint8_t *last, size_t size_bytes, uint8_t *to,
+                                       const uint8_t *from);
     void (*gcm_set_key)(void *key, const void *context, Crypt *encrypt);
     void (*gcm_update)(GcmContext *context, const void *key, size_t size_bytes, const uint8_t *data);
 } nettle;
@@ -42,16 +44,40 @@ static bool open_nettle(UNUSED const Method *method)
     return library_open(&library);
 }
 
+/* Nettle has these from version 3.8 on. */
+static bool open_chaining(UNUSED const Method *method)
+{
+    static const Import imports[] = {{"nettle_cbc_aes128_encrypt", &nettle.encrypt_chained[0]},
+                                     {"nettle_cbc_aes192_encrypt", &nettle.encrypt_chained[1]},
+                                     {"nettle_cbc_aes256_encrypt", &nettle.encrypt_chained[2]},
+                                     {0}};
+    static Library library = {.soname = "libnettle.so.8", .imports = imports};
+    return open_nettle(NULL) && library_open(&library);
+}
+
 typedef struct {
     _Alignas(BLOCK) uint32_t words[MAX_KEY_WORDS];
     Crypt *crypt;
+    int32_t size; /* below KEY_SIZES */
 } Key;
 
 static void wipe(Key *key)
 {
-    explicit_bzero(key->words, sizeof key->words);
+#pragma GCC unroll 16
+    for (size_t at = 0; at < sizeof key->words; at += BLOCK)
+        AT(volatile Bytes16, (char *)key->words + at) = (Bytes16){0};
 }
 #define SCOPED_KEY(name) Key name __attribute__((cleanup(wipe)))
+
+/* A whole round key at a time, or Nettle's loads would have to wait for the stores. */
+FOR_THIS_CPU static void swap_words(uint32_t *to, const uint32_t *from, int32_t count)
+{
+    for (int32_t i = 0; i < count; i += BLOCK / sizeof *to) {
+        Bytes16 words = AT(const Bytes16, from + i);
+        AT(Bytes16, to + i) =
+            __builtin_shufflevector(words, words, 3, 2, 1, 0, 7, 6, 5, 4, 11, 10, 9, 8, 15, 14, 13, 12);
+    }
+}
 
 /* Fails for any cipher but AES, and if it was set up for the other direction. The JDK keeps the keys for both, and its
  * words are big-endian. */
@@ -65,9 +91,8 @@ static bool load_key(Key *key, const Object *cipher, bool decrypts)
     if (!words || READ_REFERENCE(PROVIDER "AESCrypt", "K", cipher) != array_get_ref(both, decrypts) ||
         words->length < WORDS_FOR_128_BITS || words->length > MAX_KEY_WORDS)
         return false;
-    for (int32_t i = 0; i < words->length; i++)
-        key->words[i] = __builtin_bswap32(ARRAY_DATA(uint32_t, words)[i]);
-    int32_t size = (words->length - WORDS_FOR_128_BITS) / MORE_WORDS;
+    int32_t size = key->size = (words->length - WORDS_FOR_128_BITS) / MORE_WORDS;
+    swap_words(key->words, ARRAY_DATA(uint32_t, words), WORDS_FOR_128_BITS + size * MORE_WORDS);
     if (decrypts)
         nettle.invert_key[size](key->words, key->words);
     key->crypt = decrypts ? nettle.decrypt[size] : nettle.encrypt[size];
@@ -138,11 +163,7 @@ static uint64_t encrypt_chained(MODE_PARAMETERS)
     uint8_t *last = block_in(READ_REFERENCE(PROVIDER "CipherBlockChaining", "r", mode));
     if (!texts.from || !last || !load_key_of_mode(&key, mode, false))
         return REFUSED;
-    for (int32_t at = 0; at < count; at += BLOCK) {
-        AT(Bytes16, last) ^= AT(Bytes16, texts.from + at);
-        key.crypt(key.words, BLOCK, last, last);
-        AT(Bytes16, texts.to + at) = AT(Bytes16, last);
-    }
+    nettle.encrypt_chained[key.size](key.words, last, (size_t)count, texts.to, texts.from);
     return int_result(count);
 }
 
@@ -216,7 +237,8 @@ const Routine cipher_routines[] = {
     {PROVIDER "AESCrypt", "implEncryptBlock", "([BI[BI)V", CRYPTS(encrypt_block)},
     {PROVIDER "ElectronicCodeBook", "implECBEncrypt", "([BII[BI)I", CRYPTS(encrypt_each)},
     {PROVIDER "ElectronicCodeBook", "implECBDecrypt", "([BII[BI)I", CRYPTS(decrypt_each)},
-    {PROVIDER "CipherBlockChaining", "implEncrypt", "([BII[BI)I", CRYPTS(encrypt_chained)},
+    {PROVIDER "CipherBlockChaining", "implEncrypt", "([BII[BI)I", FILLS(BYTE, encrypt_chained), .is_partial = true,
+     .prepare = open_chaining},
     {PROVIDER "CipherBlockChaining", "implDecrypt", "([BII[BI)I", CRYPTS(decrypt_chained)},
     {PROVIDER "CounterMode", "implCrypt", "([BII[BI)I", CRYPTS(crypt_by_counter)},
     {PROVIDER "GHASH", "processBlocks", "([BII[J[J)V", FILLS(LONG, hash_blocks), .prepare = open_nettle},
