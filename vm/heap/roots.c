@@ -1,6 +1,7 @@
 /* Where the roots are. */
 #include <pthread.h>
 
+#include "vm/base/sanitizer.h"
 #include "vm/continuation/roots.h"
 #include "vm/heap/collector.h"
 #include "vm/heap/observers.h"
@@ -48,12 +49,11 @@ static inline Object *object_starting_at(Ref ref)
     return object_containing(ref_decode(ref)) == ref_decode(ref) ? ref_decode(ref) : NULL;
 }
 
-__attribute__((no_sanitize("address", "thread"))) void heap_scan_ambiguous(const void *from, const void *to,
-                                                                           ObjectFinder *found, void *context)
+IGNORES_POISON void heap_scan_ambiguous(const void *from, const void *to, ObjectFinder *found, void *context)
 {
     for (const uintptr_t *word = (const uintptr_t *)ALIGN_UP((uintptr_t)from, 8); word + 1 <= (const uintptr_t *)to;
          word++) {
-        uintptr_t bits = *word;
+        uintptr_t bits = IS_POISONED(word, 1) ? 0 : *word; /* a redzone keeps what earlier frames left there */
         Object *objects[] = {object_containing((const void *)bits), object_starting_at((Ref)bits),
                              object_starting_at((Ref)(bits >> 32))};
         for (size_t i = 0; i < COUNT_OF(objects); i++)

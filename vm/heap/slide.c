@@ -6,6 +6,7 @@
  * region or the start of a span; so a span is one worker's task, and depends on no other. */
 #include <string.h>
 
+#include "vm/base/sanitizer.h"
 #include "vm/base/simd.h"
 #include "vm/heap/collector.h"
 #include "vm/heap/fields.h"
@@ -69,6 +70,7 @@ FOR_THIS_CPU static void plan_span(UNUSED uint32_t worker, uintptr_t first_regio
         for (size_t line = region * REGION_LINES; line < MIN((region + 1) * REGION_LINES, space.top_line); line++) {
             LineState state = space.lines[line];
             withheld += state == LINE_FREE;
+            UNPOISON(line_address(line), LINE_BYTES);
             space.lines[line] = LINE_CONDEMNED | (state & LINE_FIXED ? LINE_KEPT : 0);
             if (state & LINE_FIXED) {
                 space.destinations[line] = 0;

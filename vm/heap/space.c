@@ -6,6 +6,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "vm/base/sanitizer.h"
 #include "vm/flags/flags.h"
 #include "vm/heap/heap.h"
 #include "vm/heap/image.h"
@@ -98,7 +99,7 @@ void space_keep_pages_small(size_t lines)
     madvise(line_address(space.first_line), ALIGN_UP(lines, REGION_LINES) * LINE_BYTES, MADV_NOHUGEPAGE);
 }
 
-void space_touch(size_t first, size_t end)
+IGNORES_POISON void space_touch(size_t first, size_t end)
 {
     size_t page_bytes = (size_t)getpagesize();
     for (char *page = line_address(first); page < line_address(end); page += page_bytes) {
@@ -161,6 +162,7 @@ static size_t end_of_free_lines(size_t line, size_t limit)
 static Run claim(size_t start, size_t end, LineState state)
 {
     Run run = {line_address(start), line_address(end), .is_zero = start >= space.top_line};
+    UNPOISON(run.start, (end - start) * LINE_BYTES);
     memset(&space.lines[start], state, end - start);
     space.used_lines += end - start;
     for (size_t region = start / REGION_LINES; region * REGION_LINES < end; region++) {
@@ -209,6 +211,7 @@ void space_give_back(char *unused, char *end)
     size_t first = lines_for((uintptr_t)unused);
     size_t count = line_of(end) - first;
     memset(&space.lines[first], LINE_FREE, count);
+    POISON(line_address(first), count * LINE_BYTES);
     space.used_lines -= count;
     if (!count)
         return;

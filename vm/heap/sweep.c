@@ -1,6 +1,7 @@
 /* The states of lines at the beginning and at the end of a collection, a region at a time. */
 #include <sys/param.h>
 
+#include "vm/base/sanitizer.h"
 #include "vm/heap/collector.h"
 #include "vm/heap/line_groups.h"
 
@@ -69,6 +70,14 @@ void sweep_condemn(const Collection *collection)
     sweep_visit_regions(is_full ? LINE_USED : LINE_YOUNG, condemn_region);
 }
 
+/* So that a sanitized build reports C that kept the address of an object that has moved or died. */
+static void poison_lines(size_t first, LineGroup chosen)
+{
+    for (size_t i = 0; i < GROUP_LINES; i++)
+        if (chosen[i])
+            POISON(line_address(first + i), LINE_BYTES);
+}
+
 static void sweep_region(size_t region)
 {
     LineState aging = is_full ? 0 : LINE_EDEN;
@@ -83,6 +92,7 @@ static void sweep_region(size_t region)
             LineGroup next_age = (stays_young & LINE_SURVIVOR) | (~stays_young & LINE_OLD);
             *lines = (*lines & ~condemned & LINE_USED) | (kept & next_age);
             freed += group_count(condemned & ~kept);
+            poison_lines(first, condemned & ~kept);
         }
         ages |= *lines;
     }
