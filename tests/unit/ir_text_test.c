@@ -77,7 +77,6 @@ Test(ir_text, verifier_rejects_broken_graphs)
         {FORK "b1:\n goto -> b2\nb2:\n return", "another predecessor"},
         {DIAMOND " return %x", "does not dominate"},
         {DIAMOND " %y = phi.i32 1 %x\n return", "does not dominate"},
-        {DIAMOND " %y = phi.i32 1\n return", "each predecessor"},
         {DIAMOND " %y = neg.i32 1\n %z = phi.i32 1 2\n return", "no phi"},
         {DIAMOND " %f = virtual_field %x kind=int\n %v = virtual_object.ref %f class=A\n %outer = state %v flag\n"
                  " %s = state state=%outer\n deoptimize state=%s",
@@ -92,6 +91,14 @@ Test(ir_text, verifier_rejects_broken_graphs)
         const char *fault = graph_verify(graph);
         cr_expect(fault && strstr(fault, cases[i][1]), "%s\ngave: %s", cases[i][0], fault ? fault : "no fault");
     }
+}
+
+Test(ir_text, verifier_finds_a_phi_that_lacks_an_input)
+{
+    SCOPED_ARENA(arena);
+    Graph *graph = world_parse(&arena, DIAMOND " %y = phi.i32 1 2\n return", "input");
+    VEC_LAST(graph->blocks)->first->input_count--;
+    cr_assert(strstr(graph_verify(graph), "each predecessor"));
 }
 
 Test(ir_text, verifier_finds_uses_of_removed_and_replaced_nodes)
