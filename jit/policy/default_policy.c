@@ -36,12 +36,19 @@ static bool reaches(uint64_t count, int64_t threshold)
     return count >= (uint64_t)((double)threshold * flags.CompileThresholdScaling);
 }
 
+static bool may_be_short_run(void)
+{
+    static bool is_long; /* spares a hot loop the clock */
+    is_long = is_long || reaches((uint64_t)events_uptime_nanos(), SHORT_RUN_NANOS);
+    return !is_long;
+}
+
 static int next_tier(const TierQuestion *q)
 {
     uint64_t heat = q->calls + q->iterations / ITERATIONS_PER_CALL;
     if (q->tier == 0 && q->may_stitch)
         return reaches(heat, flags.Tier2InvocationThreshold) ? 2 : 0;
-    if (q->tier < 3 && flags.BackgroundCompilation && !reaches((uint64_t)events_uptime_nanos(), SHORT_RUN_NANOS))
+    if (q->tier < 3 && flags.BackgroundCompilation && may_be_short_run())
         return q->tier;
     int tier = q->tier < 3 && flags.TieredCompilation ? 3 : 4;
     if (q->is_loop)

@@ -14,13 +14,9 @@
 #include "vm/thread/safepoint.h"
 
 enum { BEHIND_REQUESTS = 3, HURRYING_REQUESTS = 16 }; /* for each worker */
-enum {
-    SETTLING_NANOS = NANOS_PER_SECOND / 20, /* a rate measured over less time than this says little */
-    MEMORY_NANOS = NANOS_PER_SECOND / 4,
-};
 
 /* GCC's time, in LIR instructions. */
-enum { BATCH_COST = 200, METHOD_COST = 60, INSTRUCTION_COST = 4 /* of one of register code */ };
+enum { BATCH_COST = 300, METHOD_COST = 60, INSTRUCTION_COST = 4 /* of one of register code */ };
 enum { LOOPING_ITERATIONS = 6 /* for each call */, LOOPING_COST_FACTOR = 2 };
 
 static VEC(Request) waiting;
@@ -62,21 +58,23 @@ static void measure_work(Request *request, Activity activity)
     request->question.instructions_per_step = work.executed / (double)request->measured_steps;
 }
 
-/* Its rates are over as long a time as those of older requests, or each phase of a program would outrank the last. What
- * the method did before it had tier-4 code says nothing of what other code would save. */
+static void tell_rates(Request *request)
+{
+    request->question.calls_per_second = request->rates.calls;
+    request->question.iterations_per_second = request->rates.iterations;
+    request->question.failures_per_second = request->rates.failed_guards;
+}
+
+/* What the method did before it had tier-4 code says nothing of what other code would save. */
 static void estimate_rates(Request *request)
 {
     const MethodTiers *tiers = request->method->tiers;
     int64_t uptime = events_uptime_nanos();
-    int64_t counted_nanos = uptime - (int64_t)MAX(tiers->warm_millis, tiers->optimized_millis) * NANOS_PER_MILLI;
-    int64_t steady_nanos = uptime - (int64_t)tiers->optimized_millis * NANOS_PER_MILLI;
-    double seconds = (double)MAX(counted_nanos, MIN(steady_nanos + SETTLING_NANOS, MEMORY_NANOS)) / NANOS_PER_SECOND;
-    Activity now = request->at_first, before = tiers->at_optimized;
-    request->steady_nanos = request->asked_nanos - steady_nanos;
-    request->question.calls_per_second = (double)(now.calls - MIN(before.calls, now.calls)) / seconds;
-    request->question.iterations_per_second =
-        (double)(now.iterations - MIN(before.iterations, now.iterations)) / seconds;
-    request->question.failures_per_second = (double)(now.failed_guards - before.failed_guards) / seconds;
+    request->rates =
+        rates_estimate(activity_since(request->at_first, tiers->at_optimized),
+                       uptime - (int64_t)MAX(tiers->warm_millis, tiers->optimized_millis) * NANOS_PER_MILLI,
+                       uptime - (int64_t)tiers->optimized_millis * NANOS_PER_MILLI);
+    tell_rates(request);
 }
 
 static void add(Thread *t, Request request, bool waits)
@@ -172,25 +170,20 @@ static void review_upgrade(Request *request)
     request->question.is_recompile = code;
 }
 
-/* Rates are averages that forget with time. Threads that race on a countdown can set a count back a little. */
 static void bring_up_to_date(Request *request, int64_t now)
 {
     QueuedQuestion *q = &request->question;
-    Activity activity = tiers_activity(request->method), first = request->at_first;
-    uint64_t calls = MAX(activity.calls, first.calls + q->calls) - first.calls - q->calls;
-    uint64_t iterations = MAX(activity.iterations, first.iterations + q->iterations) - first.iterations - q->iterations;
-    uint64_t failed_guards = activity.failed_guards - first.failed_guards - q->failed_guards;
+    Activity activity = tiers_activity(request->method);
+    Activity done = activity_since(activity_since(activity, request->at_first),
+                                   (Activity){q->calls, q->iterations, q->failed_guards});
     int64_t passed_nanos = now - request->asked_nanos;
-    double memory = (double)MIN(request->asked_nanos - request->steady_nanos + SETTLING_NANOS, MEMORY_NANOS);
-    double span = memory + (double)passed_nanos;
-    q->calls_per_second = (q->calls_per_second * memory + (double)calls * NANOS_PER_SECOND) / span;
-    q->iterations_per_second = (q->iterations_per_second * memory + (double)iterations * NANOS_PER_SECOND) / span;
-    q->failures_per_second = (q->failures_per_second * memory + (double)failed_guards * NANOS_PER_SECOND) / span;
-    q->calls += calls;
-    q->iterations += iterations;
-    q->failed_guards += failed_guards;
+    rates_add(&request->rates, done, passed_nanos);
+    tell_rates(request);
+    q->calls += done.calls;
+    q->iterations += done.iterations;
+    q->failed_guards += done.failed_guards;
     q->waited_nanos += passed_nanos;
-    q->idle_nanos = calls || iterations || failed_guards ? 0 : q->idle_nanos + passed_nanos;
+    q->idle_nanos = done.calls || done.iterations || done.failed_guards ? 0 : q->idle_nanos + passed_nanos;
     q->is_called_by_compiled_code = request->method->tiers->stitched.register_entry;
     q->waiting_per_worker = queue_waiting_per_worker();
     q->has_rival = request->method->tiers->is_queued[!q->is_loop];
@@ -231,9 +224,7 @@ static void discount(const Method *method, double share)
         if (request->method != method)
             continue;
         bring_up_to_date(request, monotonic_nanos());
-        request->question.calls_per_second *= share;
-        request->question.iterations_per_second *= share;
-        request->steady_nanos = request->asked_nanos;
+        rates_discount(&request->rates, share);
     }
 }
 

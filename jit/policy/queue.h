@@ -2,12 +2,8 @@
 #ifndef KILN_QUEUE_H
 #define KILN_QUEUE_H
 #include "jit/policy/code.h"
+#include "jit/policy/rates.h"
 #include "jit/policy/tier_policy.h"
-
-/* What a method has done since profiling began. */
-typedef struct {
-    uint64_t calls, iterations, failed_guards;
-} Activity;
 
 typedef struct {
     Method *method;
@@ -19,7 +15,7 @@ typedef struct {
     Activity at_first;
     uint64_t measured_steps; /* its calls and iterations when its work was last measured */
     int64_t asked_nanos;     /* when the policy last heard of it */
-    int64_t steady_nanos;    /* since when its rates are those of the code that is installed now */
+    Rates rates;
     QueuedQuestion question;
     double urgency;
 } Request;

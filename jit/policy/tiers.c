@@ -210,14 +210,14 @@ static void mend_misses(Method *method)
 static int ask_policy(const Method *method, int tier, bool is_loop)
 {
     const MethodTiers *tiers = method->tiers;
-    Activity now = tiers_activity(method);
+    Activity done = activity_since(tiers_activity(method), tiers->at_restart);
     return tier_policy.next_tier(&(TierQuestion){
         .method = method,
         .tier = tier,
         .is_loop = is_loop,
         .may_stitch = !is_loop && tier == 0 && awaits_stitching(tiers),
-        .calls = now.calls - MIN(tiers->at_restart.calls, now.calls),
-        .iterations = now.iterations - MIN(tiers->at_restart.iterations, now.iterations),
+        .calls = done.calls,
+        .iterations = done.iterations,
         .iterations_in_this_call = tiers->loops_in_this_call,
         .recompiles = tiers->recompile_count,
         .waiting_per_worker = queue_waiting_per_worker(),
@@ -304,6 +304,13 @@ void tiers_method_is_hot(Thread *t, Method *method)
     vm_mutex_unlock(&jit_lock);
 }
 
+static void note_loop_running(MethodTiers *tiers)
+{
+    uint32_t now = uptime_millis();
+    tiers->loop_gap_millis = tiers->loops_in_this_call ? now - tiers->loop_look_millis : 0;
+    tiers->loop_look_millis = now;
+}
+
 /* Returns the best code for entering this loop, or NULL. `is_compiled` means that the loop runs in tier 3 now. */
 static const Code *consider_loop(Thread *t, Method *method, const Insn *header, bool is_compiled)
 {
@@ -314,9 +321,6 @@ static const Code *consider_loop(Thread *t, Method *method, const Insn *header, 
     uint64_t calls = profiled_calls(method);
     tiers->loops_in_this_call = calls == tiers->calls_at_last_loop ? tiers->loops_in_this_call + iterations : 0;
     tiers->calls_at_last_loop = calls;
-    uint32_t now = uptime_millis();
-    tiers->loop_gap_millis = tiers->loops_in_this_call ? now - tiers->loop_look_millis : 0;
-    tiers->loop_look_millis = now;
     /* The interval varies, or it could keep missing a loop whose period divides it. */
     refill(&tiers->loops, &method->loop_countdown,
            interval(tiers, loop_intervals, &tiers->loops, first_tier) + tiers->loops.count % 7);
@@ -324,9 +328,13 @@ static const Code *consider_loop(Thread *t, Method *method, const Insn *header, 
 
     const Code *code = code_in_use(method, entry_index);
     int tier = code ? code->id.tier : is_compiled ? 3 : tiers->stitched.id ? 2 : 0;
-    if (has_started && flags.UseOnStackReplacement && tier < last_tier &&
-        request(t, method, entry_index, tier, ask_policy(method, tier, true)))
-        tiers->loops_in_this_call = 0;
+    if (tiers->is_queued[true]) {
+        note_loop_running(tiers);
+    } else if (has_started && flags.UseOnStackReplacement && tier < last_tier &&
+               request(t, method, entry_index, tier, ask_policy(method, tier, true))) {
+        tiers->loop_look_millis = uptime_millis();
+        tiers->loops_in_this_call = tiers->loop_gap_millis = 0;
+    }
     return code_in_use(method, entry_index);
 }
 
@@ -372,5 +380,6 @@ void tiers_note_optimized(Method *method)
 bool tiers_loop_has_ended(const Method *method)
 {
     const MethodTiers *tiers = method->tiers;
-    return uptime_millis() - tiers->loop_look_millis > SILENT_MILLIS + (uint64_t)SILENT_GAPS * tiers->loop_gap_millis;
+    return tiers->loop_look_millis && /* else an earlier run's record has asked, and it may not have begun */
+           uptime_millis() - tiers->loop_look_millis > SILENT_MILLIS + (uint64_t)SILENT_GAPS * tiers->loop_gap_millis;
 }

@@ -23,7 +23,7 @@ typedef struct MethodTiers {
     uint32_t compiled_nodes;
     uint32_t warm_millis;                       /* since the VM started, when it got this record */
     uint32_t optimized_millis;                  /* the same for at_optimized */
-    uint32_t loop_look_millis, loop_gap_millis; /* the last look at its loops, and the time from the one before */
+    uint32_t loop_look_millis, loop_gap_millis; /* while a loop waits: the last look at it, and the time before */
     uint8_t recompiles_for[REASON_COUNT];
     uint8_t setbacks;  /* compiles that came to nothing through a fault of their own */
     bool is_queued[2]; /* waiting or being compiled: for the standard entry, and for a loop */

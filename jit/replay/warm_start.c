@@ -238,6 +238,7 @@ static void install_for_good(Thread *t, UNUSED void *argument)
     started = monotonic_nanos();
     last_progress = started;
     state = RUNNING;
+    int64_t calming_divisor = store_is_warm() ? 16 : 4; /* in a first run, each look takes a core from GCC or Java */
     for (;;) {
         bool has_new_classes = add_new_classes(t);
         Outcome outcome = work_for_a_round(t);
@@ -245,7 +246,7 @@ static void install_for_good(Thread *t, UNUSED void *argument)
             last_progress = monotonic_nanos();
         if (outcome == LEFT_SOME)
             last_backlog = monotonic_nanos();
-        int64_t nanos = MIN(LEAST_SLEEP + (monotonic_nanos() - last_progress) / 16, MOST_SLEEP);
+        int64_t nanos = MIN(LEAST_SLEEP + (monotonic_nanos() - last_progress) / calming_divisor, MOST_SLEEP);
         wipe_dead_frames();
         if (outcome == LEFT_SOME)
             safepoint_poll(t);
