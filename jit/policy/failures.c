@@ -17,7 +17,8 @@ enum {
     LASTING_SECONDS = 30,
     BACK_TO_BACK_NANOS = 25 * 1000, /* a few times what a deoptimization takes */
     BRIDGING_FAILURES = 100,
-    OLD_RUNS_PER_FAILURE = 8,
+    OLD_RUNS_AT_LAST = 24,
+    OLD_RUNS_AT_FIRST = 1 << 16,
 };
 
 bool failures_allow_speculation(const Method *method)
@@ -85,15 +86,17 @@ static void answer_failure(Thread *t, Code *code, Reason reason)
 }
 
 /* Tier 4 counts nothing, so the new path gets a few counts against all those of the program's start. It would look
- * cold for good, and nothing on it would be inlined, even where it is now the only one. */
+ * cold for good, and nothing on it would be inlined, even where it is now the only one. Counts cannot come back,
+ * so a short burst, as at the end of a buffer, must leave them heavy. */
 static void outweigh_old_counts(Code *code, const GuardInfo *guard)
 {
     int64_t now = monotonic_nanos();
     code->failures_in_a_row = now - code->failed_nanos < BACK_TO_BACK_NANOS ? code->failures_in_a_row + 1 : 0;
     code->failed_nanos = now;
-    if (flags.BackgroundCompilation && code->failures_in_a_row > 1 &&
+    uint64_t row = code->failures_in_a_row;
+    if (flags.BackgroundCompilation && row > 1 &&
         (guard->reason == REASON_BRANCH || guard->reason == REASON_TYPE_PROFILE))
-        profile_fade(guard->method, guard->insn_index, (uint64_t)code->failure_count * OLD_RUNS_PER_FAILURE);
+        profile_fade(guard->method, guard->insn_index, OLD_RUNS_AT_FIRST / (row * row) + OLD_RUNS_AT_LAST);
 }
 
 void failures_note_guard(Thread *t, Code *code, const GuardInfo *guard)
