@@ -8,6 +8,7 @@
 #include "jit/policy/upgrades.h"
 #include "vm/code/register_code.h"
 #include "vm/flags/flags.h"
+#include "vm/heap/gang.h"
 #include "vm/interp/frame.h"
 #include "vm/interp/stack_walk.h"
 #include "vm/link/loader.h"
@@ -27,7 +28,11 @@ enum {
     WAIT_GROWTH = 400,
     MAX_WAIT_FACTOR = 100,
     WAIT_PER_PAUSE = 100,
+    NEGLIGIBLE_THINNING = 16, /* one sample in so many is taken while Java code is negligible */
 };
+#define NEGLIGIBLE_SHARE 0.35 /* of the CPU time */
+#define SPARE_PROCESSORS 0.9  /* with fewer, GCC runs at the program's expense */
+#define FADING 0.98
 
 typedef struct {
     Method *method;
@@ -139,6 +144,22 @@ static void sample_threads(Thread *t, void *argument)
                 sample_stack(t, other);
 }
 
+/* Samples find the hot spots of Java code, however little of the time that has. Where system calls or native code keep
+ * the processors busy, GCC would take more from the program than better code could give back. */
+static bool is_java_negligible(uint32_t running_count)
+{
+    static int64_t last_nanos, last_cpu_nanos;
+    static double wall, cpu, java; /* fading sums of nanoseconds */
+    int64_t now = monotonic_nanos(), cpu_now = clock_nanos(CLOCK_PROCESS_CPUTIME_ID);
+    double passed = last_nanos ? (double)(now - last_nanos) : 0;
+    wall = wall * FADING + passed;
+    java = java * FADING + passed * running_count;
+    cpu = cpu * FADING + (last_nanos ? (double)(cpu_now - last_cpu_nanos) : 0);
+    last_nanos = now;
+    last_cpu_nanos = cpu_now;
+    return java < cpu * NEGLIGIBLE_SHARE && cpu > wall * ((double)flags.ActiveProcessorCount - SPARE_PROCESSORS);
+}
+
 /* Returns for how many nanoseconds the world stood still. */
 static int64_t take_sample(Thread *t)
 {
@@ -149,7 +170,9 @@ static int64_t take_sample(Thread *t)
         if (other->state == THREAD_RUNNING && other->current_thread)
             VEC_PUSH(&arena, running, other);
     thread_list_unlock();
-    if (!running.count || compiler_is_building())
+    static uint32_t skipped_count;
+    bool is_negligible = running.count < MAX_SAMPLED_THREADS && is_java_negligible(running.count);
+    if (!running.count || compiler_is_building() || (is_negligible && ++skipped_count % NEGLIGIBLE_THINNING))
         return 0;
     vm_mutex_lock(t, &jit_lock);
     int64_t started = monotonic_nanos();
