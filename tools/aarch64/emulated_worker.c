@@ -151,6 +151,7 @@ static void serve(int socket, const char *folder, Message *request)
     int listener = server_socket(folder, bind);
     if (listener < 0 || listen(listener, SOMAXCONN) != 0)
         exit_with_error("the workers' server cannot listen in %s", folder);
+    CHECK(freopen("/dev/null", "w", stderr)); /* GCC's notes, when it warms the emulator */
     for (int client; (client = accept(listener, NULL, NULL)) >= 0; close(client)) {
         if (real_receive(client, request, NO_DEADLINE) != TRANSFER_DONE)
             continue;
