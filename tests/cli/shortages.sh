@@ -18,6 +18,8 @@ survives() {
 
 survives classes "$KILN" -XX:MaxMetaspaceSize=2m
 expect stdout '^java.lang.OutOfMemoryError: Metaspace$'
+run 3 "$KILN" -XX:MaxMetaspaceSize=2m -XX:+ExitOnOutOfMemoryError -cp "$scratch/classes" Shortage classes
+expect stdout '^Terminating due to java.lang.OutOfMemoryError: Metaspace$'
 
 survives files prlimit --nofile=64:256 "$KILN"
 expect stdout 'Too many open files'
@@ -44,7 +46,7 @@ skip_if_sanitized "AddressSanitizer reserves terabytes."
 
 survives stack prlimit --stack=$((MB / 8)) "$KILN"
 expect stdout '^deep enough: true$'
-survives nothing prlimit --stack=$((4000 * MB)) --as=$((1000 * MB)) "$KILN" -XX:+TrainDiskCache
+survives nothing prlimit --stack=$((4000 * MB)) --as=$((1000 * MB)) "$KILN" -XX:+TrainDiskCache "-XX:EventLog=$scratch/events"
 
 for limit in --as=$((800 * MB)) --data=$((500 * MB)); do
     survives threads prlimit "$limit" "$KILN"

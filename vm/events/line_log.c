@@ -1,10 +1,11 @@
 #include "vm/events/line_log.h"
 
+#include <errno.h>
 #include <pthread.h>
-#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "vm/base/helper_thread.h"
 #include "vm/events/output.h"
 
 enum { BATCH_BYTES = 64 << 10, DELAY_MICROS = 10000 };
@@ -51,28 +52,14 @@ static void *flush_soon(void *argument)
     return NULL;
 }
 
-/* The thread blocks every signal, as the handlers expect a thread of the VM. */
-static void start_flushing(LineLog *log)
-{
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    pthread_t thread;
-    int error = pthread_create(&thread, NULL, flush_soon, log);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (error)
-        exit_with_error("-XX:%s: cannot start a thread: %s", log->output->flag, strerror(error));
-    pthread_setname_np(thread, "kiln log");
-    pthread_detach(thread);
-}
-
 LineLog *line_log_open(const char *flag, const char *name)
 {
     LineLog *log = checked_calloc(1, sizeof *log);
     *log = (LineLog){output_open(flag, name), PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, .next = all_logs};
     if (log->output->stream != stdout) /* or stdio would cut a batch at the size of its buffer */
         setvbuf(log->output->stream, NULL, _IONBF, 0);
-    start_flushing(log);
+    if (!helper_thread_start("kiln log", flush_soon, log))
+        exit_with_error("-XX:%s: cannot start a thread: %s", flag, strerror(errno));
     return all_logs = log;
 }
 

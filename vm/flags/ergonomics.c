@@ -13,7 +13,8 @@ enum { LEAST_MAX_HEAP_BYTES = 2 << 20, SMALL_HEAP_BYTES = 128 << 20 };
  * second counts against `ulimit -d`. */
 enum { BASIC_TOTAL_BYTES = 560 << 20, BASIC_DATA_BYTES = 288 << 20 };
 enum { LEAST_FITTED_HEAP_BYTES = 16 << 20, LEAST_FITTED_CODE_BYTES = 4 << 20 };
-static const double HEAP_SHARE_OF_ROOM = 0.6; /* the rest is for the collector's tables, threads, classes and code */
+/* Of the room beyond that. The rest is for the collector's tables, threads, classes and code. */
+static const double DEFAULT_HEAP_SHARE = 0.6, LARGEST_HEAP_SHARE = 0.8;
 
 #define DERIVE(name, derived) (flags.name = (derived), flag_info[FLAG_##name].origin = FLAG_FROM_ERGONOMICS)
 
@@ -33,9 +34,14 @@ static double share_of_memory(double percentage)
     return (double)flags.MaxRAM * percentage / 100;
 }
 
-static double heap_that_fits(double limit_bytes, double basic_bytes)
+static double room_for_data(void)
 {
-    return fmax((limit_bytes - basic_bytes) * HEAP_SHARE_OF_ROOM, LEAST_FITTED_HEAP_BYTES);
+    return address_limits.data_bytes - BASIC_DATA_BYTES;
+}
+
+static double room_in_all(void)
+{
+    return fmin(address_limits.total_bytes - BASIC_TOTAL_BYTES, room_for_data());
 }
 
 /* HotSpot's rule, so that a container sized for it suits kiln too. */
@@ -47,7 +53,7 @@ static void derive_heap_sizes(void)
         double bytes =
             small < SMALL_HEAP_BYTES ? small : fmax(share_of_memory(flags.MaxRAMPercentage), SMALL_HEAP_BYTES);
         bytes = fmin(bytes, address_limits.total_bytes / 2);
-        bytes = fmin(bytes, heap_that_fits(address_limits.total_bytes, BASIC_TOTAL_BYTES));
+        bytes = fmin(bytes, fmax(room_in_all() * DEFAULT_HEAP_SHARE, LEAST_FITTED_HEAP_BYTES));
         bytes = fmax(fmax(bytes, (double)flags.InitialHeapSize), LEAST_MAX_HEAP_BYTES);
         DERIVE(MaxHeapSize, (FlagSIZE)fmin(bytes, flag_info[FLAG_MaxHeapSize].most));
     }
@@ -58,19 +64,18 @@ static void derive_heap_sizes(void)
 /* Unlike HotSpot's, all of the heap counts against `ulimit -d` from the start. */
 static void fit_heap_to_data_limit(void)
 {
-    double most = fmax(heap_that_fits(address_limits.data_bytes, BASIC_DATA_BYTES), (double)flags.InitialHeapSize);
+    double most =
+        fmax(fmax(room_for_data() * LARGEST_HEAP_SHARE, LEAST_FITTED_HEAP_BYTES), (double)flags.InitialHeapSize);
     if ((double)flags.MaxHeapSize <= most)
         return;
-    if (flag_info[FLAG_MaxHeapSize].origin == FLAG_FROM_COMMAND_LINE)
-        warn_user("MaxHeapSize is %.0fm, to fit within `ulimit -d`", ldexp(most, -20));
     DERIVE(MaxHeapSize, (FlagSIZE)most);
+    warn_user("MaxHeapSize is %ldm, to fit within `ulimit -d`", flags.MaxHeapSize >> 20);
 }
 
 /* The code cache is mapped twice, so an eighth takes a quarter of what is left. */
 static void fit_code_cache(void)
 {
-    double left = fmin(address_limits.total_bytes - BASIC_TOTAL_BYTES, address_limits.data_bytes - BASIC_DATA_BYTES) -
-                  (double)flags.MaxHeapSize;
+    double left = room_in_all() - (double)flags.MaxHeapSize;
     double most = fmax(ldexp(floor(ldexp(left / 8, -20)), 20), LEAST_FITTED_CODE_BYTES);
     if (flag_info[FLAG_ReservedCodeCacheSize].origin == FLAG_FROM_DEFAULT && (double)flags.ReservedCodeCacheSize > most)
         DERIVE(ReservedCodeCacheSize, (FlagSIZE)most);

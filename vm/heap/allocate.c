@@ -202,7 +202,7 @@ static void stress(Thread *t)
     collector_run(t, (Collection){.effort = effort, .cause = "CollectEvery"});
 }
 
-static void report_exhaustion(Thread *t, const char *message)
+void heap_report_exhaustion(Thread *t, const char *message)
 {
     if (heap_exhaustion_observer)
         heap_exhaustion_observer(t, message);
@@ -238,7 +238,7 @@ static __attribute__((noinline)) void *allocate_slowly(Thread *t, size_t size_by
     /* Another thread's collection may take the buffer away again before collector_make_room returns. */
     while (!memory && room_bytes(&t->buffer) < size_bytes) {
         if (!allocator_refill(t, size_bytes) && !collector_make_room(t, size_bytes)) {
-            report_exhaustion(t, "Java heap space");
+            heap_report_exhaustion(t, "Java heap space");
             return NULL;
         }
     }
@@ -294,7 +294,7 @@ Array *array_new(Thread *t, Class *array_class, int32_t length)
     if (!check_not_negative(t, length))
         return NULL;
     if (UNLIKELY(length > MAX_ARRAY_LENGTH)) {
-        report_exhaustion(t, "Requested array size exceeds VM limit");
+        heap_report_exhaustion(t, "Requested array size exceeds VM limit");
         return NULL;
     }
     Array *array = allocate(t, array_size_bytes(array_class, length));

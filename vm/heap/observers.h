@@ -7,6 +7,8 @@
 extern void (*heap_allocation_observer)(Thread *t, const Class *allocated);
 /* Is called before an OutOfMemoryError for the heap is thrown, and may stop the world. */
 extern void (*heap_exhaustion_observer)(Thread *t, const char *message);
+/* Calls that, heeds -XX:+ExitOnOutOfMemoryError, and throws the error. Metadata counts as heap here, as on HotSpot. */
+void heap_report_exhaustion(Thread *t, const char *message);
 
 static inline void heap_note_allocation(Thread *t, const Class *allocated)
 {

@@ -3,9 +3,9 @@
 
 #include "vm/base/layout.h"
 #include "vm/base/metadata.h"
-#include "vm/exception/exception.h"
 #include "vm/flags/flags.h"
 #include "vm/heap/collector.h"
+#include "vm/heap/observers.h"
 #include "vm/link/internal.h"
 #include "vm/link/module.h"
 
@@ -84,7 +84,7 @@ bool unloading_make_room(Thread *t, size_t file_bytes)
         collector_run(t, (Collection){.effort = COLLECT_TIGHT, .cause = "Metadata GC Clear Soft References"});
     if (has_room_for_class(file_bytes))
         return true;
-    throw_out_of_memory(t, "Metaspace");
+    heap_report_exhaustion(t, "Metaspace");
     return false;
 }
 

@@ -118,7 +118,8 @@ struct Thread {
 
 Thread *thread_current(void); /* NULL if this pthread is not attached */
 
-/* Gives the calling pthread a Thread, in the running state and with no java.lang.Thread yet. */
+/* Gives the calling pthread a Thread, in the running state and with no java.lang.Thread yet. NULL if there is no
+ * room for its slots. */
 Thread *thread_attach(void);
 void thread_detach(Thread *t); /* frees it */
 /* Starts a daemon that Java never sees and that runs no Java code. `body` begins in the running state. */

@@ -4,9 +4,11 @@
 #include <errno.h>
 #include <malloc.h>
 #include <poll.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -169,6 +171,7 @@ static void prepare_for_next(void)
 
 int main(void)
 {
+    prctl(PR_SET_PDEATHSIG, SIGCONT); /* a stopped worker would not see its socket close */
     Message request;
     Transfer transfer;
     while ((transfer = message_receive(VM_SOCKET, &request, NO_DEADLINE)) == TRANSFER_DONE) {

@@ -15,7 +15,7 @@
     X(INT,    IdleGCDelay, 4000, 0, 1 << 30, "Milliseconds without work after which free memory goes back to the system; 0 for never") \
     X(BOOL,   AlwaysPreTouch, false, 0, 1, "Touch the pages of the initial heap at the start") \
     X(BOOL,   DisableExplicitGC, false, 0, 1, "System.gc() does nothing") \
-    X(BOOL,   ExitOnOutOfMemoryError, false, 0, 1, "Exit with status 3 when the heap runs out") \
+    X(BOOL,   ExitOnOutOfMemoryError, false, 0, 1, "Exit with status 3 when the heap or class metadata runs out") \
     X(BOOL,   UseTransparentHugePages, true, 0, 1, "Ask the kernel for huge pages under the heap and the code cache") \
     X(INT,    ActiveProcessorCount, -1, -1, 1 << 16, "Processors that the VM counts on; by default those of its affinity mask and CPU quota") \
     X(BOOL,   UseCompressedOops, true, 0, 1, "Always on: a reference in the heap is 32 bits") \
