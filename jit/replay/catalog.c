@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "jit/plugin/loader.h"
+#include "jit/replay/stored_code.h"
 #include "vm/base/table.h"
 #include "vm/events/names.h"
 #include "vm/flags/compile_commands.h"
@@ -237,7 +238,7 @@ static bool suits_every_program(const Method *method, const Record *record)
 void catalogs_add(Thread *t, const Method *method, const Record *record)
 {
     catalogs_load(t);
-    if (hash_equal(keys[OWN], keys[JDK]) && !suits_every_program(method, record))
+    if (!method_is_worth_storing(method) || (hash_equal(keys[OWN], keys[JDK]) && !suits_every_program(method, record)))
         return;
     vm_mutex_lock(t, &lock);
     Listing listing = {record->method, record->entry_index, record->tier,

@@ -64,6 +64,8 @@ Image *stored_code_get(Thread *t, Hash key, Origin *origin)
 
 void stored_code_put(Hash key, const Method *method, const Image *image)
 {
+    if (!method_is_worth_storing(method))
+        return;
     SCOPED_ARENA(arena);
     store_put(STORE_CODE, key, method_label(&arena, method), image, image_size_bytes(image));
 }

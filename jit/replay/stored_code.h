@@ -3,6 +3,7 @@
 #define KILN_STORED_CODE_H
 #include "jit/cache/loader.h"
 #include "vm/events/events.h"
+#include "vm/link/loader.h"
 #include "vm/store/hash.h"
 
 bool stored_code_is_used(void);
@@ -11,4 +12,11 @@ bool stored_code_is_shared(void); /* with other runs, so that it must hold none 
 Hash stored_code_key(const LirFunction *function, Effort effort);
 Image *stored_code_get(Thread *t, Hash key, Origin *origin); /* in malloc memory; NULL leaves the origin as it is */
 void stored_code_put(Hash key, const Method *method, const Image *image);
+
+/* A program that keeps replacing its classes would fill the cache and the catalog with what never comes again. */
+static inline bool method_is_worth_storing(const Method *method)
+{
+    enum { MANY_CLASSES = 10000 };
+    return !(method->owner->flags & CLASS_UNLOADABLE) || class_unloaded_count() < MANY_CLASSES;
+}
 #endif

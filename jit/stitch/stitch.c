@@ -5,6 +5,7 @@
 #include "jit/cache/code_space.h"
 #include "jit/inspect/assembly.h"
 #include "jit/policy/code.h"
+#include "jit/policy/tiers.h"
 #include "jit/replay/replay.h"
 #include "jit/stitch/stitcher.h"
 #include "vm/code/quicken.h"
@@ -181,22 +182,39 @@ static Low copy_adapter(Method *method, Glue which)
     return piece ? piece->address : 0;
 }
 
+/* 0 if there is no room. */
+static Low copy_slot_entry(Method *method, const Insn *entry, Glue which)
+{
+    Low adapter = copy_adapter(method, which);
+    if (!adapter)
+        return 0;
+    Insn *own = class_copy(method->owner, entry, (which == GLUE_CALL_OUT_ROUTINE ? 2 : 1) * sizeof *entry);
+    own->handler = adapter;
+    return LOW(own);
+}
+
+static Low entry_to_compiled(Method *method, const Insn *entry)
+{
+    Stitched *stitched = &method->tiers->stitched;
+    bool overflows = method->arg_count > REGISTER_ARGUMENTS;
+    if (!stitched->slot_entry)
+        stitched->slot_entry =
+            copy_slot_entry(method, entry, overflows ? GLUE_CALL_OUT_COMPILED_OVERFLOWING : GLUE_CALL_OUT_COMPILED);
+    return stitched->slot_entry;
+}
+
 void stitch_slot_entry(Method *method)
 {
     const Insn *entry = method->slot_entry;
-    Glue which = GLUE_CALL_OUT_ROUTINE;
+    Low own = 0;
     if (entry->handler == LOW(op_call_out_compiled))
-        which = method->arg_count > REGISTER_ARGUMENTS ? GLUE_CALL_OUT_COMPILED_OVERFLOWING : GLUE_CALL_OUT_COMPILED;
+        own = entry_to_compiled(method, entry);
     else if (entry->handler == LOW(op_call_out_vm_native))
-        which = GLUE_CALL_OUT_VM_NATIVE;
-    else if (entry->handler != LOW(op_call_out_routine))
-        return;
-    Low adapter = copy_adapter(method, which);
-    if (!adapter)
-        return;
-    Insn *own = class_copy(method->owner, entry, (which == GLUE_CALL_OUT_ROUTINE ? 2 : 1) * sizeof *entry);
-    own->handler = adapter;
-    atomic_compare_exchange_strong(&method->slot_entry, &entry, own);
+        own = copy_slot_entry(method, entry, GLUE_CALL_OUT_VM_NATIVE);
+    else if (entry->handler == LOW(op_call_out_routine))
+        own = copy_slot_entry(method, entry, GLUE_CALL_OUT_ROUTINE);
+    if (own)
+        atomic_compare_exchange_strong(&method->slot_entry, &entry, FROM_LOW(const Insn, own));
 }
 
 void stitch_register_entry(Method *method, Stitched *stitched)

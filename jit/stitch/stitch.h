@@ -9,10 +9,10 @@
 
 /* In metadata, one for each method. */
 typedef struct {
-    uint32_t id;      /* of its newest code; 0 while it has none */
-    uint32_t version; /* how often it has been stitched */
-    uint32_t misses;  /* times that the code has met what its profile had not seen */
-    Low register_entry;
+    uint32_t id;                    /* of its newest code; 0 while it has none */
+    uint32_t version;               /* how often it has been stitched */
+    uint32_t misses;                /* times that the code has met what its profile had not seen */
+    Low register_entry, slot_entry; /* its adapters, which serve again each time that it loses or gets compiled code */
 } Stitched;
 
 /* Stitches a method that has a profile, in place of what it had. False if there is no room, or if it is too large. */

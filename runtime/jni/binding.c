@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "runtime/jni/functions.h"
@@ -12,7 +13,8 @@
 #include "vm/link/java_string.h"
 #include "vm/link/loader.h"
 
-static uint32_t last_index;
+static VEC(const Method *) bound_methods; /* by jni_index - 1; NULL where that is free */
+static VEC(uint32_t) free_indices;
 static pthread_mutex_t bindings_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static NativeBinding *binding_new(const Method *method)
@@ -29,10 +31,40 @@ static NativeBinding *binding_new(const Method *method)
     return binding;
 }
 
+/* An unloaded method's memory is zeroed and reused, but stays readable. So it has lost its index, or by rare chance
+ * keeps its binding a while longer. */
+__attribute__((no_sanitize("address"))) static void free_unloaded_bindings(void)
+{
+    for (uint32_t index = 1; index <= bound_methods.count; index++) {
+        const Method **method = &bound_methods.items[index - 1];
+        if (*method && (*method)->jni_index != index) {
+            *method = NULL;
+            free(jni_bindings[index]);
+            VEC_PUSH(NULL, free_indices, index);
+        }
+    }
+}
+
+static uint32_t take_index(const Method *method)
+{
+    static uint32_t taken_since_sweep;
+    if (!free_indices.count && class_unloaded_count() && ++taken_since_sweep > bound_methods.count / 4) {
+        free_unloaded_bindings();
+        taken_since_sweep = 0;
+    }
+    if (!free_indices.count) {
+        VEC_PUSH(NULL, bound_methods, method);
+        return bound_methods.count;
+    }
+    uint32_t index = VEC_POP(free_indices);
+    bound_methods.items[index - 1] = method;
+    return index;
+}
+
 static void add_binding(Method *method)
 {
     enum { MOST_BINDINGS = 1 << 21 }; /* only the pages in use take memory */
-    uint32_t index = ++last_index;
+    uint32_t index = take_index(method);
     if (index == MOST_BINDINGS)
         exit_with_error("more than %u native methods are bound", index);
     if (!jni_bindings)
@@ -137,7 +169,8 @@ static jint jni_RegisterNatives(JNIEnv *env, jclass owner, const JNINativeMethod
     ENTER_VM(env);
     Class *c = jni_class(owner);
     for (const JNINativeMethod *native = natives; native < natives + count; native++) {
-        Method *method = class_lookup_method(c, symbol_of(native->name), symbol_of(native->signature));
+        Method *method =
+            class_lookup_method(c, symbol_of_transient(native->name), symbol_of_transient(native->signature));
         if (!method || !(method->access & ACC_NATIVE)) {
             SCOPED_ARENA(arena);
             if (method)

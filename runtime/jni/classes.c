@@ -35,7 +35,7 @@ static Symbol *class_name_symbol(Thread *t, const char *name)
     else if (strlen(name) > UINT16_MAX)
         throw_new(t, JAVA_LANG("NoClassDefFoundError"), "Class name exceeds maximum length of %d: %s", UINT16_MAX,
                   name);
-    return exception_pending(t) ? NULL : symbol_of(name);
+    return exception_pending(t) ? NULL : symbol_of_transient(name);
 }
 
 static jclass jni_FindClass(JNIEnv *env, const char *name)
@@ -118,9 +118,9 @@ static jmethodID find_method(JNIEnv *env, jclass handle, const char *name, const
     Class *c = jni_class(handle);
     if (!class_initialize(t, c))
         return NULL;
-    const Symbol *symbol = symbol_of(name ? name : "<init>");
-    Method *method = symbol->text[0] == '<' ? class_declared_method(c, symbol, symbol_of(descriptor))
-                                            : class_lookup_method(c, symbol, symbol_of(descriptor));
+    const Symbol *symbol = symbol_of_transient(name ? name : "<init>");
+    Method *method = symbol->text[0] == '<' ? class_declared_method(c, symbol, symbol_of_transient(descriptor))
+                                            : class_lookup_method(c, symbol, symbol_of_transient(descriptor));
     if (method && method_is_static(method) == is_static)
         return (jmethodID)method;
     bool is_plain_class = !class_is_array(c) && c->primitive_kind == KIND_NONE;
@@ -147,7 +147,7 @@ static jfieldID find_field(JNIEnv *env, jclass handle, const char *name, const c
         return NULL;
     /* A field of the other sort does not hide an inherited one. */
     for (const Class *from = c; from; from = from->super) {
-        Field *field = class_lookup_field(from, symbol_of(name), symbol_of(descriptor));
+        Field *field = class_lookup_field(from, symbol_of_transient(name), symbol_of_transient(descriptor));
         if (field && !!(field->access & ACC_STATIC) == is_static)
             return class_initialize(t, field->owner) ? (jfieldID)field : NULL;
     }

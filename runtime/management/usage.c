@@ -3,7 +3,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-#include "jit/cache/code_cache.h"
+#include "jit/cache/code_space.h"
 #include "runtime/management/management.h"
 #include "runtime/services.h"
 #include "vm/base/metadata.h"
@@ -57,7 +57,7 @@ static Usage measure(Pool pool)
         return paged_usage(touched - reusable, touched, METADATA_END - METADATA_BASE);
     }
     default: {
-        size_t used = code_cache_used_bytes();
+        size_t used = code_space_usage(STITCHED_SPACE).used_bytes + code_space_usage(COMPILED_SPACE).used_bytes;
         return paged_usage(used, used, flags.ReservedCodeCacheSize);
     }
     }

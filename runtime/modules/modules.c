@@ -6,6 +6,7 @@
 #include "vm/link/java_string.h"
 #include "vm/link/loader.h"
 #include "vm/link/module.h"
+#include "vm/link/symbol_hold.h"
 
 #define ILLEGAL_ARGUMENT JAVA_LANG("IllegalArgumentException")
 
@@ -106,7 +107,7 @@ JVM_ENTRY void JVM_DefineModule(JNIEnv *env, jobject handle, jboolean is_open, j
 {
     ENTER_VM(env);
     SCOPED_ARENA(arena);
-    HOLD_UNLOADED_METADATA; /* for the packages' symbols */
+    HOLD_SYMBOLS; /* for the packages' symbols */
     Object *object = jni_object(handle);
     Module *module = check_module_object(t, object, "Null module object") ? undefined_module(t, object) : NULL;
     if (!module)

@@ -217,7 +217,7 @@ static RecordComponent read_component(const ConstantPool *pool, const uint8_t **
 static Object *component_object(Thread *t, const Class *record, RecordComponent component)
 {
     SCOPED_ARENA(arena);
-    const Symbol *accessor_descriptor = symbol_of(arena_printf(&arena, "()%s", component.descriptor->text));
+    const Symbol *accessor_descriptor = symbol_of_transient(arena_printf(&arena, "()%s", component.descriptor->text));
     Method *accessor = class_lookup_method(record, component.name, accessor_descriptor);
     Object *object = reflect_allocate(t, KNOWN_CLASS(t, COMPONENT));
     bool filled = object && SET_REF(COMPONENT, "clazz", record->mirror) &&

@@ -142,6 +142,6 @@ JVM_ENTRY jclass JVM_FindClassFromClass(JNIEnv *env, const char *name, jboolean 
 {
     ENTER_VM(env);
     Class *from = jni_class(from_handle);
-    Class *c = verify_load(t, from, symbol_of(name));
+    Class *c = verify_load(t, from, symbol_of_transient(name));
     return c && (!initialize || class_initialize(t, c)) ? jni_local(t, c->mirror) : NULL;
 }

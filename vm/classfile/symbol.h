@@ -1,7 +1,7 @@
 /* Interned modified UTF-8 in metadata: equal text, equal pointer.
  *
  * A symbol from symbol_of lasts for ever. Any other lasts while metadata or a native stack points at it; code that
- * holds one only in malloc memory across a safepoint needs HOLD_UNLOADED_METADATA (vm/link/loader.h). */
+ * holds one only in malloc memory across a safepoint needs HOLD_SYMBOLS (vm/link/symbol_hold.h). */
 #ifndef KILN_SYMBOL_H
 #define KILN_SYMBOL_H
 #include "vm/base/base.h"

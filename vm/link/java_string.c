@@ -149,7 +149,7 @@ char *string_text(Arena *arena, const Object *string)
 Symbol *string_to_symbol(const Object *string)
 {
     SCOPED_ARENA(arena);
-    return symbol_of(string_text(&arena, string));
+    return symbol_of_transient(string_text(&arena, string));
 }
 
 Symbol *string_to_internal_name(const Object *string)
@@ -158,7 +158,7 @@ Symbol *string_to_internal_name(const Object *string)
     char *name = string_text(&arena, string);
     for (char *dot = name; (dot = strchr(dot, '.'));)
         *dot = '/';
-    return symbol_of(name);
+    return symbol_of_transient(name);
 }
 
 /* The intern table has open addressing. A slot whose string has died keeps its hash, so that probes go on past it. */

@@ -1,4 +1,7 @@
-/* The end of a loader: the rest of the VM forgets its classes, and their metadata is reused. */
+/* The end of a loader: the rest of the VM forgets its classes, and their metadata is reused.
+ *
+ * That waits for the holds that began before the loader died, but not for later ones: in a busy VM there is always
+ * some hold. So holds come in two shifts. New ones join the current shift, and the other only drains. */
 #include <sys/param.h>
 
 #include "vm/base/layout.h"
@@ -8,15 +11,20 @@
 #include "vm/heap/observers.h"
 #include "vm/link/internal.h"
 #include "vm/link/module.h"
+#include "vm/link/symbol_hold.h"
 
-enum { FIRST_THRESHOLD_BYTES = 24 << 20 };
+enum { FIRST_THRESHOLD_BYTES = 24 << 20, GRACE_BYTES = 1 << 20 };
 /* Metadata that cannot be refused, such as register code and profiles, comes after a class is defined. So classes leave
  * an eighth of the metadata space, and under `ulimit -v` some mapped room. */
 enum { MOST_BYTES = (METADATA_END - METADATA_BASE) / 8 * 7, RESERVE_BYTES = 16 << 20 };
 
-static Loader *unloaded;              /* whose metadata is not free yet */
-static _Atomic size_t unloaded_bytes; /* of those */
-static _Atomic uint32_t hold_count;
+static _Atomic uint32_t hold_counts[2]; /* by shift */
+static bool current_shift;              /* changes while the world is stopped */
+/* Loaders whose metadata is not free yet: those that wait for the draining shift, and those that wait for both. */
+static Loader *_Atomic due, *unloaded;
+static _Atomic size_t unloaded_bytes; /* of both */
+static size_t dead_bytes_since_sweep;
+static _Atomic uint32_t symbol_hold_count;
 static _Atomic uint64_t unloaded_class_count;
 static _Atomic size_t threshold_bytes = FIRST_THRESHOLD_BYTES;
 
@@ -30,33 +38,62 @@ bool unloading_is_enabled(void)
     return flags.ClassUnloading;
 }
 
-static bool may_reuse_memory(void)
+bool symbols_hold(void)
 {
-    return !hold_count;
+    symbol_hold_count++;
+    return true;
+}
+
+void symbols_release(UNUSED const bool *hold)
+{
+    symbol_hold_count--;
+}
+
+static void free_due(void)
+{
+    for (Loader *loader = atomic_exchange(&due, NULL), *next; loader; loader = next) {
+        next = loader->next;
+        unloaded_bytes -= loader->zone.size_bytes;
+        zone_free(&loader->zone);
+    }
 }
 
 bool unloaded_metadata_hold(void)
 {
-    hold_count++;
-    return true;
+    hold_counts[current_shift]++;
+    return current_shift;
 }
 
-void unloaded_metadata_release(UNUSED const bool *hold)
+void unloaded_metadata_release(const bool *hold)
 {
-    hold_count--;
+    if (--hold_counts[*hold] == 0 && *hold != current_shift)
+        free_due();
+}
+
+static void change_shifts(void)
+{
+    if (!unloaded || hold_counts[!current_shift])
+        return;
+    due = unloaded;
+    unloaded = NULL;
+    current_shift = !current_shift;
+    if (!hold_counts[!current_shift])
+        free_due();
 }
 
 static size_t growing_bytes(void)
 {
-    return zone_used_bytes() + symbol_new_bytes();
+    size_t used_bytes = zone_used_bytes();
+    return used_bytes - MIN(unloaded_bytes, used_bytes) + symbol_new_bytes();
 }
 
 void unloading_collect_if_due(Thread *t)
 {
-    size_t threshold = threshold_bytes;
+    size_t threshold = threshold_bytes, bytes = growing_bytes();
+    /* It waits a little for a moment when it can free symbols too. */
+    bool is_due = bytes > threshold && (!symbol_hold_count || bytes - threshold > GRACE_BYTES);
     /* The collection sets the next threshold. Until then, no other thread asks for one. */
-    if (growing_bytes() > threshold && !hold_count && unloading_is_enabled() &&
-        atomic_compare_exchange_strong(&threshold_bytes, &threshold, SIZE_MAX))
+    if (is_due && unloading_is_enabled() && atomic_compare_exchange_strong(&threshold_bytes, &threshold, SIZE_MAX))
         collector_run(t, (Collection){.effort = COLLECT_FULL, .cause = "Metadata GC Threshold"});
 }
 
@@ -119,6 +156,7 @@ static void forget(Loader *unreached)
         module_forget_unloaded(loader);
         for (const Class *c = loader->defined; c; c = c->next_defined, unloaded_class_count++)
             hierarchy_remove(c);
+        dead_bytes_since_sweep += loader->zone.size_bytes;
         loader->next = unloaded;
         unloaded = loader;
         unloaded_bytes += loader->zone.size_bytes;
@@ -132,13 +170,11 @@ void loader_unload_unreached(RootVisitor *visit, void *context)
         jit_hooks.drop_dead(visit, context, unreached != NULL);
     if (unreached)
         forget(unreached);
-    while (unloaded && may_reuse_memory()) {
-        Loader *loader = unloaded;
-        unloaded = loader->next;
-        unloaded_bytes -= loader->zone.size_bytes;
-        zone_free(&loader->zone);
-    }
-    if (!hold_count && symbols_are_worth_sweeping())
+    change_shifts();
+    /* Names die with their classes, which have cost far more to define than a sweep does. */
+    if (!symbol_hold_count && (symbols_are_worth_sweeping() || dead_bytes_since_sweep > metadata_used_bytes() / 4)) {
         symbols_free_unused();
-    threshold_bytes = growing_bytes() + MAX(hold_count ? 0 : growing_bytes(), FIRST_THRESHOLD_BYTES);
+        dead_bytes_since_sweep = 0;
+    }
+    threshold_bytes = growing_bytes() + MAX(growing_bytes(), FIRST_THRESHOLD_BYTES);
 }

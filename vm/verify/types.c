@@ -34,7 +34,7 @@ Type type_array_of(Checker *k, Type component)
     const char *name = type_name(component)->text;
     if (strspn(name, "[") >= MAX_DIMENSIONS)
         reject(k, "Illegal anewarray instruction, array has more than 255 dimensions");
-    return LOW(symbol_of(arena_printf(k->method_arena, type_is_array(component) ? "[%s" : "[L%s;", name)));
+    return LOW(symbol_of_transient(arena_printf(k->method_arena, type_is_array(component) ? "[%s" : "[L%s;", name)));
 }
 
 Type type_component(Type array_of_references)

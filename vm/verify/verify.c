@@ -1,5 +1,6 @@
 /* Chooses the verifier for a class, and walks each method once for the type checker (JVMS 4.10.1.6). */
 #include "vm/verify/verify.h"
+#include "vm/link/symbol_hold.h"
 
 #include <ctype.h>
 #include <stdarg.h>
@@ -229,7 +230,7 @@ static bool check_methods(Checker *k)
 
 static bool verify_by_type_checking(Thread *t, Class *c, bool *is_rejected)
 {
-    HOLD_UNLOADED_METADATA; /* types are symbols, in the arenas */
+    HOLD_SYMBOLS; /* types are symbols, in the arenas */
     SCOPED_ARENA(class_arena);
     SCOPED_ARENA(method_arena);
     Checker checker = {
