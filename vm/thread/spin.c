@@ -11,6 +11,7 @@
 #include <sys/param.h>
 
 #include "vm/thread/futex.h"
+#include "vm/thread/java_spin.h"
 
 enum {
     SPIN_NANOS = 60000,
@@ -19,12 +20,14 @@ enum {
     MOST_FAILURES = 7,             /* after n of them, one wait in 2^n spins */
     HANDOVER_NANOS = 5000,         /* a yield that takes longer has let another thread work */
     MOST_HANDOVERS = 8,
+    JAVA_SPINS_PER_YIELD = 32, /* about a microsecond */
     TIME_SLICE_NANOS = 500000,
     CROWDED_FACTOR = 32,
     LONGEST_CROWDED_NANOS = 200 * NANOS_PER_MILLI,
 };
 
 static _Atomic int64_t crowded_until;
+static _Atomic uint32_t yielding_count;
 static _Thread_local uint32_t handover_count __attribute__((tls_model("initial-exec")));
 
 static bool is_crowded(int64_t now)
@@ -39,12 +42,25 @@ static int64_t spin_once(int64_t now, int64_t first_yield)
         spin_pause();
         return monotonic_nanos();
     }
+    yielding_count++;
     sched_yield();
+    yielding_count--;
     int64_t back = monotonic_nanos();
     handover_count += back - now > HANDOVER_NANOS;
     if (back - now > TIME_SLICE_NANOS)
         crowded_until = back + MIN((back - now) * CROWDED_FACTOR, LONGEST_CROWDED_NANOS);
     return back;
+}
+
+/* A thread that has yielded cannot take its processor back when it is signalled, and may be the one that Java code is
+ * spinning for, as in a Phaser. */
+void spin_for_java(void)
+{
+    static _Thread_local uint32_t count __attribute__((tls_model("initial-exec")));
+    if (atomic_load_explicit(&yielding_count, memory_order_relaxed) && ++count % JAVA_SPINS_PER_YIELD == 0)
+        spin_once(monotonic_nanos(), 0);
+    else
+        spin_pause();
 }
 
 bool spin_for(Spin *spin, int64_t nanos)

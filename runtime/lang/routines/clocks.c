@@ -1,10 +1,11 @@
 /* Reading the time, and letting it pass. */
 #include "runtime/lang/routines/routines.h"
 #include "vm/thread/futex.h"
+#include "vm/thread/java_spin.h"
 
 static uint64_t spin(void)
 {
-    spin_pause();
+    spin_for_java();
     return 0;
 }
 
