@@ -174,13 +174,18 @@ static uint64_t decrypt_chained(MODE_PARAMETERS)
     uint8_t *last = block_in(READ_REFERENCE(PROVIDER "CipherBlockChaining", "r", mode)), chunk[CHUNK_BYTES];
     if (!texts.from || !last || !load_key_of_mode(&key, mode, true))
         return REFUSED;
-    for (int32_t at = 0; at < count; at += BLOCK) {
-        if (at % CHUNK_BYTES == 0)
-            key.crypt(key.words, (size_t)MIN(count - at, CHUNK_BYTES), chunk, texts.from + at);
-        Bytes16 next = AT(Bytes16, texts.from + at);
-        AT(Bytes16, texts.to + at) = AT(Bytes16, chunk + at % CHUNK_BYTES) ^ AT(Bytes16, last);
-        AT(Bytes16, last) = next;
+    Bytes16 before = AT(Bytes16, last);
+    for (int32_t start = 0; start < count; start += CHUNK_BYTES) {
+        int32_t size_bytes = MIN(count - start, CHUNK_BYTES);
+        key.crypt(key.words, (size_t)size_bytes, chunk, texts.from + start);
+#pragma GCC unroll 4
+        for (int32_t at = 0; at < size_bytes; at += BLOCK) {
+            Bytes16 secret = AT(Bytes16, texts.from + start + at);
+            AT(Bytes16, texts.to + start + at) = AT(Bytes16, chunk + at) ^ before;
+            before = secret;
+        }
     }
+    AT(Bytes16, last) = before;
     return int_result(count);
 }
 
@@ -202,6 +207,7 @@ static uint64_t crypt_by_counter(MODE_PARAMETERS)
             AT(uint64_t, stream + at + sizeof high) = htobe64(low);
         }
         key.crypt(key.words, (size_t)size_bytes, stream, stream);
+#pragma GCC unroll 4
         for (int32_t at = 0; at < size_bytes; at += BLOCK)
             AT(Bytes16, texts.to + start + at) = AT(Bytes16, texts.from + start + at) ^ AT(Bytes16, stream + at);
     }

@@ -3,6 +3,7 @@
 #include <sys/param.h>
 
 #include "runtime/lang/routines/routines.h"
+#include "runtime/unsafe/mapped_faults.h"
 
 enum { VECTOR = sizeof(Bytes16) };
 
@@ -94,16 +95,25 @@ static uint64_t mismatch_of_starts(const Array *a, const Array *b, int32_t count
     return mismatch_of_ranges(a, 0, b, 0, count);
 }
 
-/* The result is an index, or the complement of the number of elements left unchecked. Memory outside the heap may be
- * a truncated file, which is left to the native in runtime/unsafe. */
-static uint64_t mismatch_of_memory(const uint8_t *a, int64_t a_offset, const uint8_t *b, int64_t b_offset,
+/* Memory outside the heap may be a truncated file. The native in runtime/unsafe then throws. */
+static uint64_t first_difference_outside_heap(const uint8_t *a, const uint8_t *b, size_t size_bytes)
+{
+    RECOVER_FROM_BUS_ERROR(REFUSED);
+    return first_difference_of_long(a, b, size_bytes);
+}
+
+/* The result is an index, or the complement of the number of elements left unchecked. */
+static uint64_t mismatch_of_memory(uintptr_t a_base, uintptr_t a_offset, uintptr_t b_base, uintptr_t b_offset,
                                    int32_t count, int32_t shift)
 {
+    const uint8_t *a = (const uint8_t *)(a_base + a_offset), *b = (const uint8_t *)(b_base + b_offset);
     size_t size_bytes = (size_t)count << shift;
-    if (!a || !b || size_bytes > MAX_ROUTINE_BYTES)
+    if (size_bytes > MAX_ROUTINE_BYTES)
         return REFUSED;
-    size_t at = first_difference(a + a_offset, b + b_offset, size_bytes);
-    return int_result(at < size_bytes ? (int32_t)(at >> shift) : ~0);
+    uint64_t at = a_base && b_base       ? first_difference(a, b, size_bytes)
+                  : size_bytes >= VECTOR ? first_difference_outside_heap(a, b, size_bytes)
+                                         : REFUSED;
+    return at == REFUSED ? REFUSED : int_result(at < size_bytes ? (int32_t)(at >> shift) : ~0);
 }
 
 const Routine comparison_routines[] = {
