@@ -1,0 +1,9 @@
+package races.fresh;
+
+public final class Failing implements Runnable {
+    static class Subject {
+        static int zero, value = 1 / zero;
+    }
+
+    public void run() { Subject.value++; }
+}
