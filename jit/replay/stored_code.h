@@ -2,6 +2,7 @@
 #ifndef KILN_STORED_CODE_H
 #define KILN_STORED_CODE_H
 #include "jit/cache/loader.h"
+#include "jit/policy/tiers.h"
 #include "vm/events/events.h"
 #include "vm/link/loader.h"
 #include "vm/store/hash.h"
@@ -13,10 +14,12 @@ Hash stored_code_key(const LirFunction *function, Effort effort);
 Image *stored_code_get(Thread *t, Hash key, Origin *origin); /* in malloc memory; NULL leaves the origin as it is */
 void stored_code_put(Hash key, const Method *method, const Image *image);
 
-/* A program that keeps replacing its classes would fill the cache and the catalog with what never comes again. */
+/* A program that keeps replacing its classes would fill the cache and the catalog with what never comes again:
+ * their code, and ever new versions of the code that is dropped with them. */
 static inline bool method_is_worth_storing(const Method *method)
 {
     enum { MANY_CLASSES = 10000 };
-    return !(method->owner->flags & CLASS_UNLOADABLE) || class_unloaded_count() < MANY_CLASSES;
+    bool has_lost_code = method->tiers && (method->tiers->at_restart.calls || method->tiers->at_restart.iterations);
+    return class_unloaded_count() < MANY_CLASSES || !(method->owner->flags & CLASS_UNLOADABLE || has_lost_code);
 }
 #endif
