@@ -17,6 +17,12 @@ static int size_of(Kind kind)
     return kind == KIND_REF ? (int)sizeof(void *) : kind_info[kind].size_bytes;
 }
 
+/* One alias number may be loaded both with and without its sign. */
+static Kind kind_in_memory(const LirInsn *insn)
+{
+    return insn->kind == KIND_BOOLEAN ? KIND_BYTE : insn->kind == KIND_CHAR ? KIND_SHORT : insn->kind;
+}
+
 static RValue *advance(const Emitter *e, RValue *pointer, RValue *bytes)
 {
     return gcc_jit_lvalue_get_address(gcc_jit_context_new_array_access(e->context, e->location, pointer, bytes), NULL);
@@ -51,7 +57,7 @@ void alias_classes_note(Emitter *e, const LirFunction *function)
     for (const LirInsn *insn = function->insns; insn < function->insns + function->insn_count; insn++)
         if (insn->op == LIR_LOAD || insn->op == LIR_STORE) {
             Kind *kind = &e->alias_classes[insn->alias].kind;
-            *kind = *kind == KIND_NONE || *kind == insn->kind ? insn->kind : KIND_VOID;
+            *kind = *kind == KIND_NONE || *kind == kind_in_memory(insn) ? kind_in_memory(insn) : KIND_VOID;
         }
 }
 
@@ -80,7 +86,7 @@ static LValue *place_of(Emitter *e, const LirInsn *insn)
 {
     if (!e->vectorizes)
         return classless_place_of(e, insn);
-    Type *type = e->kind_types[insn->kind];
+    Type *type = e->kind_types[kind_in_memory(insn)];
     AliasClass *class = &e->alias_classes[insn->alias];
     if (!class->field) {
         const char *name = arena_printf(&e->arena, "Alias%u", insn->alias);
@@ -158,7 +164,7 @@ void emit_store(Emitter *e, const LirInsn *insn)
         define_now(e, 0, BUILTIN(e, store[size_of(insn->kind)], address, value, memory_model(e, insn->order)));
         return;
     }
-    Type *type = e->kind_types[insn->kind];
+    Type *type = e->kind_types[e->vectorizes ? kind_in_memory(insn) : insn->kind];
     RValue *value = use_as(e, insn->c, type);
     if (is_untyped(e, insn)) {
         LValue *copy = new_local(e, type);
