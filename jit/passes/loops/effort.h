@@ -4,4 +4,6 @@
 #include "jit/ir/ir.h"
 
 Effort effort_for(const Graph *graph);
+/* Only a small method whose loops may be vectorised gains enough to keep others waiting. */
+Effort effort_for_hurried(const Graph *graph, uint32_t node_count);
 #endif
