@@ -7,10 +7,11 @@
 #include "vm/link/known.h"
 #include "vm/link/loader.h"
 
-static Class *loaded_class(View *view, const Class *context, const char *descriptor)
+/* The verifier lets any object pass for an interface, so a type that names one is no more than a guess. */
+static Class *loaded_class(View *view, const Class *context, const char *descriptor, bool is_guess)
 {
     if (descriptor[0] == '[') {
-        Class *component = loaded_class(view, context, descriptor + 1);
+        Class *component = loaded_class(view, context, descriptor + 1, is_guess);
         return component ? view_array_class(view, component) : NULL;
     }
     if (descriptor[0] != 'L')
@@ -19,14 +20,16 @@ static Class *loaded_class(View *view, const Class *context, const char *descrip
     Class *c = class_find_loaded(context->loader, name);
     if (!c && strncmp(name->text, "java/", strlen("java/")) == 0)
         c = class_find_loaded(boot_loader, name);
-    /* The verifier lets any object pass for an interface. */
-    return c && class_is_interface(c) ? NULL : view_loaded_class(view, context, name, c);
+    if (is_guess || !c || !class_is_interface(c))
+        c = view_loaded_class(view, context, name, c);
+    return c && class_is_interface(c) && !is_guess ? NULL : c;
 }
 
 RefType declared_type(const Builder *b, const Class *context, const char *descriptor)
 {
-    return (RefType){.klass = kind_of_descriptor(descriptor[0]) == KIND_REF ? loaded_class(b->view, context, descriptor)
-                                                                            : NULL};
+    return (RefType){.klass = kind_of_descriptor(descriptor[0]) == KIND_REF
+                                  ? loaded_class(b->view, context, descriptor, false)
+                                  : NULL};
 }
 
 static MemoryOrder field_order(const Field *field)
@@ -148,6 +151,8 @@ static bool is_from_field(const Node *array)
 /* An array in a field nearly always has just the class that the field declares, which makes the check a constant. */
 static void speculate_on_array(Builder *b, Node *array, Class *declared)
 {
+    if (!declared && array->op == IR_LOAD_FIELD && b->c->tier == 4 && array->field->descriptor->text[0] == '[')
+        declared = loaded_class(b->view, array->field->owner, array->field->descriptor->text, true);
     bool is_plausible = declared && (is_from_field(array) || declared->component != known.Object);
     if (is_plausible && may_speculate_here(b, REASON_TYPE_PROFILE))
         emit_guard(b, emit_compare(b, emit_class_of(b, array), CONDITION_EQ, graph_class(b->graph, declared)), true,
