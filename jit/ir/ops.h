@@ -94,6 +94,8 @@ enum { ANY_INPUTS = -1 };
      * with `flag` it marks no card. */ \
     X(LOAD_FIELD,       "load_field",       1,          0,                               HAS_FIELD | HAS_ORDER) \
     X(STORE_FIELD,      "store_field",      2,          OP_EFFECT | OP_WRITES,           HAS_FIELD | HAS_ORDER | HAS_FLAG) \
+    /* Stores a primitive only if (third input != 0) == `flag`, with no branch. Only `select` makes it. */ \
+    X(STORE_FIELD_IF,   "store_field_if",   3,          OP_EFFECT | OP_WRITES,           HAS_FIELD | HAS_FLAG) \
     /* Array, index, value. KIND_BYTE is for boolean arrays too. After `strip`, the index may be an i64, and `flag` \
      * says that no check depends on the loaded value. */ \
     X(LOAD_ELEMENT,     "load_element",     2,          0,                               HAS_KIND | HAS_FLAG) \

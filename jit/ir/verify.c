@@ -60,6 +60,7 @@ static const char *signature_of(IrOp op)
     case IR_BOX: return "rkr";
     case IR_LOAD_FIELD: return "kr";
     case IR_STORE_FIELD: return "vrk";
+    case IR_STORE_FIELD_IF: return "vrki";
     case IR_LOAD_ELEMENT: return "krZ";
     case IR_STORE_ELEMENT: return "vrZk";
     case IR_STORE_RAW: return "vrlk";

@@ -53,7 +53,7 @@ LirVar lir_compressed_object(Lowering *l, Object *object)
     return hole(l, LIR_I32, VARIABLE_WIDE_HOLE, ref_encode(object));
 }
 
-LirVar lir_value(Lowering *l, Node *node)
+LirVar lir_held(Lowering *l, Node *node)
 {
     LirVar *var = &l->vars[node->id];
     if (*var)
@@ -69,7 +69,12 @@ LirVar lir_value(Lowering *l, Node *node)
                                    node->type == TYPE_I32 || node->type == TYPE_F32 ? (uint32_t)node->number
                                                                                     : (uint64_t)node->number);
     CHECK(node->op == IR_PHI);
-    return *var = lir_local(l, lir_type(node->type));
+    return *var = lir_local(l, is_held_wide(l, node) ? LIR_I64 : lir_type(node->type));
+}
+
+LirVar lir_value(Lowering *l, Node *node)
+{
+    return is_held_wide(l, node) ? lir_op(l, LIR_MOVE, LIR_I32, lir_held(l, node), 0) : lir_held(l, node);
 }
 
 void lir_emit(Lowering *l, LirInsn insn)

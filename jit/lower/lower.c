@@ -21,13 +21,13 @@ static void lower_goto(Lowering *l, const Block *from, const Block *to)
     for (Node *phi = to->first; phi->op == IR_PHI; phi = phi->next) {
         Node *source = phi->inputs[edge];
         bool is_overwritten = source->op == IR_PHI && source->block == to;
+        LirVar value = is_held_wide(l, phi) ? lir_held(l, source) : lir_value(l, source);
         VEC_PUSH(l->arena, sources,
-                 is_overwritten ? lir_op(l, LIR_MOVE, lir_type(source->type), lir_value(l, source), 0)
-                                : lir_value(l, source));
+                 is_overwritten ? lir_op(l, LIR_MOVE, l->variables.items[value].type, value, 0) : value);
     }
     Node *phi = to->first;
     for (uint32_t i = 0; i < sources.count; i++, phi = phi->next)
-        lir_move(l, lir_value(l, phi), sources.items[i]);
+        lir_move(l, lir_held(l, phi), sources.items[i]);
     lir_emit(l, (LirInsn){.op = LIR_GOTO, .target = to->id});
 }
 
@@ -80,7 +80,7 @@ static LirVar lower_node(Lowering *l, Node *node)
 {
     LirVar loaded;
     switch (node->op) {
-    case IR_PHI: return lir_value(l, node);
+    case IR_PHI: return lir_held(l, node);
     case IR_OPAQUE: return lir_op(l, LIR_OPAQUE, lir_type(node->type), lir_value(l, node->inputs[0]), 0);
     case IR_PARAMETER:
     case IR_OSR_SLOT: return lower_argument(l, node);
@@ -102,6 +102,7 @@ static LirVar lower_node(Lowering *l, Node *node)
     case IR_COMPARE_EXCHANGE:
     case IR_FETCH_ADD:
     case IR_EXCHANGE: return lower_memory(l, node);
+    case IR_STORE_FIELD_IF: lower_store_if(l, node); return 0;
     case IR_COPY_ELEMENTS:
     case IR_STORE_PACKED:
     case IR_COMPUTE:
@@ -158,6 +159,7 @@ bool lower(const Compilation *c, Lowered *lowered, ExitTables *tables)
     l->vars = ARENA_NEW(c->arena, LirVar, graph->node_count);
     l->uses = uses_find(c->arena, graph);
     l->compressed = ARENA_NEW(c->arena, Compressed, graph->node_count);
+    l->unsigned_loads = ARENA_NEW(c->arena, LirVar, graph->node_count);
     l->guard_exit_numbers = ARENA_NEW(c->arena, uint32_t, graph->node_count);
     l->constant_slots = ARENA_NEW(c->arena, uint32_t, graph->node_count);
     l->listed = arena_alloc(c->arena, graph->node_count * sizeof *l->listed);
@@ -184,6 +186,8 @@ bool lower(const Compilation *c, Lowered *lowered, ExitTables *tables)
                                (node->op == IR_GUARD && node->reason == REASON_STACK && !calls_java);
             if (!is_needless)
                 l->vars[node->id] = lower_node(l, node);
+            if (node->op != IR_PHI && is_held_wide(l, node))
+                l->vars[node->id] = lir_op(l, LIR_MOVE, LIR_I64, l->vars[node->id], 0);
             lowered->insn_ends[node->id] = l->insns.count;
             l->held = l->locks[node->id];
         }

@@ -12,7 +12,7 @@ static LirVar choose(Lowering *l, LirType type, LirVar test, LirVar if_true, Lir
 }
 
 /* A comparison that two selects shared would go through a register. */
-static LirVar own_test(Lowering *l, Node *test)
+LirVar lower_select_test(Lowering *l, Node *test)
 {
     if (test->op != IR_COMPARE)
         return lir_value(l, test);
@@ -83,6 +83,8 @@ LirVar lower_arithmetic(Lowering *l, Node *node)
                                            SAME_NAME(ABS),
                                            SAME_NAME(CONVERT),
                                            SAME_NAME(BITCAST)};
+    if (masks_sign_of_load(node) && l->unsigned_loads[node->inputs[0]->id])
+        return l->unsigned_loads[node->inputs[0]->id];
     LirVar a = lir_value(l, node->inputs[0]), b = node->input_count > 1 ? lir_value(l, node->inputs[1]) : 0;
     switch (node->op) {
     case IR_DIV:
@@ -100,10 +102,10 @@ LirVar lower_arithmetic(Lowering *l, Node *node)
     case IR_FMA:
         return lir_compute(l, lir_type(node->type),
                            (LirInsn){.op = LIR_FMA, .a = a, .b = b, .c = lir_value(l, node->inputs[2])});
-    case IR_COMPARE: return own_test(l, node);
+    case IR_COMPARE: return lower_select_test(l, node);
     case IR_ORDERING: return lower_ordering(l, node, a, b);
     case IR_SELECT:
-        return choose(l, lir_type(node->type), own_test(l, node->inputs[0]), b, lir_value(l, node->inputs[2]));
+        return choose(l, lir_type(node->type), lower_select_test(l, node->inputs[0]), b, lir_value(l, node->inputs[2]));
     default: CHECK(ops[node->op] != LIR_MOVE); return lir_op(l, ops[node->op], lir_type(node->type), a, b);
     }
 }

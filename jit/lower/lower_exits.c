@@ -54,7 +54,7 @@ static uint32_t list_once(Describer *d, Node *node)
     if (node->op == IR_VIRTUAL_OBJECT)
         VEC_PUSH(d->l->arena, d->objects, node);
     else
-        VEC_PUSH(d->l->arena, d->operands, lir_value(d->l, node));
+        VEC_PUSH(d->l->arena, d->operands, lir_held(d->l, node));
     return listed->index;
 }
 

@@ -26,21 +26,32 @@ static void mark_card(Lowering *l, Address field)
     lir_store(l, address, KIND_BYTE, ORDER_PLAIN, lir_int(l, CARD_DIRTY));
 }
 
+/* GCC does not take a constant out of an index that is scaled. One of 64 bits cannot wrap, so it may go. */
+static Address element_address(Lowering *l, LirVar array, Node *index, Kind kind)
+{
+    uint8_t size_bytes = kind_info[kind].size_bytes;
+    const Node *added = index->op == IR_ADD && index->type == TYPE_I64 ? index->inputs[1] : NULL;
+    int32_t offset = (int32_t)array_data_offset(size_bytes);
+    if (added && added->op == IR_CONSTANT && added->number == (int16_t)added->number) {
+        offset += (int32_t)added->number * size_bytes;
+        index = index->inputs[0];
+    }
+    return (Address){array, lir_op(l, LIR_MOVE, LIR_I64, lir_held(l, index), 0), size_bytes, offset,
+                     ALIAS_ELEMENTS + kind};
+}
+
 static Address address_of(Lowering *l, const Node *node)
 {
     LirVar base = lir_value(l, node->inputs[0]);
-    if (node->op == IR_LOAD_FIELD || node->op == IR_STORE_FIELD) {
+    if (op_info[node->op].attributes & HAS_FIELD) {
         uint32_t offset = node->field->offset;
         return (Address){.base = base,
                          .offset = (int32_t)offset,
                          .alias = offset <= UINT16_MAX - ALIAS_FIELDS ? ALIAS_FIELDS + offset : ALIAS_ANY};
     }
+    if (node->op == IR_LOAD_ELEMENT || node->op == IR_STORE_ELEMENT)
+        return element_address(l, base, node->inputs[1], node->kind);
     LirVar index = lir_value(l, node->inputs[1]);
-    if (node->op == IR_LOAD_ELEMENT || node->op == IR_STORE_ELEMENT) {
-        uint8_t size_bytes = kind_info[node->kind].size_bytes;
-        return (Address){base, lir_op(l, LIR_MOVE, LIR_I64, index, 0), size_bytes,
-                         (int32_t)array_data_offset(size_bytes), ALIAS_ELEMENTS + node->kind};
-    }
     /* Unsafe's base may be null, which C does not let one add to. */
     LirVar sum = lir_op(l, LIR_ADD, LIR_I64, lir_op(l, LIR_MOVE, LIR_I64, base, 0), index);
     return (Address){.base = lir_op(l, LIR_MOVE, LIR_PTR, sum, 0), .alias = ALIAS_ANY};
@@ -57,6 +68,27 @@ static bool must_load_once(const Lowering *l, const Node *load)
     return !is_only_checked && !ir_type_is_float(load->type) && !load->flag;
 }
 
+/* GCC does not merge a mask into a load that it must make just once. The signed value is often for frame states alone.
+ */
+static LirVar load_unsigned(Lowering *l, const Node *load, LirInsn access)
+{
+    access.kind = load->kind == KIND_BYTE ? KIND_BOOLEAN : KIND_CHAR;
+    LirVar bits = l->unsigned_loads[load->id] = lir_compute(l, LIR_I32, access);
+    return lir_compute(l, LIR_I32, (LirInsn){.op = LIR_NARROW, .kind = load->kind, .a = bits});
+}
+
+/* Writing the old value back could undo another thread's store, so an unwanted one goes where nothing reads it. */
+void lower_store_if(Lowering *l, Node *node)
+{
+    Address field = address_of(l, node);
+    LirVar elsewhere = lir_long(l, (int64_t)offsetof(Thread, resume.native_frame) - field.offset);
+    LirVar bases[] = {lir_op(l, LIR_OPAQUE, LIR_PTR, lir_op(l, LIR_ADD, LIR_PTR, l->thread, elsewhere), 0), field.base};
+    LirInsn choice = {
+        .op = LIR_SELECT, .a = lower_select_test(l, node->inputs[2]), .b = bases[node->flag], .c = bases[!node->flag]};
+    field.base = lir_compute(l, LIR_PTR, choice);
+    lir_store(l, field, node->field->kind, ORDER_PLAIN, stored_form(l, node->inputs[1], node->field->kind));
+}
+
 LirVar lower_memory(Lowering *l, Node *node)
 {
     Kind kind = op_info[node->op].attributes & HAS_FIELD ? node->field->kind : node->kind;
@@ -66,6 +98,8 @@ LirVar lower_memory(Lowering *l, Node *node)
     LirInsn access = lir_access(stored ? LIR_STORE : LIR_LOAD, address, heap_kind, node->order);
     if (!stored && node->order == ORDER_PLAIN && must_load_once(l, node))
         access.order = ORDER_ONCE;
+    if (access.order == ORDER_ONCE && l->uses[node->id].is_unsigned)
+        return load_unsigned(l, node, access);
     if (stored)
         access.c = stored_form(l, stored, kind);
     if (node->op == IR_FETCH_ADD || node->op == IR_EXCHANGE)

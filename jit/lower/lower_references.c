@@ -1,7 +1,7 @@
 /* The two forms of a reference: a pointer, and the 32 bits that the heap holds. A reference that is only compared or
  * stored again is never made a pointer. */
 #include "jit/ir/simplify.h"
-#include "jit/lower/lowering.h"
+#include "jit/lower/layout.h"
 #include "vm/heap/object.h"
 
 /* Further from its load than so many instructions, a second form of a value is not worth its register. */
@@ -41,12 +41,24 @@ static bool is_better_compressed(const Lowering *l, const Node *value, const Nod
            (value->op == IR_CONSTANT || l->uses[value->id].count == 1 || node_object(other));
 }
 
+/* The array of an index check is at hand for the access. A length that is loaded again needs no register until then. */
+static LirVar lower_bound(Lowering *l, Node *bound)
+{
+    const Node *length = bound->op == IR_CONVERT && bound->type == TYPE_I64 ? bound->inputs[0] : bound;
+    if (length->op != IR_LENGTH)
+        return lir_value(l, bound);
+    return lir_load(l, lir_type(bound->type), header_field(lir_value(l, length->inputs[0]), offsetof(Array, length)),
+                    KIND_INT, ORDER_PLAIN);
+}
+
 LirInsn lower_comparison(Lowering *l, LirOp op, const Node *compare)
 {
     Node *a = compare->inputs[0], *b = compare->inputs[1];
     bool is_compressed = a->type == TYPE_REF && is_better_compressed(l, a, b) && is_better_compressed(l, b, a);
     LirInsn insn = {.op = op, .condition = compare->condition};
     insn.a = is_compressed ? lower_compressed(l, a) : lir_value(l, a);
-    insn.b = is_compressed ? lower_compressed(l, b) : lir_value(l, b);
+    insn.b = is_compressed                           ? lower_compressed(l, b)
+             : compare->condition == CONDITION_BELOW ? lower_bound(l, b)
+                                                     : lir_value(l, b);
     return insn;
 }

@@ -56,6 +56,7 @@ typedef struct {
     LirVar *vars;
     const Uses *uses;
     Compressed *compressed;
+    LirVar *unsigned_loads;
     uint32_t *guard_exit_numbers; /* of a state: 1 + its index in guard_exits */
     struct HeldLock **locks;      /* the innermost that is held after it (jit/lower/locks.h) */
     uint32_t *constant_slots;     /* 1 + its index in tables->constants */
@@ -76,6 +77,13 @@ static inline bool is_worth_inline_code(const Lowering *l, const Block *block)
     return l->c->tier == 4 && block->frequency >= least_frequency;
 }
 
+/* Such an int is held with 64 bits, the upper ones zero. Or GCC would extend it anew, into another register, for each
+ * access. */
+static inline bool is_held_wide(const Lowering *l, const Node *node)
+{
+    return l->c->tier == 4 && l->uses[node->id].is_index;
+}
+
 /* lir_builder.c */
 LirType lir_type(IrType type);
 LirVar lir_variable(Lowering *l, LirType type, LirVariableKind kind, uint64_t value);
@@ -84,6 +92,7 @@ LirVar lir_int(Lowering *l, int32_t number);
 LirVar lir_long(Lowering *l, int64_t number);
 LirVar lir_low_address(Lowering *l, LirType type, const void *address);
 LirVar lir_compressed_object(Lowering *l, Object *object);
+LirVar lir_held(Lowering *l, Node *node); /* the variable that holds it, which may be wider */
 LirVar lir_value(Lowering *l, Node *node);
 void lir_emit(Lowering *l, LirInsn insn);
 LirVar lir_compute(Lowering *l, LirType type, LirInsn insn); /* into a new variable */
@@ -105,11 +114,14 @@ LirVar lir_call_runtime(Lowering *l, LirType type, Helper helper, const LirVar *
 /* Each of these gives the node's value, or 0 if it has none. */
 LirVar lower_arithmetic(Lowering *l, Node *node);
 LirVar lower_memory(Lowering *l, Node *node);
+void lower_store_if(Lowering *l, Node *node);
 LirVar lower_class_query(Lowering *l, Node *node);
 LirVar lower_allocation(Lowering *l, Node *node);
 LirVar lower_bulk(Lowering *l, Node *node);
 LirVar lower_call(Lowering *l, Node *node);
 void lower_profiling(Lowering *l, Node *node);
+
+LirVar lower_select_test(Lowering *l, Node *test); /* for a LIR_SELECT */
 
 /* lower_references.c */
 LirVar lower_loaded_reference(Lowering *l, const Node *load, LirVar compressed); /* gives the pointer */

@@ -9,9 +9,13 @@ typedef struct {
     bool is_in_state;
     bool needs_value; /* more than branches and guards use it */
     bool is_compared_with_null;
+    bool is_index;    /* an int that an element's address is made of, itself or by way of phis */
+    bool is_unsigned; /* a load of a byte or short, whose sign some use masks off */
 } Uses;
 
 Uses *uses_find(Arena *arena, const Graph *graph); /* by node id */
+
+bool masks_sign_of_load(const Node *node);
 
 /* NULL if there are more, or if a frame state has the value too. */
 static inline const Node *uses_only_user(const Uses *uses)

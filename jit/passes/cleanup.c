@@ -88,7 +88,8 @@ static bool make_guard(Cleanup *c, Block *block)
         return false;
     for (uint32_t i = 0; block->last->op == IR_BRANCH && i < 2; i++) {
         Block *exit = block->successors.items[i];
-        if (exit->first->op != IR_DEOPTIMIZE)
+        /* `spans` lets range checks fail early, so their states must always be right. */
+        if (exit->first->op != IR_DEOPTIMIZE || exit->first->reason == REASON_RANGE_CHECK)
             continue;
         Node *guard = node_clone(c->graph, exit->first);
         guard->op = IR_GUARD;

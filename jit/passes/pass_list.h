@@ -25,6 +25,8 @@
     X(hoist)     /* moves invariant nodes and guards out of loops, and checks ranges before them */ \
     X(promote)   /* carries what a loop loads and stores in a phi */                                \
     X(unswitch)  /* copies a loop for each outcome of an invariant test */                          \
+    X(skip)      /* lets a loop that searches an array start where it will end */                   \
+    X(spans)     /* checks neighbouring indices at once */                                          \
     X(intervals) /* tests a lower and an upper bound at once */                                     \
     X(select)    /* turns an unpredictable branch between cheap values into selects */              \
     X(strip)     /* takes polls out of loops, and shapes them for GCC */

@@ -49,10 +49,12 @@ PipelineStep pipeline[MAX_STEPS + 1] = {
     {&phis_pass, 4},
     {&dead_pass, 4},
     {&cleanup_pass, 4},
+    {&skip_pass, 4},
     {&guess_pass, 4},
     {&intervals_pass, 4},
     {&select_pass, 4},
     {&strip_pass, 4},
+    {&spans_pass, 4},
     {&dead_pass, 4},
     {&barriers_pass, 4},
 };

@@ -468,6 +468,10 @@ static Machine run(const Graph *graph, const int32_t *arguments)
         case IR_STORE_ELEMENT: cell->fields[FIRST_ELEMENT + b] = value_of(&m, node->inputs[2]); break;
         case IR_NEW: *result = (intptr_t)ARENA_NEW(m.arena, Cell, 1); break;
         case IR_LOAD_FIELD: *result = cell->fields[node->field->offset / WORD_BYTES]; break;
+        case IR_STORE_FIELD_IF:
+            if (!!value_of(&m, node->inputs[2]) != node->flag)
+                break;
+            __attribute__((fallthrough));
         case IR_STORE_FIELD: cell->fields[node->field->offset / WORD_BYTES] = cut(node->field->kind, b); break;
         case IR_MONITOR_ENTER: cell->lock_depth++; break;
         case IR_MONITOR_EXIT: cell->lock_depth--; break;

@@ -181,6 +181,7 @@ static void world_init(void)
 
     Class *int_class = world_class("int", NULL, ACC_FINAL | ACC_ABSTRACT);
     Class *ints = world_array_class("[I", known.Object, int_class, KIND_INT);
+    world_array_class("[B", known.Object, world_class("byte", NULL, ACC_FINAL | ACC_ABSTRACT), KIND_BYTE);
     world_array_class("[F", world_array_class("[A", known.ObjectArray, a, KIND_REF), f, KIND_REF);
     world_make_objects(a, record, ints, world_array_class("[[I", known.ObjectArray, ints, KIND_REF));
     world.method = METADATA_NEW(Method, 1);

@@ -29,7 +29,8 @@ static void note_member(Loop *loop, Block *block)
     FOR_NODES(node, block) {
         loop->size++;
         loop->clobbers |= node_clobbers(node) && !node_has(node, OP_ONLY_ELEMENTS);
-        if (node->op == IR_STORE_FIELD || node->op == IR_STORE_ELEMENT || node_has(node, OP_ONLY_ELEMENTS))
+        if (node->op == IR_STORE_FIELD || node->op == IR_STORE_FIELD_IF || node->op == IR_STORE_ELEMENT ||
+            node_has(node, OP_ONLY_ELEMENTS))
             bitset_add(loop->stored, location_of(node));
     }
 }

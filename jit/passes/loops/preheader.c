@@ -42,16 +42,16 @@ Node *preheader_choose(Preheader *p, Node *a, Condition condition, Node *b)
     return simplify_node(p->s, select);
 }
 
-static bool has_failed_at(const Graph *graph, const Node *state, Reason reason)
+bool guard_has_failed_at(const Graph *graph, const Node *site, Reason reason)
 {
-    const Cell *cells = graph->view && state->method ? view_method(graph->view, state->method)->cells : NULL;
-    return cells && cells[state->number].marks & 1 << reason;
+    const Cell *cells = graph->view && site->method ? view_method(graph->view, site->method)->cells : NULL;
+    return cells && cells[site->number].marks & 1 << reason;
 }
 
 bool preheader_may_guard(Preheader *p, Reason reason)
 {
     const Node *poll = loop_poll(&p->loop);
-    return p->graph->may_hoist_guards && poll && !has_failed_at(p->graph, poll->state, reason);
+    return p->graph->may_hoist_guards && poll && !guard_has_failed_at(p->graph, poll->state, reason);
 }
 
 void preheader_guard(Preheader *p, Reason reason, Node *test, bool is_nonzero)

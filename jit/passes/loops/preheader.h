@@ -22,6 +22,8 @@ Node *preheader_compare(Preheader *p, Node *a, Condition condition, Node *b);
 Node *preheader_compare_with(Preheader *p, Node *a, Condition condition, int64_t number);
 Node *preheader_choose(Preheader *p, Node *a, Condition condition, Node *b); /* a if `a condition b`, else b */
 
+bool guard_has_failed_at(const Graph *graph, const Node *site, Reason reason); /* the site is a guard or a state */
+
 /* A guard before a loop resumes at the loop's header, and a failure is recorded there under its reason. That loop then
  * gets no more guards for that reason. */
 bool preheader_may_guard(Preheader *p, Reason reason);

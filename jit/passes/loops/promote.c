@@ -110,8 +110,9 @@ void promote_run(Graph *graph)
         return;
     Preheader p = {graph, simplify_graph(graph), .scratch = &scratch};
     BlockList headers = loop_headers(&scratch, graph);
-    VEC_EACH(header, headers) {
-        if (!preheader_find(&p, *header) || p.loop.clobbers)
+    /* Outer loops go first: their phis serve the inner ones too, which would otherwise carry the value twice. */
+    while (headers.count) {
+        if (!preheader_find(&p, VEC_POP(headers)) || p.loop.clobbers)
             continue;
         const Node *load;
         for (uint32_t count = 0; count < MAX_PLACES && (load = find_promotable(&p)); count++)

@@ -6,7 +6,7 @@
  * it cannot move far before the loop ends. */
 #include "jit/passes/loops/strip.h"
 
-enum { MARGIN = 1 << 29 };
+enum { MARGIN = 1 << 29, MAX_NODES_TO_CHECK = 16 };
 
 static Node *wide_phi(Preheader *p, Node *first, Node *stride)
 {
@@ -62,6 +62,16 @@ static bool require_exact(Preheader *p, const Counter *counter, const Node *acce
     return preheader_require(p, REASON_PREDICTED, tests, count);
 }
 
+static bool is_still_checked(const Node *access)
+{
+    const Node *node = access;
+    for (uint32_t i = 0; node && i < MAX_NODES_TO_CHECK; node = node->previous, i++)
+        if (node->op == IR_GUARD && node->inputs[0]->op == IR_COMPARE &&
+            node->inputs[0]->inputs[0] == access->inputs[1])
+            return true;
+    return false;
+}
+
 static void widen_index(Preheader *p, const Counter *counter, Node *wide, Node *access)
 {
     int64_t offset;
@@ -70,7 +80,9 @@ static void widen_index(Preheader *p, const Counter *counter, Node *wide, Node *
         return;
     Recurrence r = recurrence_of(p, base);
     r = (Recurrence){preheader_convert(p, TYPE_I64, r.first), preheader_convert(p, TYPE_I64, r.stride)};
-    if (!require_exact(p, counter, access, r, offset))
+    /* A guard needs the int anyway, and a second form would only take registers. */
+    bool is_counter = r.first == counter->first && r.stride == counter->step;
+    if ((!is_counter && is_still_checked(access)) || !require_exact(p, counter, access, r, offset))
         return;
     Node *index = r.stride == counter->step ? node_new_before(p->graph, access, IR_ADD, TYPE_I64, wide,
                                                               preheader_emit(p, IR_SUB, r.first, counter->first))

@@ -1,0 +1,27 @@
+/* What the files of the select pass share. */
+#ifndef KILN_SELECT_H
+#define KILN_SELECT_H
+#include "jit/passes/loops/loops.h"
+
+/* A branch, and the tree of blocks below it whose leaves all go to one merge. */
+typedef struct {
+    Graph *graph;
+    Arena *scratch;
+    Block *root, *merge;
+    BlockList arms; /* without the root; each comes after its predecessor */
+    bool has_sought_loop;
+    Loop loop; /* see region_loop */
+} Region;
+
+const Loop *region_loop(Region *region); /* the innermost one around it, or NULL */
+
+static inline bool node_is_store(const Node *node)
+{
+    return node->op == IR_STORE_FIELD || node->op == IR_STORE_ELEMENT;
+}
+
+/* The other side's access to the same place, in the same direction; or NULL. The region has two arms. */
+Node *region_twin(const Region *region, const Node *access);
+/* Whether a node of an arm can be made to do without the branches above it. */
+bool region_can_flatten(Region *region, const Node *node);
+#endif
