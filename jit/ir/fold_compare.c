@@ -71,6 +71,30 @@ static Node *fold_compare_of_select(Simplifier *s, Node *node, const Node *selec
     return simplify_emit_select(s, node, select->inputs[0], results[0], results[1]);
 }
 
+/* The x of x + MIN_VALUE or x ^ MIN_VALUE, which is how Java compares without sign; or NULL. */
+static Node *unbiased(Simplifier *s, const Node *node)
+{
+    int64_t bias = range_of_type(node->type).min;
+    if (node->op == IR_CONSTANT)
+        return graph_constant(s->graph, node->type, node->number ^ bias);
+    bool is_biased = (node->op == IR_ADD || node->op == IR_XOR) && node_is_constant(node->inputs[1], bias);
+    return is_biased ? node->inputs[0] : NULL;
+}
+
+static Node *fold_biased_compare(Simplifier *s, Node *node)
+{
+    Condition condition = node->condition;
+    bool is_swapped = condition == CONDITION_GT || condition == CONDITION_LE;
+    if (!is_swapped && condition != CONDITION_LT && condition != CONDITION_GE)
+        return NULL;
+    Node *a = node->inputs[0]->op == IR_CONSTANT ? NULL : unbiased(s, node->inputs[0]);
+    Node *b = a ? unbiased(s, node->inputs[1]) : NULL;
+    if (!b)
+        return NULL;
+    condition = condition == CONDITION_LT || condition == CONDITION_GT ? CONDITION_BELOW : CONDITION_NOT_BELOW;
+    return simplify_emit_compare(s, node, is_swapped ? b : a, condition, is_swapped ? a : b);
+}
+
 Node *fold_compare(Simplifier *s, Node *node)
 {
     Node *a = node->inputs[0], *b = node->inputs[1];
@@ -88,6 +112,8 @@ Node *fold_compare(Simplifier *s, Node *node)
     }
 
     Node *chosen = a->op == IR_SELECT ? fold_compare_of_select(s, node, a, b) : NULL;
+    if (!chosen && ir_type_is_integer(a->type))
+        chosen = fold_biased_compare(s, node);
     if (chosen)
         return chosen;
     if (a->type == TYPE_REF || a->type == TYPE_I64) {

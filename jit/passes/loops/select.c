@@ -224,9 +224,35 @@ static bool try_region(Graph *graph, Arena *scratch, Block *root)
     return true;
 }
 
+static bool is_small_and_pure(const Block *side)
+{
+    for (const Node *node = side->first; node != side->last; node = node->next)
+        if (!node_has(node, OP_PURE))
+            return false;
+    return side->last->op == IR_GOTO && size_of(side) <= MAX_SMALL_SIDE_NODES;
+}
+
+static void reorder_searches(Graph *graph)
+{
+    bool changed = false;
+    FOR_BLOCKS(block, graph) {
+        ThreeWay t;
+        if (three_way_find(block, &t) && is_small_and_pure(t.sides[0]) && is_small_and_pure(t.sides[1]) &&
+            t.sides[0]->successors.items[0] == t.sides[1]->successors.items[0] &&
+            fminf(t.sides[0]->frequency, t.sides[1]->frequency) > MIN_SHARE * block->frequency &&
+            depends_on_element(block->last->inputs[0])) {
+            three_way_reorder(graph, &t);
+            changed = true;
+        }
+    }
+    if (changed)
+        graph_order_blocks(graph);
+}
+
 void select_run(Graph *graph)
 {
     SCOPED_ARENA(scratch);
+    reorder_searches(graph);
     bool changed = true;
     for (uint32_t sweep = 0; changed && sweep < MAX_SWEEPS; sweep++) {
         changed = false;

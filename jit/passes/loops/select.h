@@ -24,4 +24,12 @@ static inline bool node_is_store(const Node *node)
 Node *region_twin(const Region *region, const Node *access);
 /* Whether a node of an arm can be made to do without the branches above it. */
 bool region_can_flatten(Region *region, const Node *node);
+
+/* Two branches that compare the same integers, and lead to `out` just if those are equal. */
+typedef struct {
+    Block *first, *second, *out;
+    Block *sides[2]; /* the other ways, for when the first test holds and when it does not */
+} ThreeWay;
+bool three_way_find(Block *first, ThreeWay *found);
+void three_way_reorder(Graph *graph, const ThreeWay *three_way); /* leaves the blocks unordered */
 #endif

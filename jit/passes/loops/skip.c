@@ -281,14 +281,15 @@ static void skip_ahead(Search *s)
     Preheader *p = &s->p;
     Graph *graph = p->graph;
     Block *entry = p->loop.entry;
+    int lanes = WORD_BYTES / kind_info[s->loads[0]->kind].size_bytes;
     Node *zero = long_constant(s, 0), *signs = zero, *passes = count_passes(s, &signs), *room = NULL;
-    for (uint32_t i = 0; i < 2 && s->loads[i]; i++) {
+    for (uint32_t i = 0; i < (s->loads[1] ? 2 : 1); i++) {
         Node *first = first_value(s, s->loads[i]->inputs[1]);
         signs = preheader_emit(p, IR_OR, signs, first);
         room = lesser(s, room,
                       preheader_emit(p, IR_SUB, preheader_convert(p, TYPE_I64, length_of(s, s->loads[i])), first));
     }
-    Node *end = preheader_add(p, room, 1 - WORD_BYTES / kind_info[s->loads[0]->kind].size_bytes);
+    Node *end = preheader_add(p, room, 1 - lanes);
     end = lesser(s, end, lesser(s, passes, long_constant(s, MAX_SKIPPED)));
     Node *can_start =
         preheader_compare(p, preheader_emit(p, IR_OR, signs, preheader_add(p, end, -1)), CONDITION_GE, zero);

@@ -75,6 +75,19 @@ public class FlattenedCode {
         return count;
     }
 
+    static final long[] SORTED = new Random(3).longs(40, -128, 128).sorted().toArray();
+
+    int binarySearch(int at) {
+        return Arrays.binarySearch(SORTED, bytes[at]);
+    }
+
+    int unsigned(int at) {
+        int x = bytes[at] << 24, y = bytes[at & 1] << 24;
+        long far = (long) x << 32;
+        return Integer.compareUnsigned(x, y) + ((x ^ Integer.MIN_VALUE) <= (y ^ Integer.MIN_VALUE) ? 4 : 0)
+            + (far + Long.MIN_VALUE > 5 ? 8 : 0) + (x + Integer.MIN_VALUE >= -1 << 24 ? 16 : 0);
+    }
+
     int interfaceArray(int at) {
         tasks[0] = at % 2 == 0 ? null : TASK;
         return tasks[0] == null ? 0 : 1;
@@ -112,6 +125,8 @@ public class FlattenedCode {
         f.check("tested", f::tested);
         f.check("neighbours", f::neighbours);
         f.check("prefixes", f::prefixes);
+        f.check("binarySearch", f::binarySearch);
+        f.check("unsigned", f::unsigned);
         f.check("interfaceArray", f::interfaceArray);
     }
 }
