@@ -33,7 +33,7 @@ GraphMeasure measure_graph(const Graph *graph)
     return (GraphMeasure){nodes, calls_made / nodes_run};
 }
 
-static void note_grade(Code *code, const Compilation *c)
+static void note_grade(Code *code, const Compilation *c, Effort effort)
 {
     MethodTiers *tiers = code->method->tiers;
     GraphMeasure measure = measure_graph(c->graph);
@@ -47,7 +47,7 @@ static void note_grade(Code *code, const Compilation *c)
     if (c->entry_index != STANDARD_ENTRY)
         return;
     tiers->compiled_nodes = measure.nodes;
-    if (code->grade == GRADE_HURRIED && (c->view->has_forgone_values || effort_for(c->graph) == EFFORT_LOOPS))
+    if (code->grade == GRADE_HURRIED && (c->view->has_forgone_values || effort_for(c->graph) != effort))
         upgrades_promise(code);
 }
 
@@ -88,7 +88,7 @@ const char *code_install(Thread *t, Job *job, const Image *image)
     if (is_installed) {
         code->machine->code = code;
         if (c->tier == 4)
-            note_grade(code, c);
+            note_grade(code, c, job->effort);
         assumptions_register(code);
         report(code, c);
         code_make_entrant(code);

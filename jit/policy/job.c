@@ -131,7 +131,7 @@ static bool build_and_lower(Job *job, Fit worst)
         return false;
     job->code->final_ir = flags.WhiteBoxAPI ? final_ir_text(c->graph) : NULL;
     job->effort = c->collects_profile && !c->only_counts ? EFFORT_QUICK
-                  : c->is_hurried                        ? EFFORT_FULL
+                  : c->is_hurried                        ? effort_for_hurried(c->graph, measure_graph(c->graph).nodes)
                                                          : effort_for(c->graph);
     note_dependencies(c, job->code);
     bool is_lowered;
