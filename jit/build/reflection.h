@@ -31,6 +31,18 @@ typedef struct MemberUse {
     uint32_t known_count;
 } MemberUse;
 
+/* Whether a member could have it. One from a replay file may be anything. */
+static inline bool shape_is_possible(Shape shape)
+{
+    uint32_t count = shape_part(shape, SHAPE_PARAMETER_COUNT), result = shape_part(shape, SHAPE_KIND);
+    for (uint32_t i = 0; i < count && i < MAX_SHAPED_PARAMETERS; i++) {
+        uint32_t kind = shape_part(shape, SHAPE_PARAMETER_KINDS + i);
+        if (kind < KIND_BOOLEAN || kind > KIND_REF)
+            return false;
+    }
+    return result >= KIND_BOOLEAN && result <= KIND_VOID;
+}
+
 static inline bool use_knows(const MemberUse *use, uint32_t part)
 {
     return !shape_part(use->unknown, part);

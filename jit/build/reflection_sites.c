@@ -169,7 +169,7 @@ static Node *build_member_call(Builder *b, MemberSite *site)
     SiteProfile *profile = &site->profile;
     Cases cases =
         choose_cases(b, profile, profile->count - MIN(site->calls_elsewhere, profile->count), NULL, PROFILED_VALUES);
-    bool has_shapes = profile->has_shape && !profile->saw_shapeless;
+    bool has_shapes = profile->has_shape && !profile->saw_shapeless && shape_is_possible(profile->shape);
     if (profile->count < MIN_PROFILED_CALLS || profile->unprepared_count > profile->count / MOST_UNPREPARED_ONE_IN ||
         (!cases.count && !has_shapes))
         return call_direct(b, site->callee, site->args);
