@@ -12,7 +12,8 @@ FILE *__wrap_stdout, *__wrap_stderr;
 
 static int (*print)(FILE *file, const char *format, va_list arguments) = vfprintf;
 
-__attribute__((constructor)) static void use_standard_streams(void)
+/* Before any other constructor that is linked with it, which may keep a copy of either. */
+__attribute__((constructor(101))) static void use_standard_streams(void)
 {
     __wrap_stdout = __real_stdout;
     __wrap_stderr = __real_stderr;

@@ -58,11 +58,13 @@ static bool take_class(Thread *t)
     CHECK(saved_class_parse(t, &arena, &request, workload->content, &parsed)); /* a bad entry is only a miss */
     saved_class_adopt_code(&parsed.draft);
     workload->saved = parsed.draft.saved;
-    bool holds = verdict_check(t, workload) == VERDICT_HOLDS;
+    bool is_whole = verdict_check(t, workload) == VERDICT_HOLDS;
+    for (uint32_t i = 0; is_whole && i < parsed.draft.method_count; i++) /* all but the constructor have run */
+        is_whole = parsed.draft.saved->code[i] || parsed.draft.methods[i].name == SYM("<init>");
     workload->saved = NULL;
     exception_take(t);
     zone_free(&zone);
-    return holds;
+    return is_whole;
 }
 
 static bool take_code(Thread *t)

@@ -61,6 +61,5 @@ bool target_take(const uint8_t *bytes, size_t size_bytes)
     compile_commands_add_filter(FILTER_PRINT_IR, "PrintIRFilter", flags.PrintIRFilter);
     for (CompileCommand command = 0; command < RULE_KIND_COUNT; command++)
         compile_command_matches(command, &method);
-    compile_commands_hash();
     return true;
 }

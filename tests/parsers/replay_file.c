@@ -11,6 +11,20 @@
 enum { CHECKSUM_DIGITS = 16 };
 
 static JNIEnv *env;
+static FILE *left_open; /* by a reader that exits */
+
+FILE *open_and_note(const char *path, const char *mode) IN_PLACE_OF(fopen);
+FILE *open_file(const char *path, const char *mode) THE_REAL(fopen);
+
+FILE *open_and_note(const char *path, const char *mode)
+{
+    FILE *stream = open_file(path, mode);
+    if (exit_is_refusal) {
+        CHECK(stream);
+        left_open = stream;
+    }
+    return stream;
+}
 
 void target_start(void)
 {
@@ -45,9 +59,12 @@ bool target_take(const uint8_t *bytes, size_t size_bytes)
     for (char *line = text, *end; (end = memchr(line, '\n', (size_t)(text + size_bytes - line))); line = end + 1)
         mend_checksum(&file.arena, line, end);
 
+    if (left_open)
+        fclose(left_open);
     exit_is_refusal = true;
     replay_file_read(input_as_file(text, size_bytes), &file);
     exit_is_refusal = false;
+    left_open = NULL;
     ENTER_VM(env);
     bool is_followed = false;
     VEC_EACH(compile, file.compiles)

@@ -44,7 +44,7 @@ bool saved_class_parse(Thread *t, Arena *arena, const ParseRequest *request, Has
 {
     Hash key = key_of(request, content);
     StoreEntry entry = store_is_warm() ? store_get(STORE_CLASS, key) : (StoreEntry){0};
-    bool is_restored = restore(entry, key, request, result);
+    bool is_restored = entry.bytes && restore(entry, key, request, result);
     free(entry.bytes);
     if (is_restored)
         return true;
