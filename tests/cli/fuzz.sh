@@ -4,6 +4,7 @@
 source "$(dirname "$0")/../harness.sh"
 
 slowness=$((${#EMULATOR[@]} ? 20 : 1))
+! $SANITIZED || slowness=5
 fuzz=(tools/fuzz --jobs 1 --out "$scratch/failures" --timeout $((30 * slowness)))
 
 run 0 "${fuzz[@]}" --seeds 1-20 --shrink 0

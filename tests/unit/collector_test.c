@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "vm/base/metadata.h"
+#include "vm/base/sanitizer.h"
 #include "vm/flags/flags.h"
 #include "vm/heap/card_pages.h"
 #include "vm/heap/collector.h"
@@ -377,6 +378,29 @@ Test(collector, finds_room_for_a_large_object_although_pinned_ones_are_everywher
     cr_assert_eq(thin_list(1), kept);
 }
 
+static __attribute__((noinline)) uintptr_t hold_array_that_reaches_the_annex(void)
+{
+    roots[1] = object_new(t, node_class);
+    build_list(16UL * MB * 9 / 10 / node_class->instance_bytes);
+    thin_list(40000);
+    pin_every(1);
+    Object *array = &array_new(t, bytes_class, 5 * MB)->object;
+    cr_assert(line_of(array) < space.end_line && space.top_line > space.end_line);
+    ref_store(child_field(roots[1], 0), array);
+    roots[0] = NULL;
+    return ~(uintptr_t)array; /* which holds nothing in place */
+}
+
+Test(collector, frees_the_lines_of_the_annex_that_an_array_slides_out_of)
+{
+    start_heap(7, 16L * MB, 0);
+    uintptr_t before = hold_array_that_reaches_the_annex();
+    collector_run(t, (Collection){.effort = COLLECT_COMPACT, .cause = "test"});
+    const Object *array = ref_decode(*child_field(roots[1], 0));
+    cr_assert_lt((uintptr_t)array, ~before - MB / 4);
+    cr_assert_eq(space.lines[line_of(array) + lines_for(5UL * MB) + 1], LINE_FREE);
+}
+
 Test(collector, frees_large_garbage_without_a_full_collection)
 {
     start_heap(5, 64L * MB, 0);
@@ -445,6 +469,21 @@ Test(collector, gives_back_the_memory_below_a_pinned_object)
     pin_every(1);
     collect_as_if_idle();
     cr_assert_lt(resident_heap_bytes(), 2UL * MB);
+}
+
+Test(collector, poisons_free_lines_in_a_sanitized_build)
+{
+    start_heap(12, 64L * MB, 0);
+    build_list(1UL * MB / node_class->instance_bytes);
+    thin_list(500000);
+    collect_as_if_idle();
+    size_t poisoned = 0;
+    for (size_t line = space.first_line; line < space.first_line + REGION_LINES; line++) {
+        bool is_poisoned = IS_POISONED(line_address(line), LINE_BYTES);
+        cr_assert(!is_poisoned || space.lines[line] == LINE_FREE);
+        poisoned += is_poisoned;
+    }
+    cr_assert_eq(poisoned * LINE_BYTES > MB / 2, REDZONE_BYTES > 0);
 }
 
 static void map_image_of_ones(void)
