@@ -202,9 +202,9 @@ static void flatten(Region *r, bool pins)
     }
     branch->op = IR_GOTO;
     branch->input_count = 0;
-    Node **value = values.items;
-    FOR_PHIS(phi, r->merge)
-        node_add_input(r->graph, phi, *value++);
+    Node *phi = r->merge->first;
+    for (uint32_t i = 0; i < values.count; i++, phi = phi->next)
+        node_add_input(r->graph, phi, values.items[i]);
     block_connect(r->graph, r->root, r->merge);
 }
 
