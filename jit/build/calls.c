@@ -6,6 +6,7 @@
 #include "vm/interp/call.h"
 #include "vm/link/dynamic.h"
 #include "vm/link/known.h"
+#include "vm/link/stand_in.h"
 
 void assume(Builder *b, AssumptionKind kind, void *subject, Object *target)
 {
@@ -31,7 +32,7 @@ static void note_decision(Builder *b, const Method *callee, InlineVerdict verdic
 
 Node *emit_invoke(Builder *b, IrOp op, Method *method, Node **args)
 {
-    RefType type = declared_type(b, method->owner, descriptor_result(method->descriptor->text));
+    RefType type = declared_type(b, method_behind(method)->owner, descriptor_result(method->descriptor->text));
     return emit_call(b, &(Node){.op = op, .type = ir_type_of(method->result_kind), .method = method, .ref_type = type},
                      method->arg_count, args);
 }
@@ -113,12 +114,18 @@ Node *build_call(Builder *b, const Insn *insn, const InsnInfo *info)
     if (site_is_watched(insn, info))
         return build_watched_call(b, info, callee, args);
     scope->plain_call_args = args;
-    if (callee->owner == known.Object && callee->name == SYM("getClass"))
+    if (method_behind(callee)->owner == known.Object && callee->name == SYM("getClass"))
         speculate_on_argument(b, args[0]);
     if (!method_is_static(callee))
         emit_null_check(b, args[0]);
     if (info->variant < VARIANT_VIRTUAL || info->variant >= VARIANT_APPENDIX)
         return call_direct(b, callee, args);
+    Method *only = stand_in_only_target(callee);
+    if (only && !has_failed_here(b, REASON_CLASS_CHECK)) {
+        emit_guard(b, emit_is_subtype(b, emit_class_of(b, args[0]), graph_class(b->graph, callee->owner)), true,
+                   REASON_CLASS_CHECK);
+        return call_direct(b, only, args);
+    }
     if (profiles_here(b))
         EMIT_NODE(b, NODE(PROFILE_TYPE, TYPE_VOID, .method = scope->method, .number = scope->index), args[0]);
     return call_selected(b, callee, args, current_cell(b));

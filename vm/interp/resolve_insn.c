@@ -10,6 +10,7 @@
 #include "vm/link/dynamic_sites.h"
 #include "vm/link/loader.h"
 #include "vm/link/resolve.h"
+#include "vm/link/stand_in.h"
 
 /* The instruction as it will be once quickened. */
 typedef struct {
@@ -144,6 +145,27 @@ static bool resolve_call_site(Thread *t, Method *method, const InsnInfo *info, C
     return false;
 }
 
+static bool receiver_is_this(const Method *method, const Insn *call)
+{
+    bool is_this = !method_is_static(method) && call->b == 0;
+    for (uint32_t i = 0; is_this && i < method->code->insn_count; i++)
+        is_this = insn_result_slot(method->code, i) != 0;
+    return is_this;
+}
+
+/* NULL unless the receiver must implement an interface that a call of `resolved` would not check. */
+static Method *stand_in_needed(const Method *method, const InsnInfo *info, const Insn *ip, RefKind use,
+                               Method *resolved)
+{
+    Class *caller = method->owner, *named = pool_resolved(&caller->pool, caller->pool.entries[info->pool_index].first);
+    if (use == REF_INVOKE_INTERFACE && resolved->owner != named)
+        return stand_in_for(named, resolved, false);
+    if (use == REF_INVOKE_SPECIAL && class_is_interface(caller) && resolved->name->text[0] != '<' &&
+        !receiver_is_this(method, ip))
+        return stand_in_for(caller, resolved, true);
+    return NULL;
+}
+
 static bool resolve_call(Thread *t, Method *method, const InsnInfo *info, Insn *ip, Quick *quick)
 {
     Bytecode opcode = method->bytecode[info->bci];
@@ -154,6 +176,11 @@ static bool resolve_call(Thread *t, Method *method, const InsnInfo *info, Insn *
                   : opcode == BC_INVOKEVIRTUAL ? REF_INVOKE_VIRTUAL
                                                : REF_INVOKE_INTERFACE;
     Method *callee = resolve_method(t, method->owner, info->pool_index, use);
+    Method *stand_in = callee ? stand_in_needed(method, info, ip, use, callee) : NULL;
+    if (stand_in) {
+        choose_call(stand_in, false, quick);
+        return true;
+    }
     if (!callee || !(callee = runtime_hooks.substitute(t, method->owner, callee)))
         return false;
     if (callee->flags & METHOD_SIGNATURE_POLYMORPHIC) {

@@ -6,6 +6,7 @@
 #include "vm/base/snapshotted.h"
 #include "vm/link/internal.h"
 #include "vm/link/row_index.h"
+#include "vm/link/stand_in.h"
 
 enum {
     FIRST_CACHE_CAPACITY = 8,
@@ -58,7 +59,7 @@ static void cache_double(Class *c)
     __atomic_store(&c->cache, &grown, __ATOMIC_RELEASE);
 }
 
-static void cache_add(Class *c, Low key, Low value)
+void class_cache_add(Class *c, Low key, Low value)
 {
     pthread_mutex_lock(&cache_lock);
     if (!class_cache_find(c, key).key) {
@@ -108,7 +109,7 @@ bool class_is_subtype_slow(Class *sub, Class *super)
     if (entry.key)
         return entry.value;
     bool is_subtype = sub == super || work_out_subtype(sub, super);
-    cache_add(sub, LOW(super), is_subtype);
+    class_cache_add(sub, LOW(super), is_subtype);
     return is_subtype;
 }
 
@@ -148,13 +149,14 @@ Method *method_select_quietly(Class *receiver, Method *resolved)
         return FROM_LOW(Method, entry.value);
     if (receiver != resolved->owner && !class_has_interface(receiver, resolved->owner))
         return NULL;
-    Method *selected = resolved, *conflict;
-    if (!(resolved->access & (ACC_PRIVATE | ACC_STATIC))) {
+    Method *selected = resolved->access & (ACC_PRIVATE | ACC_STATIC) ? resolved : stand_in_only_target(resolved);
+    if (!selected) {
+        Method *conflict;
         selected = select_for_interface(receiver, resolved, &conflict);
         if (!selected || conflict || (selected->access & (ACC_PUBLIC | ACC_ABSTRACT)) != ACC_PUBLIC)
             return NULL;
     }
-    cache_add(receiver, LOW(resolved), LOW(selected));
+    class_cache_add(receiver, LOW(resolved), LOW(selected));
     return selected;
 }
 
@@ -186,8 +188,14 @@ Method *method_select(Thread *t, Class *receiver, Method *resolved)
 
     SCOPED_ARENA(arena);
     if (!class_is_subtype(receiver, resolved->owner)) {
-        THROW_INCOMPATIBLE(t, "Class %s does not implement the requested interface %s",
-                           class_external_name(&arena, receiver), class_external_name(&arena, resolved->owner));
+        const char *name = class_external_name(&arena, receiver),
+                   *wanted = class_external_name(&arena, resolved->owner);
+        const StandIn *stand_in = method_as_stand_in(resolved);
+        if (stand_in && stand_in->is_special)
+            THROW_ILLEGAL_ACCESS(t, "Receiver class %s must be the current class or a subtype of interface %s", name,
+                                 wanted);
+        else
+            THROW_INCOMPATIBLE(t, "Class %s does not implement the requested interface %s", name, wanted);
         return NULL;
     }
     bool in_interface = class_is_interface(resolved->owner);
@@ -200,7 +208,7 @@ Method *method_select(Thread *t, Class *receiver, Method *resolved)
                              descriptor_source_method(&arena, class_external_name(&arena, receiver),
                                                       selected->name->text, selected->descriptor->text));
     else
-        throw_abstract_method(t, receiver, resolved, selected);
+        throw_abstract_method(t, receiver, method_behind(resolved), selected);
     return NULL;
 }
 

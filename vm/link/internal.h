@@ -72,6 +72,7 @@ bool class_has_interface(const Class *c, const Class *interface);
 
 /* dispatch.c */
 void class_cache_init(Class *c);
+void class_cache_add(Class *c, Low key, Low value);
 void class_caches_forget_unloaded(void);
 Method *class_inheritable_method(const Class *c, const Symbol *name, const Symbol *descriptor); /* of its own */
 /* The instance method with this one's name and descriptor that the class or a superclass declares, or NULL. */
