@@ -6,6 +6,7 @@
 #include <sys/param.h>
 
 #include "jit/build/builder.h"
+#include "jit/build/bulk.h"
 #include "vm/flags/compile_commands.h"
 #include "vm/flags/flags.h"
 #include "vm/interp/call.h"
@@ -103,6 +104,8 @@ InlineVerdict inline_verdict(const Builder *b, const Method *callee, Node **args
                                                  : inline_no("tier 3 inlines only trivial methods");
     if (callee->flags & METHOD_FORCE_INLINE)
         return inline_always("force inline by annotation");
+    if (callee->code && method_bulk_problem(callee->code))
+        return inline_no("too big");
     if (is_commanded && recursion <= MAX_RECURSION)
         return inline_always("force inline by CompileCommand");
     if (callee->bytecode_length > MAX_CALLEE_BYTES)

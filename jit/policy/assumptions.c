@@ -120,7 +120,8 @@ void assumptions_class_added(Thread *t, Class *added)
     for (uint32_t i = 0; super && i < super->vtable_length && i < added->vtable_length; i++)
         if (added->vtable[i] != super->vtable[i])
             found |= invalidate_dependents(t, FROM_LOW(Method, super->vtable[i]));
-    for (; super; super = super->super)
+    /* Only a count that has just become 2 breaks an assumption, and counts grow towards the root. */
+    for (; super && !(added->access & ACC_ABSTRACT) && super->concrete_count <= 2; super = super->super)
         found |= invalidate_dependents(t, super);
     if (found)
         safepoint_stop_world(t, arm_polls, NULL);

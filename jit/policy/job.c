@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+#include "jit/build/bulk.h"
 #include "jit/inspect/lines.h"
 #include "jit/ir/simplify.h"
 #include "jit/passes/loops/effort.h"
@@ -119,6 +120,8 @@ static bool build_and_lower(Job *job, Fit worst)
 {
     Compilation *c = &job->compilation;
     events_begin_compile(job->code->id);
+    if ((job->problem = method_bulk_problem(c->method->code)))
+        return false;
     TIMED_STEP("build", c->tier, compilation_build_graph(c));
     if (!fits(job, worst))
         return false;
