@@ -70,8 +70,16 @@ static uint64_t weight_of(const Batch *batch)
     return insns;
 }
 
-static Message run_gcc(const Message *request, uint64_t insns)
+/* libgccjit keeps the address of an option's text, such as the "32" of -falign-loops=32, after it has freed that text,
+ * and reads it in the next compile. So a batch with such an option is its child's last. */
+static bool spoils_child(const Batch *batch)
 {
+    return batch->effort == EFFORT_LOOPS || getenv("KILN_GCC_OPTIONS");
+}
+
+static Message run_gcc(const Message *request, const Batch *batch)
+{
+    uint64_t insns = weight_of(batch);
     if (gcc_insns + insns > CHILD_INSNS)
         retire_gcc();
     if (!gcc.pid) {
@@ -84,7 +92,7 @@ static Message run_gcc(const Message *request, uint64_t insns)
             return problem(worker_result_of_error(error), "the compiler worker cannot start a process: %s",
                            strerror(error));
     }
-    gcc_insns += insns;
+    gcc_insns += spoils_child(batch) ? CHILD_INSNS : insns;
     message_send(gcc.channel, request, NO_DEADLINE);
     if (!child_await_byte(&gcc))
         return child_collect(&gcc, "GCC");
@@ -140,7 +148,7 @@ static Message assemble(bool has_lines)
 static Message answer(Message *request)
 {
     Batch batch = batch_unpack(request);
-    Message result = run_gcc(request, weight_of(&batch));
+    Message result = run_gcc(request, &batch);
     if (result.tag != WORKER_DONE)
         return result;
     if (product_is_object(batch.product))
