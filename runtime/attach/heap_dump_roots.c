@@ -9,7 +9,7 @@
 #include "vm/interp/frame.h"
 #include "vm/interp/stack_walk.h"
 
-enum { LINE_UNKNOWN = -1, LINE_NATIVE = -3 };
+enum { LINE_NATIVE = -3 };
 
 typedef struct {
     const Object *thread; /* NULL for a continuation that is no virtual thread */

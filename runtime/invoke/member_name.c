@@ -74,11 +74,6 @@ static int32_t method_flags(const Method *method, RefKind kind)
            (method->flags & METHOD_HIDDEN ? MEMBER_HIDDEN : 0) | (int32_t)kind << MEMBER_REF_KIND_SHIFT;
 }
 
-int32_t member_name_method_flags(const Method *method)
-{
-    return method_flags(method, call_kind(method, method->owner));
-}
-
 static void set_method(Thread *t, Object *member, Method *method, const Class *holder, RefKind kind)
 {
     /* A virtual call cannot name an interface, so a method inherited from one counts as the class's own. */

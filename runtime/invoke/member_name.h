@@ -5,8 +5,6 @@
 
 /* NULL with an exception pending. dynamic_resolved_method (vm/link/dynamic.h) is the way back. */
 Object *resolved_method_name_new(Thread *t, Method *method);
-/* MemberName.flags: modifiers, method or constructor, caller-sensitive, hidden, and the reference kind. */
-int32_t member_name_method_flags(const Method *method);
 
 void member_name_natives_register(void);
 #endif

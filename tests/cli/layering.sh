@@ -1,5 +1,5 @@
 #!/bin/bash
-# vm/ uses nothing above it, jit/ uses only vm/, and only the backend knows libgccjit.
+# Includes point one way (docs/architecture.md).
 # shellcheck source=tests/harness.sh
 source "$(dirname "$0")/../harness.sh"
 
@@ -10,5 +10,9 @@ forbid() {
 
 forbid 'jit/|runtime/' vm
 forbid 'runtime/' jit
+forbid 'tools/' vm jit runtime
+forbid 'vm/[^b]' vm/base
+forbid 'jit/(build|passes|lower|policy)/' jit/ir
+forbid 'jit/([^b]|build/)' jit/backend
 forbid 'libgccjit' --exclude-dir=backend vm jit runtime
 forbid '\.\./' vm jit runtime

@@ -3,7 +3,7 @@
 #define KILN_SYNTAX_H
 #include "vm/base/base.h"
 
-enum { MAX_DIMENSIONS = 255, MAX_ARGUMENT_SLOTS = 255, MAX_NAME_LENGTH = 65535 };
+enum { MAX_DIMENSIONS = 255, MAX_ARGUMENT_SLOTS = 255 };
 
 /* Class files before version 48 may spell a character with more bytes than it needs. */
 bool syntax_is_modified_utf8(const uint8_t *bytes, size_t length, bool allow_overlong);

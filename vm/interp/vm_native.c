@@ -48,8 +48,3 @@ uint32_t vm_native_find(const Method *method)
 {
     return method_index_find(&natives, method);
 }
-
-VmNative *vm_native_at(uint32_t number)
-{
-    return functions[number];
-}

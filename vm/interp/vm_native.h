@@ -32,5 +32,4 @@ typedef struct {
 void vm_native_register(const VmNativeEntry *entries, size_t count);
 /* The number of the method's VmNative, or 0 if it has none. */
 uint32_t vm_native_find(const Method *method);
-VmNative *vm_native_at(uint32_t number);
 #endif

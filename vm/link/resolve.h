@@ -25,9 +25,8 @@ Class *resolve_class(Thread *t, Class *from, uint32_t index);
 Field *resolve_field(Thread *t, Method *from, uint32_t index, RefKind use);
 Method *resolve_method(Thread *t, Class *from, uint32_t index, RefKind use);
 
-/* The same by name, for method handles. A NULL `from` skips access checks. */
-Field *resolve_field_in(Thread *t, Class *from, Class *holder, Symbol *name, Symbol *descriptor, RefKind use);
-/* Without `binds_loaders`, it imposes no loader constraints. */
+/* The same by name, for method handles. A NULL `from` skips access checks. Without `binds_loaders`, it
+ * imposes no loader constraints. */
 Method *resolve_method_in(Thread *t, Class *from, Class *holder, Symbol *name, Symbol *descriptor, RefKind use,
                           bool binds_loaders);
 

@@ -46,12 +46,6 @@ static bool check_final_store(Thread *t, const Method *from, const Class *holder
     return false;
 }
 
-Field *resolve_field_in(Thread *t, Class *from, Class *holder, Symbol *name, Symbol *descriptor, RefKind use)
-{
-    Field *field = find_field(t, from, holder, name, descriptor);
-    return field && check_field_use(t, holder, field, use) ? field : NULL;
-}
-
 Field *resolve_field(Thread *t, Method *from, uint32_t index, RefKind use)
 {
     ConstantPool *pool = &from->owner->pool;

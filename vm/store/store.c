@@ -116,14 +116,6 @@ void store_put(StoreKind kind, Hash key, const char *label, const void *bytes, s
     writer_add(CHANGE_PUT, &row);
 }
 
-void store_remove(StoreKind kind, Hash key)
-{
-    if (!store_is_writable())
-        return;
-    Row row = row_for(kind, key);
-    writer_add(CHANGE_REMOVE, &row);
-}
-
 void store_flush(void)
 {
     writer_flush();

@@ -42,7 +42,6 @@ StoreEntry store_peek(StoreKind kind, Hash key); /* the same, to add to an entry
 /* Copies the bytes and returns; a thread of the store writes them later, replacing any entry of that kind and key.
  * `label` names the class or method for `kiln-aot list`. */
 void store_put(StoreKind kind, Hash key, const char *label, const void *bytes, size_t size_bytes);
-void store_remove(StoreKind kind, Hash key);
 
 void store_flush(void); /* returns when all earlier puts have been written or given up */
 /* The same, as the VM ends; later puts are dropped. False, after a warning, if a training run lost its work. */
