@@ -35,6 +35,7 @@ uint64_t jni_end_call(const Method *method, Object **outer_top, Value result);
 
 /* For a bound method that may have a register entry. Reaches no safepoint. */
 RegisterEntry *jni_stub_for(const Method *method);
+extern void (*jni_stub_observer)(uintptr_t address, uint32_t size_bytes); /* for profilers, which set it at start-up */
 
 /* The JDK's libraries that the VM opens itself. */
 void libraries_init(const char *java_home);

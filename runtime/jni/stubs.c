@@ -202,6 +202,8 @@ typedef struct {
     uint32_t size_bytes;
 } Installed;
 
+void (*jni_stub_observer)(uintptr_t address, uint32_t size_bytes);
+
 RegisterEntry *jni_stub_for(const Method *method)
 {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -213,8 +215,11 @@ RegisterEntry *jni_stub_for(const Method *method)
     VEC_EACH(other, installed)
         if (other->size_bytes == stub.size_bytes && memcmp((void *)other->entry, stub.bytes, stub.size_bytes) == 0)
             entry = other->entry;
-    if (!entry && (entry = code_cache_add_stub(stub.bytes, stub.size_bytes)))
+    if (!entry && (entry = code_cache_add_stub(stub.bytes, stub.size_bytes))) {
         VEC_PUSH(NULL, installed, {entry, stub.size_bytes});
+        if (jni_stub_observer)
+            jni_stub_observer(entry, stub.size_bytes);
+    }
     pthread_mutex_unlock(&lock);
     return entry ? (RegisterEntry *)entry : call_interpreter;
 }

@@ -57,7 +57,7 @@ static void allow_breakpoints(const NamedCode *code)
 static void register_code(const NamedCode *code)
 {
     /* No event tells of an adapter's end. */
-    if (!code->compile.id && code->compile.method->owner->flags & CLASS_UNLOADABLE)
+    if (!code->compile.id && code->compile.method && code->compile.method->owner->flags & CLASS_UNLOADABLE)
         return;
     allow_breakpoints(code);
     Text file = symbol_file_of(code);
@@ -71,10 +71,9 @@ static void register_code(const NamedCode *code)
     announce(ACTION_REGISTER, added);
 }
 
-static void unregister_code(const Event *event)
+static void unregister_code(uint32_t compile_id)
 {
-    Registration **found =
-        tfind(&(Registration){.compile_id = event->code_reclaim.compile.id}, &by_compile_id, compare_ids);
+    Registration **found = tfind(&(Registration){.compile_id = compile_id}, &by_compile_id, compare_ids);
     if (!found)
         return;
     Registration *removed = *found;
@@ -90,8 +89,15 @@ static void unregister_code(const Event *event)
     free(removed);
 }
 
+static void note_reclaimed(const Event *event)
+{
+    pthread_mutex_lock(&named_code_lock);
+    unregister_code(event->code_reclaim.compile.id);
+    pthread_mutex_unlock(&named_code_lock);
+}
+
 void gdb_symbols_start(void)
 {
     named_code_subscribe(register_code);
-    events_subscribe(EVENT_code_reclaim, unregister_code);
+    events_subscribe(EVENT_code_reclaim, note_reclaimed);
 }

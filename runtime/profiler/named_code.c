@@ -2,12 +2,22 @@
 
 #include "jit/inspect/lines.h"
 #include "jit/stitch/stitch.h"
+#include "runtime/jni/binding.h"
 #include "vm/code/register_code.h"
 #include "vm/events/text.h"
 
+pthread_mutex_t named_code_lock = PTHREAD_MUTEX_INITIALIZER;
 static VEC(NamedCodeSink *) sinks;
 
-static void deliver(CompileId compile, uintptr_t address, size_t size_bytes)
+static void deliver(const NamedCode *code)
+{
+    pthread_mutex_lock(&named_code_lock);
+    VEC_EACH(sink, sinks)
+        (*sink)(code);
+    pthread_mutex_unlock(&named_code_lock);
+}
+
+static void deliver_method(CompileId compile, uintptr_t address, size_t size_bytes)
 {
     SCOPED_ARENA(arena);
     const char *name = escaped(&arena, method_external_name(&arena, compile.method), SYNTAX_LINE);
@@ -15,18 +25,23 @@ static void deliver(CompileId compile, uintptr_t address, size_t size_bytes)
         name = arena_printf(&arena, "%s @ %d", name, compile.osr_bci);
     name = compile.id ? arena_printf(&arena, "%s [tier %d]", name, compile.tier)
                       : arena_printf(&arena, "%s [adapter]", name);
-    VEC_EACH(sink, sinks)
-        (*sink)(&(NamedCode){&arena, name, compile, address, address + size_bytes});
+    deliver(&(NamedCode){&arena, name, compile, address, address + size_bytes});
 }
 
 static void deliver_installed(const Event *event)
 {
-    deliver(event->install.compile, (uintptr_t)event->install.address, (size_t)event->install.code_bytes);
+    deliver_method(event->install.compile, (uintptr_t)event->install.address, (size_t)event->install.code_bytes);
 }
 
 static void deliver_adapter(const Method *method, uintptr_t address, uint32_t size_bytes)
 {
-    deliver((CompileId){.method = method, .tier = 2, .osr_bci = NOT_OSR}, address, size_bytes);
+    deliver_method((CompileId){.method = method, .tier = 2, .osr_bci = NOT_OSR}, address, size_bytes);
+}
+
+static void deliver_jni_stub(uintptr_t address, uint32_t size_bytes)
+{
+    SCOPED_ARENA(arena);
+    deliver(&(NamedCode){&arena, "[JNI stub]", {.osr_bci = NOT_OSR}, address, address + size_bytes});
 }
 
 void named_code_subscribe(NamedCodeSink *sink)
@@ -34,6 +49,7 @@ void named_code_subscribe(NamedCodeSink *sink)
     if (!sinks.count)
         events_subscribe(EVENT_install, deliver_installed);
     stitch_adapter_observer = deliver_adapter;
+    jni_stub_observer = deliver_jni_stub;
     VEC_PUSH(NULL, sinks, sink);
 }
 

@@ -163,7 +163,7 @@ static void align(File *file)
 
 static void put_frames(File *file)
 {
-    if (file->code->compile.tier != 2)
+    if (file->code->compile.tier > 2)
         return;
     size_t common = begin_length(file);
     PUT(file, uint32_t, UINT32_MAX);

@@ -122,14 +122,14 @@ Test(database, a_reader_that_holds_the_lock_delays_a_writer_but_loses_nothing)
     database_hold(reader);
     cr_assert_eq(find_rows(reader), all_rows);
     database_begin(writer);
-    database_remove(writer, row_number(0).name);
+    database_evict(writer, 0);
     cr_assert_eq(database_commit(writer), DATABASE_BUSY);
     database_let_go(reader);
     cr_assert_eq(find_rows(reader), all_rows);
     database_begin(writer);
-    database_remove(writer, row_number(0).name);
+    database_evict(writer, 0);
     cr_assert_eq(database_commit(writer), DATABASE_OK);
-    cr_assert_eq(find_rows(reader), all_rows - 1);
+    cr_assert_eq(find_rows(reader), 0);
 }
 
 Test(database, a_reader_of_a_deleted_file_leaves_its_successor_alone)

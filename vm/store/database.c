@@ -35,7 +35,6 @@ static const char settings[] = "PRAGMA synchronous = OFF; PRAGMA cache_spill = O
     X(EACH, "SELECT name, environment, used, kind, label, checksum, value FROM entries")                               \
     X(IS_STALE, "SELECT EXISTS (SELECT 1 FROM entries) AND NOT EXISTS (SELECT 1 FROM entries WHERE environment = ?2)") \
     X(PUT, "INSERT OR REPLACE INTO entries VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)")                                       \
-    X(REMOVE, "DELETE FROM entries WHERE name = ?1")                                                                   \
     X(TOUCH, "UPDATE entries SET used = ?3 WHERE name = ?1")                                                           \
     X(EVICT, "DELETE FROM entries WHERE rowid = (SELECT rowid FROM entries ORDER BY used LIMIT 1)")
 
@@ -350,11 +349,6 @@ void database_put(Database *d, const Row *row)
     sqlite.bind_blob(statement, COLUMN_CHECKSUM + 1, &checksum, sizeof checksum, SQLITE_STATIC);
     sqlite.bind_blob(statement, COLUMN_VALUE + 1, row->bytes, (int)row->size_bytes, SQLITE_STATIC);
     run(d, statement);
-}
-
-void database_remove(Database *d, Hash name)
-{
-    run(d, prepare_for(d, SQL_REMOVE, &name));
 }
 
 void database_touch(Database *d, Hash name, int64_t used_seconds)

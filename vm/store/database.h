@@ -60,7 +60,6 @@ DatabaseResult database_check_environment(Database *database, int64_t environmen
 /* Changes take effect together, at the commit, or not at all. Only the commit tells whether they failed. */
 void database_begin(Database *database);
 void database_put(Database *database, const Row *row);
-void database_remove(Database *database, Hash name);
 void database_touch(Database *database, Hash name, int64_t used_seconds);
 /* Removes the rows that were used longest ago until the file fits. Returns their number. */
 uint32_t database_evict(Database *database, int64_t limit_bytes);

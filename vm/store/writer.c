@@ -101,8 +101,6 @@ static DatabaseResult try_writing(const Batch *batch)
         written += change->type == CHANGE_PUT;
         if (change->type == CHANGE_PUT)
             database_put(database, &change->row);
-        else if (change->type == CHANGE_REMOVE)
-            database_remove(database, change->row.name);
         else if (change->type == CHANGE_TOUCH)
             database_touch(database, change->row.name, change->row.used_seconds);
     }

@@ -6,7 +6,6 @@
 
 typedef enum {
     CHANGE_PUT,
-    CHANGE_REMOVE,
     CHANGE_TOUCH,
     CHANGE_START_OVER, /* a reader has found the file damaged */
 } ChangeType;
