@@ -28,11 +28,13 @@ typedef struct {
     const Span *span; /* that has checked its index */
 } Access;
 
+/* The only constant base is 0. Earlier passes may leave a sum of two constants. */
 static Node *split_index(Graph *graph, Node *index, int64_t *offset)
 {
-    if (index->op != IR_CONSTANT)
-        return without_offset(index, offset);
-    *offset = index->number;
+    Node *base = without_offset(index, offset);
+    if (base->op != IR_CONSTANT)
+        return base;
+    *offset = (int32_t)(base->number + *offset);
     return graph_constant(graph, TYPE_I32, 0);
 }
 

@@ -48,7 +48,7 @@ static FILE *hooked_stream(FILE *real)
 
 void jio_set_vfprintf_hook(void *hook)
 {
-    print = hook ? hook : vfprintf;
+    print = hook ? (__typeof__(print))hook : vfprintf;
     __wrap_stdout = hook ? hooked_stream(__real_stdout) : __real_stdout;
     __wrap_stderr = hook ? hooked_stream(__real_stderr) : __real_stderr;
 }
